@@ -1,0 +1,33 @@
+"""The output formats, behind one table: model in, text out."""
+
+from importlib import import_module
+from typing import Any
+
+from sigmaconv.errors import OptionError
+from sigmaconv.exporters.base import Exporter
+
+# Named, not imported, so that a conversion loads only the format that it writes.
+FORMATS = {
+    "pgn": ("pgn", "PgnExporter"),
+    "json": ("json", "JsonExporter"),
+    "jsonl": ("json", "JsonLinesExporter"),
+    "md": ("markdown", "MarkdownExporter"),
+    "html": ("html", "HtmlExporter"),
+    "gc5": ("gc5", "Gc5Exporter"),
+}
+_OTHER_SPELLINGS = {"markdown": "md", "htm": "html", "ndjson": "jsonl"}
+
+
+def format_named(name: str) -> str:
+    """The format that a name or an extension stands for."""
+    key = name.lower().removeprefix(".")
+    key = _OTHER_SPELLINGS.get(key, key)
+    if key not in FORMATS:
+        raise OptionError(f"{name!r} is not a format; choose from {', '.join(FORMATS)}")
+    return key
+
+
+def exporter_for(format: str) -> type[Exporter[Any]]:
+    module, name = FORMATS[format]
+    exporter: type[Exporter[Any]] = getattr(import_module(f"{__name__}.{module}"), name)
+    return exporter

@@ -1,0 +1,96 @@
+"""What an exporter is, and what it is given."""
+
+import codecs
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Generic, Literal, TypeVar, get_args
+
+from sigmaconv.errors import OptionError
+from sigmaconv.model import Game, Header
+from sigmaconv.problems import Problem
+
+Notation = Literal["short", "long", "figurine"]
+Diagrams = Literal["pictures", "text"]
+Piece = TypeVar("Piece")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """How to write; docs/outputs.md explains each."""
+
+    encoding: str = "utf-8"
+    wrap: bool = False
+    split: int | Literal["lichess"] | None = None
+    diagrams: Diagrams = "pictures"
+    notation: Notation = "short"
+    piece_letters: str = "KQRBN"
+    flip: bool = False
+
+    def __post_init__(self) -> None:
+        try:
+            "[?]".encode(self.encoding)
+        except (LookupError, ValueError):
+            raise OptionError(f"{self.encoding!r} is not a text encoding; try latin-1") from None
+        object.__setattr__(self, "encoding", codecs.lookup(self.encoding).name)
+        if self.split not in (None, "lichess") and not (type(self.split) is int and self.split > 0):
+            raise OptionError(f"split takes a number of games or 'lichess', not {self.split!r}")
+        for name, allowed in ("diagrams", get_args(Diagrams)), ("notation", get_args(Notation)):
+            if getattr(self, name) not in allowed:
+                raise OptionError(f"{name} must be one of {', '.join(allowed)}")
+        if len(self.piece_letters) != 5 or not self.piece_letters.isalpha():
+            raise OptionError(
+                "piece letters are five, for king, queen, rook, bishop and knight, such as KDTLS"
+            )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    """One output file: the whole, or one part of a split."""
+
+    header: Header
+    source_format: str
+    number: int
+    """From 1."""
+    name_of: Callable[[int], str]
+    """The file name of the part with this number."""
+    has_next: Callable[[], bool]
+    """Whether a part follows; known once this one's pieces are used up."""
+    problems: Sequence[Problem]
+    """The inputs' problems and those of this part's games; whole once its pieces are used up."""
+    report: Callable[[Problem], None]
+    add_picture: Callable[[str, str], None]
+    """Puts a file, given by name and text, into the exporter's `picture_folder`."""
+
+
+class Exporter(ABC, Generic[Piece]):
+    """Writes one format, in two steps, so that worker processes can share the first.
+
+    `render` turns a game into a piece, of whatever picklable type suits the format, and keeps no
+    state. `assemble` strings the pieces together, and holds few of them at a time.
+    """
+
+    understands: ClassVar[frozenset[str]] = frozenset()
+    """The options that have an effect, `split` aside."""
+    names_collections: ClassVar[bool] = False
+    """Whether each game says which collection it is from, so that joining drops no title."""
+    keeps_lost_games: ClassVar[bool] = False
+    most_games: ClassVar[int | None] = None
+    """Past this many, a file is split unasked."""
+
+    def __init__(self, options: Options, picture_folder: str | None = None) -> None:
+        self.options = options
+        self.picture_folder = picture_folder
+        """The name of a folder beside the output; None if the output is no file."""
+
+    @abstractmethod
+    def render(self, game: Game, header: Header, problems: list[Problem]) -> Piece:
+        """One game of the collection `header`. What it cannot hold is added to `problems`."""
+
+    @abstractmethod
+    def assemble(self, pieces: Iterable[Piece], part: Part) -> Iterator[str | bytes]:
+        """The content of one file. Text is encoded by the caller."""
+
+    def room(self) -> Callable[[Piece], bool]:
+        """A test for a new part, asked once for each piece in turn: does this one still fit?"""
+        return lambda piece: True

@@ -1,0 +1,167 @@
+"""The immutable values that every other part speaks. Fields are named as in the JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, ClassVar, Literal
+
+import chess
+
+from sigmaconv.dates import pgn_date
+from sigmaconv.errors import NoSuchIndexError
+from sigmaconv.problems import Problem
+from sigmaconv.wording import counted
+
+if TYPE_CHECKING:
+    import chess.pgn
+
+Result = Literal["*", "1/2-1/2", "1-0", "0-1"]
+HeadingType = Literal["none", "game_no", "chapter", "section"]
+Status = Literal["ok", "partial", "recovered", "lost"]
+
+GLYPHS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
+"""Sigma's glyphs, by the number that they share with PGN's NAGs."""
+
+
+def is_diagram_marker(line: str) -> bool:
+    """Whether this line of a comment stands for a diagram. In a sentence, the word is text."""
+    return line.upper() == "[DIAGRAM]"
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    """What a collection says about itself."""
+
+    title: str = ""
+    author: str = ""
+    description: str = ""
+    publishing: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """A half-move, with the glyph and the text that follow it."""
+
+    uci: str
+    san: str
+    nag: int | None = None
+    comment: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
+class Game:
+    """One entry of a collection: a game, a position, or only text."""
+
+    number: int = 1
+    white: str = ""
+    black: str = ""
+    event: str = ""
+    site: str = ""
+    date: str = ""
+    round: str = ""
+    result: Result = "*"
+    white_elo: int | None = None
+    black_elo: int | None = None
+    eco: str = ""
+    annotator: str = ""
+    heading: str = ""
+    heading_type: HeadingType = "none"
+    page_break: bool = False
+    include_info: bool = True
+    fen: str | None = None
+    comment: str = ""
+    nag: int | None = None
+    """A glyph before the first move, which the format allows and PGN does not."""
+    moves: tuple[Move, ...] = ()
+    status: Status = "ok"
+    deleted: bool = False
+    problems: tuple[Problem, ...] = field(default=(), compare=False)
+
+    # Set by the layer that can draw a page, so that the model imports no exporter.
+    _draw_page: ClassVar[Callable[[Game], str] | None] = None
+
+    def board(self, ply: int | None = None) -> chess.Board:
+        """The position after `ply` half-moves: 0 is the start, None the end."""
+        if ply is not None and not 0 <= ply <= len(self.moves):
+            raise NoSuchIndexError(f"no ply {ply}: the game has plies 0 to {len(self.moves)}")
+        board = chess.Board(self.fen or chess.STARTING_FEN)
+        for move in self.moves[:ply]:
+            board.push(chess.Move.from_uci(move.uci))
+        return board
+
+    def to_chess(self) -> chess.pgn.Game:
+        """The game as python-chess holds it, with its tags, comments and NAGs."""
+        import chess.pgn  # Slow to import, and a conversion does not need it.
+
+        game = chess.pgn.Game()
+        game.headers.update(pgn_tags(self))
+        game.comments = [self.comment] if self.comment else []
+        node: chess.pgn.GameNode = game
+        for move in self.moves:
+            node = node.add_variation(
+                chess.Move.from_uci(move.uci), nags=[move.nag] if move.nag else []
+            )
+            node.comments = [move.comment] if move.comment else []
+        return game
+
+    def __repr__(self) -> str:
+        facts = [counted(len(self.moves), "ply", "plies")]
+        facts += [self.result] if self.result != "*" else []
+        facts += [self.status] if self.status != "ok" else []
+        facts += ["deleted"] if self.deleted else []
+        return f"<Game {self.number} {label(self)!r}: {', '.join(facts)}>"
+
+    def _repr_html_(self) -> str | None:
+        return Game._draw_page(self) if Game._draw_page else None
+
+
+def players(game: Game) -> str:
+    """Such as `Tal - Smyslov`; empty if neither is named."""
+    return f"{game.white or '?'} - {game.black or '?'}" if game.white or game.black else ""
+
+
+def label(game: Game) -> str:
+    """What to call a game in a message or a list; may be empty."""
+    return game.heading or players(game) or game.event
+
+
+def about(game: Game, problem: Problem) -> Problem:
+    """`problem`, made to say which game it concerns."""
+    name = f"game {game.number} ({label(game)})" if label(game) else f"game {game.number}"
+    return replace(problem, game=game.number, message=f"{name}: {problem.message}")
+
+
+def pgn_tags(game: Game) -> dict[str, str]:
+    """The game's fields under their PGN names, the Seven Tag Roster first."""
+    date = pgn_date(game.date)
+    tags = {
+        "Event": game.event or game.heading or "?",
+        "Site": game.site or "?",
+        "Date": date,
+        "Round": game.round or "?",
+        "White": game.white or "?",
+        "Black": game.black or "?",
+        "Result": game.result,
+    }
+    optional = {
+        "OriginalDate": game.date if game.date != date else "",
+        "WhiteElo": "" if game.white_elo is None else str(game.white_elo),
+        "BlackElo": "" if game.black_elo is None else str(game.black_elo),
+        "ECO": game.eco,
+        "Annotator": game.annotator,
+        "SetUp": "1" if game.fen else "",
+        "FEN": game.fen or "",
+        "ChapterName": game.heading,
+        "SigmaLayout": _layout_words(game),
+        "SigmaStatus": game.status if game.status != "ok" else "",
+        "SigmaDeleted": "1" if game.deleted else "",
+    }
+    return tags | {name: value for name, value in optional.items() if value}
+
+
+def _layout_words(game: Game) -> str:
+    words: list[str] = [game.heading_type] if game.heading_type != "none" else []
+    words += ["pagebreak"] if game.page_break else []
+    words += [] if game.include_info else ["hideinfo"]
+    return " ".join(words)

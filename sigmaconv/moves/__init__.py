@@ -1,0 +1,1 @@
+"""Chess: packed bits to legal moves and back, and set-up positions."""

@@ -1,0 +1,56 @@
+"""Set-up positions: from stored pieces and flags to a FEN, and what is impossible about one."""
+
+from collections.abc import Mapping
+
+import chess
+
+ALL_CASTLING = 0b1111
+_CASTLING_ROOKS = (chess.BB_H1, chess.BB_A1, chess.BB_H8, chess.BB_A8)  # Flags 1, 2, 4 and 8.
+
+
+def setup_fen(
+    pieces: Mapping[int, chess.Piece],
+    *,
+    black_first: bool,
+    castling: int,
+    en_passant: int | None = None,
+    halfmove_clock: int = 0,
+    move_number: int = 1,
+) -> str:
+    """The position as it was stored, less the castling flags whose king or rook is not at home."""
+    board = chess.Board.empty()
+    board.set_piece_map(pieces)
+    board.turn = not black_first
+    board.castling_rights = sum(r for bit, r in enumerate(_CASTLING_ROOKS) if castling >> bit & 1)
+    board.castling_rights = board.clean_castling_rights()
+    board.ep_square = en_passant
+    board.halfmove_clock = halfmove_clock
+    board.fullmove_number = max(move_number, 1)
+    return board.fen(en_passant="fen")
+
+
+def castling_flags(board: chess.Board) -> int:
+    rights = board.clean_castling_rights()
+    return sum(1 << bit for bit, rook in enumerate(_CASTLING_ROOKS) if rights & rook)
+
+
+def pieces_of(squares: bytes, black: int) -> dict[int, chess.Piece] | None:
+    """The pieces on a board of 64 bytes, or None if a byte is no piece."""
+    if any(byte and byte & ~black not in chess.PIECE_TYPES for byte in squares):
+        return None
+    occupied = ((square, byte) for square, byte in enumerate(squares) if byte)
+    return {square: chess.Piece(byte & ~black, not byte & black) for square, byte in occupied}
+
+
+def impossibilities(fen: str) -> str:
+    """Why no game could reach this position, such as `too many white pawns`; empty if one could."""
+    names = (flag.name or "" for flag in chess.Board(fen).status())
+    return ", ".join(_REASONS.get(name, name.lower().replace("_", " ")) for name in names)
+
+
+_REASONS = {
+    "OPPOSITE_CHECK": "the side not to move is in check",
+    "PAWNS_ON_BACKRANK": "pawns on the first or last rank",
+    "INVALID_EP_SQUARE": "no pawn to take en passant",
+    "TOO_MANY_CHECKERS": "too many pieces give check",
+}

@@ -1,0 +1,65 @@
+"""Building blocks that every version shares, and two ways to parse quickly."""
+
+from __future__ import annotations
+
+import sys
+from array import array
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from construct import (
+    Construct,
+    ConstructError,
+    FixedSized,
+    GreedyBytes,
+    GreedyString,
+    Int8ub,
+    NullTerminated,
+    Prefixed,
+    StringEncoded,
+    Struct,
+)
+
+ENCODING = "mac_roman"
+RESULT_CODES = {"*": 1, "1/2-1/2": 2, "1-0": 3, "0-1": 4}
+NO_ELO = -1
+
+TEXT = GreedyString(ENCODING)
+PASCAL_TEXT = Prefixed(Int8ub, TEXT)
+
+
+def c_text(size: int) -> Construct[str, str]:
+    """Text that ends at its first NUL. What follows is leftover memory, and is never shown."""
+    return StringEncoded(FixedSized(size, NullTerminated(GreedyBytes, require=False)), ENCODING)
+
+
+def pascal_text(size: int) -> Construct[str, str]:
+    """A length byte and its text, in a field of `size` bytes."""
+    return FixedSized(size, PASCAL_TEXT)
+
+
+def parse(schema: Construct[Any, Any], data: bytes) -> Any:
+    """The parsed value, or None if `data` does not fit: here damage is no exception."""
+    try:
+        return schema.parse(data)
+    except ConstructError:
+        return None
+
+
+def memoised(schema: Construct[Any, Any]) -> Callable[[bytes], Any]:
+    """`parse` for short values. Heads, names and dates recur, and `construct` is slow."""
+    return lru_cache(maxsize=1 << 14)(lambda data: parse(schema, data))
+
+
+def column(entry: Struct, name: str, table: bytes) -> array[int]:
+    """One unsigned field of every `entry` in `table`, without parsing each of a million."""
+    names = [field.name for field in entry.subcons]
+    sizes = [field.sizeof() for field in entry.subcons]
+    width, offset = sizes[names.index(name)], sum(sizes[: names.index(name)])
+    whole_entries = len(table) - len(table) % entry.sizeof()
+    words = array({2: "H", 4: "I"}[width], table[:whole_entries])
+    values = words[offset // width :: entry.sizeof() // width]
+    if sys.byteorder == "little":
+        values.byteswap()
+    return values
