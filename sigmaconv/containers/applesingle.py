@@ -1,0 +1,133 @@
+"""AppleSingle, and AppleDouble, which is the same without the data fork."""
+
+from datetime import datetime, timedelta
+from enum import IntEnum
+from typing import Any
+
+from construct import (
+    Bytes,
+    Default,
+    Int16ub,
+    Int16ul,
+    Int32sb,
+    Int32ub,
+    Int32ul,
+    Padding,
+    PrefixedArray,
+    Struct,
+)
+
+from sigmaconv.containers.contents import ANOTHER_COPY, Contents, Unpacked, check_size, ready
+from sigmaconv.containers.fields import MAC_DATE, TYPE_CODE, decode_name, inner_name, is_legible
+from sigmaconv.containers.limits import Budget, gather
+from sigmaconv.macfile import Data, MacFile
+from sigmaconv.problems import loss, warning
+
+SINGLE_MAGIC = (b"\x00\x05\x16\x00", b"\x00\x16\x05\x00")
+DOUBLE_MAGIC = (b"\x00\x05\x16\x07", b"\x07\x16\x05\x00")
+EPOCH = datetime(2000, 1, 1)
+UNKNOWN_DATE = -(2**31)
+
+
+class Part(IntEnum):
+    DATA = 1
+    RSRC = 2
+    NAME = 3
+    FILE_INFO = 7  # Version 1 only.
+    DATES = 8
+    FINDER_INFO = 9
+
+
+def _header(short: Any, long: Any) -> Any:
+    return Struct(
+        "magic" / Bytes(4),
+        "version" / long,
+        "home" / Bytes(16),  # Version 1 names the file system here.
+        "parts" / PrefixedArray(short, Struct("id" / long, "offset" / long, "size" / long)),
+    )
+
+
+HEADER = _header(Int16ub, Int32ub)
+SWAPPED_HEADER = _header(Int16ul, Int32ul)  # From Apple's own tool on the first Intel Macs.
+FINDER_INFO = Struct("type" / TYPE_CODE, "creator" / TYPE_CODE, Padding(24))
+MAC_FILE_INFO = Struct("created" / MAC_DATE, "modified" / MAC_DATE)
+DATES = Struct(
+    "created" / Int32sb,
+    "modified" / Int32sb,
+    "backed_up" / Default(Int32sb, UNKNOWN_DATE),
+    "accessed" / Default(Int32sb, UNKNOWN_DATE),
+)
+
+
+def unpack(file: MacFile, budget: Budget) -> Contents:
+    inner, problems = decode(file.data, inner_name(file.name))
+    if file.data[:4] in DOUBLE_MAGIC and not inner.data:
+        if not (inner.rsrc or problems or is_legible(inner.type)):
+            return Contents(role="sidecar")  # It describes a folder.
+        alone = "only the resource fork and type are here; put the file itself beside them"
+        problems = [*problems, warning("no_data_fork", alone)]
+    return Contents([ready(inner, problems)])
+
+
+def decode(data: Data, name: str) -> Unpacked:
+    """The file that `data` holds, called `name` unless it has a name of its own."""
+    swapped = data[1] == 0x16
+    header = (SWAPPED_HEADER if swapped else HEADER).parse(data[: 1 << 20])
+    view = memoryview(data)
+    sizes = {part.id: part.size for part in header.parts}
+    parts = {part.id: view[part.offset :][: part.size] for part in header.parts}
+
+    def content(part: Part, size: int | None = None) -> bytes:
+        return bytes(parts.get(part, b"")[:size])
+
+    finder = FINDER_INFO.parse(content(Part.FINDER_INFO, 32).ljust(32, b"\0"))
+    created = modified = None
+    if len(content(Part.DATES, 16)) == 16 and not swapped:  # Swapped files hold no real dates.
+        dates = DATES.parse(content(Part.DATES, 16))
+        created, modified = _date(dates.created), _date(dates.modified)
+    elif len(content(Part.FILE_INFO, 8)) == 8 and header.home.startswith(b"Macintosh"):
+        dates = MAC_FILE_INFO.parse(content(Part.FILE_INFO, 8))
+        created, modified = dates.created, dates.modified
+    file = MacFile(
+        decode_name(content(Part.NAME, 1024).rstrip(b"\0")) or name,
+        gather([parts.get(Part.DATA, b"")]),
+        content(Part.RSRC),
+        finder.type,
+        finder.creator,
+        created,
+        modified,
+    )
+    problems = check_size("data", len(file.data), sizes.get(Part.DATA, 0))
+    problems += check_size("resource", len(file.rsrc), sizes.get(Part.RSRC, 0))
+    if not problems and any(len(parts[part]) < size for part, size in sizes.items()):
+        problems = [loss("cut_off", f"its name, type or dates are cut off; {ANOTHER_COPY}")]
+    return file, problems
+
+
+def apple_double(file: MacFile) -> bytes:
+    """All of `file` but its data fork, to be kept beside that as `._name`."""
+    parts = {
+        Part.FINDER_INFO: FINDER_INFO.build({"type": file.type, "creator": file.creator}),
+        Part.NAME: file.name.encode(errors="replace"),
+        Part.DATES: DATES.build(
+            {"created": _seconds(file.created), "modified": _seconds(file.modified)}
+        ),
+        Part.RSRC: file.rsrc,
+    }
+    table = [{"id": part, "offset": 0, "size": len(content)} for part, content in parts.items()]
+    header = {"magic": DOUBLE_MAGIC[0], "version": 0x20000, "home": bytes(16), "parts": table}
+    offset = len(HEADER.build(header))
+    for row in table:
+        row["offset"] = offset
+        offset += row["size"]
+    return b"".join([HEADER.build(header), *parts.values()])
+
+
+def _date(seconds: int) -> datetime | None:
+    return None if seconds == UNKNOWN_DATE else EPOCH + timedelta(seconds=seconds)
+
+
+def _seconds(date: datetime | None) -> int:
+    """The format reaches from 1931 to 2068; a Mac with a flat battery dates its files 1904."""
+    seconds = int((date - EPOCH).total_seconds()) if date else UNKNOWN_DATE
+    return seconds if abs(seconds) < 2**31 else UNKNOWN_DATE

@@ -1,0 +1,70 @@
+"""What every kind of container hands to the walk, and the problems that they share."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from sigmaconv.containers.entry import Role
+from sigmaconv.errors import SigmaError
+from sigmaconv.macfile import MacFile
+from sigmaconv.problems import Problem, loss, warning
+
+ANOTHER_COPY = "try another copy"
+
+Unpacked = tuple[MacFile, Sequence[Problem]]
+"""A file, and the damage that touches it."""
+
+
+class Member(NamedTuple):
+    """One thing in a container; it is unpacked only when the walk gets to it."""
+
+    path: tuple[str, ...]
+    read: Callable[[], Unpacked]
+    size: int = 0
+    """The most that `read` will unpack, which is held against the limit first."""
+    role: Role = "file"
+    volume: str | None = None
+    file_system: str | None = None
+
+
+class Contents(NamedTuple):
+    """A container's members, and the damage to it as a whole."""
+
+    members: Sequence[Member] = ()
+    problems: Sequence[Problem] = ()
+    kind: str | None = None
+    """A better name for its kind than the one that it was recognised by."""
+    role: Role = "container"
+
+
+class UnopenedError(SigmaError):
+    """Something cannot be looked into. The walk turns this into an `unopened` entry."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.problem = loss(code, message)
+
+
+def ready(file: MacFile, problems: Sequence[Problem] = (), role: Role = "file") -> Member:
+    """A member that is unpacked already."""
+    return Member((file.name,), lambda: (file, problems), role=role)
+
+
+def link(path: tuple[str, ...]) -> Member:
+    """A link or a device in an archive: a name with no content to lose."""
+    note = warning("link", "is a link or a device, with no content of its own; not followed")
+    return ready(MacFile(path[-1], b""), [note])._replace(path=path)
+
+
+def check_size(fork: str, found: int, expected: int) -> list[Problem]:
+    if found >= expected:
+        return []
+    cause = f"the {fork} fork is cut off: {found:,} of its {expected:,} bytes are there"
+    return [loss("short_fork", f"{cause}; {ANOTHER_COPY}")]
+
+
+def bad_checksum(what: str) -> Problem:
+    return loss("bad_checksum", f"{what} fails its checksum, so bytes may be wrong; {ANOTHER_COPY}")
+
+
+def needs_password() -> UnopenedError:
+    return UnopenedError("password", "is locked with a password; unpack it with that first")

@@ -1,0 +1,53 @@
+"""Disk Copy 4.2: a header, a floppy's sectors, and their tags, which hold no file's content."""
+
+import struct
+
+from construct import Byte, Bytes, Int32ub, Padding, Struct
+
+from sigmaconv.containers.contents import ANOTHER_COPY, Contents, bad_checksum
+from sigmaconv.containers.disks import image
+from sigmaconv.containers.disks.volume import SECTOR
+from sigmaconv.containers.limits import Budget
+from sigmaconv.macfile import MacFile
+from sigmaconv.problems import warning
+
+HEADER = Struct(
+    "name_size" / Byte,
+    "name" / Bytes(63),
+    "data_size" / Int32ub,
+    "tag_size" / Int32ub,
+    "data_checksum" / Int32ub,
+    "tag_checksum" / Int32ub,
+    "disk_format" / Byte,
+    Padding(1),
+    "magic" / Bytes(2),  # 01 00
+)
+TAG_SIZE = 12
+FLOPPY_SIZES = (400 << 10, 720 << 10, 800 << 10, 1440 << 10)
+
+
+def unpack(file: MacFile, budget: Budget) -> Contents | None:
+    header = HEADER.parse(file.data[: HEADER.sizeof()])
+    size = header.data_size
+    fits = len(file.data) == HEADER.sizeof() + size + header.tag_size
+    tags_fit = header.tag_size <= size // SECTOR * TAG_SIZE  # Some writers store too few.
+    if not (size and size % SECTOR == 0 and tags_fit and (fits or size in FLOPPY_SIZES)):
+        return None
+    sectors = memoryview(file.data)[HEADER.sizeof() :][:size]
+    if len(sectors) < size:
+        contents = image.read(sectors)
+        cause = f"the image is cut off: {len(sectors):,} of its {size:,} bytes are there"
+        note = warning("cut_off", f"{cause}, so its checksum is of no use; {ANOTHER_COPY}")
+        return contents._replace(problems=[note, *contents.problems])
+    # One checksum covers the whole disk, so a mismatch casts doubt on every file.
+    sound = _checksum(sectors) == header.data_checksum
+    return image.read(sectors, lambda _: [] if sound else [bad_checksum("the Disk Copy image")])
+
+
+def _checksum(sectors: memoryview) -> int:
+    """Add each 16-bit word, and rotate right."""
+    total = 0
+    for (word,) in struct.iter_unpack(">H", sectors):
+        total = (total + word) & 0xFFFFFFFF
+        total = total >> 1 | (total & 1) << 31
+    return total

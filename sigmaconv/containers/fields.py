@@ -1,0 +1,73 @@
+"""Names, dates and type codes, as the containers store them."""
+
+import unicodedata
+from datetime import datetime, timedelta
+from typing import Any
+
+from construct import Bytes, ExprAdapter, Int32ub
+
+MAC_EPOCH = datetime(1904, 1, 1)
+UNIX_EPOCH = datetime(1970, 1, 1)
+
+
+def mac_text(raw: bytes) -> str:
+    return raw.decode("mac_roman")
+
+
+def composed(name: str) -> str:
+    """Mac OS X stores an accent apart from its letter; other systems, and people, do not."""
+    return unicodedata.normalize("NFC", name)
+
+
+def decode_name(raw: bytes, otherwise: str = "mac_roman") -> str:
+    """A name whose encoding is not stated. Text in another one is hardly ever valid UTF-8."""
+    try:
+        return composed(raw.decode())
+    except UnicodeDecodeError:
+        return raw.decode(otherwise)
+
+
+def split_path(path: str) -> tuple[str, ...]:
+    return tuple(name for name in path.split("/") if name not in ("", ".")) or ("untitled",)
+
+
+def inner_name(name: str) -> str:
+    """For a file whose wrapper does not name it: the wrapper's name, less its extension."""
+    return name.rpartition(".")[0] or name
+
+
+def type_code(raw: bytes) -> str | None:
+    return mac_text(raw) if any(raw) else None
+
+
+def is_legible(code: str | None) -> bool:
+    """Whether a type code or a name is text, and not stray numbers."""
+    return bool(code) and min(code or "") >= " "
+
+
+def date_after(epoch: datetime, seconds: float) -> datetime | None:
+    """Zero means that the date was never set."""
+    try:
+        return epoch + timedelta(seconds=int(seconds)) if seconds else None
+    except (OverflowError, ValueError):
+        return None
+
+
+def date_of(*parts: int) -> datetime | None:
+    year, month, day, hour, minute, second = parts
+    try:
+        return datetime(year, month, day, hour, minute, second)
+    except ValueError:
+        return None
+
+
+TYPE_CODE: Any = ExprAdapter(
+    Bytes(4),
+    decoder=lambda raw, _: type_code(raw),
+    encoder=lambda code, _: (code or "").encode("mac_roman").ljust(4, b"\0"),
+)
+MAC_DATE: Any = ExprAdapter(
+    Int32ub,
+    decoder=lambda seconds, _: date_after(MAC_EPOCH, seconds),
+    encoder=lambda date, _: int((date - MAC_EPOCH).total_seconds()) if date else 0,
+)

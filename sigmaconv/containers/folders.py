@@ -1,0 +1,133 @@
+"""Files on disk: listing them, each with its sidecars, and reading them."""
+
+import mmap
+import os
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from sigmaconv.containers import sidecars
+from sigmaconv.containers.contents import UnopenedError
+from sigmaconv.containers.fields import composed
+from sigmaconv.containers.sidecars import Names
+from sigmaconv.macfile import Data, MacFile
+
+MAP_FROM = 4 << 20
+OWN_FORK = "{}/..namedfork/rsrc" if sys.platform == "darwin" else None
+
+
+class Listed(NamedTuple):
+    """One thing on disk, not yet read. It can be pickled, and walked on its own."""
+
+    path: Path
+    names: Names
+    """The `path` of its entry."""
+    sidecars: tuple["Listed", ...] = ()
+    """Files whose names suggest that they belong to this one; they are walked with it."""
+    given: bool = False
+    """It was asked for by name: it may be a link or a pipe, and an `OSError` is raised."""
+
+
+def list_files(source: Path, *, skip: Path | None = None) -> list[Listed]:
+    """A file, or all that is in a folder but for the folder `skip`, in the order of the walk."""
+    if not stat.S_ISDIR(source.stat().st_mode):
+        return [_given_file(source)]
+    skipped = skip.stat() if skip and skip.is_dir() else None
+    name = _absolute(source).name or "root"
+    found = list(_descend(Listed(source, (name,)), skipped))
+    return [
+        found[owner]._replace(sidecars=tuple(found[other] for other in others))
+        for owner, *others in sidecars.group([listed.names for listed in found])
+    ]
+
+
+def read(listed: Listed) -> MacFile:
+    path = listed.path
+    if not listed.given:
+        _check_is_plain(path)
+    with path.open("rb") as stream:
+        status = os.fstat(stream.fileno())
+        data: Data | None = None
+        if status.st_size >= MAP_FROM:
+            with suppress(OSError):  # Not every file system can map.
+                data = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+        data = data or stream.read()
+    modified = None
+    if stat.S_ISREG(status.st_mode):
+        with suppress(OSError, OverflowError, ValueError):
+            modified = datetime.fromtimestamp(int(status.st_mtime))
+    return MacFile(composed(listed.names[-1]), data, _own_fork(path), modified=modified)
+
+
+def _descend(top: Listed, skipped: os.stat_result | None) -> Iterator[Listed]:
+    pending = _children(top)
+    while pending:
+        listed = pending.pop()
+        try:
+            status = listed.path.lstat()
+            if not stat.S_ISDIR(status.st_mode) or _is_link(status):
+                yield listed
+            elif not (skipped and os.path.samestat(status, skipped)):
+                pending += _children(listed)
+        except OSError:
+            yield listed  # Reading it will fail too, and its entry will say why.
+
+
+def _children(folder: Listed) -> list[Listed]:
+    """Last first, for a stack."""
+    paths = sorted(folder.path.iterdir(), key=lambda path: path.name, reverse=True)
+    return [Listed(path, (*folder.names, path.name)) for path in paths]
+
+
+def _is_link(status: os.stat_result) -> bool:
+    junction = 0xA0000003  # Windows' own link to a folder.
+    return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == junction
+
+
+def _check_is_plain(path: Path) -> None:
+    status = path.lstat()
+    if _is_link(status):
+        raise UnopenedError("link", "is a link, which is not followed; name its target to read it")
+    if stat.S_ISDIR(status.st_mode):
+        next(path.iterdir(), None)  # Raises what kept it from being listed.
+    if not stat.S_ISREG(status.st_mode):
+        raise UnopenedError("special_file", "is a pipe, a socket or a device, which is not read")
+
+
+def _given_file(path: Path) -> Listed:
+    """The file with its sidecars; a sidecar stands for the file that it belongs to."""
+    whole = _absolute(path)
+    owner = sidecars.owner_of(whole.parts)
+    if owner and _is_sidecar(whole) and Path(*owner).is_file():
+        path = whole = Path(*owner)
+    found = []
+    for names in sidecars.candidates(whole.parts):
+        if _is_sidecar(sidecar := Path(*names)):
+            shared = len(Path(os.path.commonpath([whole, sidecar])).parts)
+            found.append(Listed(sidecar, sidecar.parts[shared:]))
+    return Listed(path, (whole.name,), tuple(found), given=True)
+
+
+def _is_sidecar(path: Path) -> bool:
+    try:
+        return sidecars.decode(path.parts, read(Listed(path, path.parts))) is not None
+    except PermissionError:
+        return os.path.lexists(path)  # It may well be one, and its entry will say so.
+    except (OSError, UnopenedError):
+        return False
+
+
+def _absolute(path: Path) -> Path:
+    """With the file's own name kept, even if it is a link."""
+    return path.resolve() if path.name in ("", "..") else path.parent.resolve() / path.name
+
+
+def _own_fork(path: Path) -> bytes:
+    if OWN_FORK:
+        with suppress(OSError):
+            return Path(OWN_FORK.format(path)).read_bytes()
+    return b""

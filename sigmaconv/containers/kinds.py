@@ -1,0 +1,105 @@
+"""The kinds of container, and how each is recognised.
+
+The tests here are quick looks at a few bytes. A kind's module is imported only when its test
+passes; its `unpack` may still return None, for a file that only looked the part.
+"""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import NamedTuple
+
+from sigmaconv.containers.applesingle import DOUBLE_MAGIC, SINGLE_MAGIC
+from sigmaconv.containers.contents import Contents
+from sigmaconv.containers.limits import Budget
+from sigmaconv.macfile import MacFile
+
+Test = Callable[[MacFile], bool]
+
+
+class Kind(NamedTuple):
+    name: str
+    test: Test
+    module: str
+    function: str = "unpack"
+
+    def unpack(self, file: MacFile, budget: Budget) -> Contents | None:
+        module = import_module(f"{__package__}.{self.module}")
+        contents: Contents | None = getattr(module, self.function)(file, budget)
+        return contents
+
+
+def _at(offset: int, *magics: bytes) -> Test:
+    return lambda file: file.data[offset : offset + 32].startswith(magics)
+
+
+def _either(*tests: Test) -> Test:
+    return lambda file: any(test(file) for test in tests)
+
+
+def _both(first: Test, second: Test) -> Test:
+    return lambda file: first(file) and second(file)
+
+
+def _macbinary(file: MacFile) -> bool:
+    return len(file.data) >= 128 and file.data[0] == 0 and 1 <= file.data[1] <= 63
+
+
+def _binhex(file: MacFile) -> bool:
+    """Only text is searched, so a video costs nothing."""
+    zero = file.data.find(b"\0", 0, 4096)
+    end = len(file.data) if zero < 0 else zero
+    return file.data.find(b"(This file must be converted", 0, end) >= 0
+
+
+def _tar(file: MacFile) -> bool:
+    """The oldest tars have no magic number, only the checksum of their first header."""
+    header = file.data[:512]
+    checksum = sum(header[:148]) + 8 * ord(" ") + sum(header[156:])
+    return header[257:262] == b"ustar" or header[148:156].strip(b" \0").lstrip(b"0") == (
+        b"%o" % checksum
+    )
+
+
+def _disk_copy_6(file: MacFile) -> bool:
+    """Its map is the resource `bcem`. One of type `dimg` is a plain disk image."""
+    mapped = file.type not in ("dimg", "APPL") and b"bcem" in file.rsrc[-4096:]
+    return mapped or file.type == "rohd" or (file.type, file.creator) == ("APPL", "oneb")
+
+
+_STUFFIT = _both(_at(0, b"SIT!", b"ST"), _at(10, b"rLau"))
+_BZIP2 = _both(_at(0, b"BZh"), _at(4, b"1AY&SY"))
+_OTHER_ARCHIVES = (b"7z\xbc\xaf\x27\x1c", b"Rar!\x1a\x07", b"\xfd7zXZ\0", b"\x1f\x9d\x90")
+_DISK = _either(
+    _at(1024, b"BD", b"H+\0\4", b"HX\0\5", b"\xd2\xd7"),
+    lambda file: file.data[-1024:-1022] == b"BD",  # The spare volume header.
+    _at(0, b"ER\2\0", b"ER\x08\0"),
+    _at(512, b"PM\0\0", b"EFI PART"),
+    _at(16 * 2048 + 1, b"CD001"),
+    _at(17 * 2048 + 1, b"CD001"),
+)
+
+CERTAIN = (
+    Kind("AppleSingle", _at(0, *SINGLE_MAGIC), "applesingle"),
+    Kind("AppleDouble", _at(0, *DOUBLE_MAGIC), "applesingle"),
+    Kind("zip", _at(0, b"PK\3\4", b"PK\5\6", b"PK00PK\3\4"), "zip"),
+    Kind("gzip", _at(0, b"\x1f\x8b\x08"), "gzip"),
+    Kind("StuffIt", _either(_STUFFIT, _at(0, b"SIT!\0", b"StuffIt (c)1997")), "unar"),
+    Kind("StuffIt X", _at(0, b"StuffIt!"), "unar"),
+    Kind("raw CD", _at(0, b"\0" + b"\xff" * 10 + b"\0"), "disks.rawcd"),
+    Kind("encrypted .dmg", _at(0, b"encrcdsa"), "unsupported", "encrypted_dmg"),
+)
+"""Kinds with a magic number at the very start: no other file is mistaken for them."""
+
+LIKELY = (
+    Kind("tar", _tar, "tar"),
+    Kind("MacBinary", _macbinary, "macbinary"),
+    Kind(".dmg", lambda file: file.data[-512:-508] == b"koly", "unsupported", "dmg"),
+    Kind("Disk Copy 6", _disk_copy_6, "unsupported", "disk_copy_6"),
+    Kind("Disk Copy 4.2", _at(82, b"\1\0"), "disks.diskcopy"),
+    Kind("disk image", _DISK, "disks.image"),
+    Kind("DART", _at(0, b"\0", b"\1", b"\2"), "unsupported", "dart"),
+    Kind("Compact Pro", _at(0, b"\1\1"), "unar", "unpack_compact_pro"),
+    Kind("archive", _either(_BZIP2, _at(0, *_OTHER_ARCHIVES)), "unsupported", "archive"),
+    Kind("BinHex", _binhex, "binhex"),
+)
+"""Kinds with weaker marks, tried in this order on files that nobody has claimed."""

@@ -1,0 +1,68 @@
+"""How much one input may unpack to, and where large members are kept."""
+
+import mmap
+from collections.abc import Iterable
+from itertools import chain
+
+from sigmaconv.containers.contents import UnopenedError
+from sigmaconv.macfile import Data
+
+MAX_DEPTH = 16
+MAX_MEMBERS = 100_000
+MAX_UNPACKED = 2 << 30
+UNPACKED_PER_INPUT_BYTE = 4  # On top of MAX_UNPACKED, so that a large disk image is no bomb.
+MAX_IN_MEMORY = 32 << 20
+UNAR_SECONDS = 120
+
+_ADVICE = "unpack it with another program, and convert the files that come out"
+
+
+class Budget:
+    """What is left for one input file, with all that is nested in it."""
+
+    def __init__(self, input_size: int) -> None:
+        self._allowed = MAX_UNPACKED + UNPACKED_PER_INPUT_BYTE * input_size
+        self.bytes = self._allowed
+        self.members = MAX_MEMBERS
+
+    def spend_bytes(self, size: int) -> None:
+        if size > self.bytes:
+            cause = f"would unpack past the limit of {self._allowed >> 20:,} MB for this input"
+            raise UnopenedError("too_large", f"{cause}; {_ADVICE}")
+        self.bytes -= size
+
+    def check_members(self, count: int) -> None:
+        if count > self.members:
+            cause = f"goes past the limit of {MAX_MEMBERS:,} members for one input"
+            raise UnopenedError("too_many_members", f"{cause}; {_ADVICE}")
+
+    def spend_members(self, count: int) -> None:
+        self.check_members(count)
+        self.members -= count
+
+
+def check_depth(depth: int) -> None:
+    if depth >= MAX_DEPTH:
+        cause = f"is nested past the limit of {MAX_DEPTH} containers"
+        raise UnopenedError("too_deep", f"{cause}; {_ADVICE}")
+
+
+def gather(pieces: Iterable[bytes | memoryview]) -> Data:
+    """The pieces joined: in memory or, if they are large, in a nameless temporary file."""
+    pieces = iter(pieces)
+    held, size = [], 0
+    for piece in pieces:
+        held.append(piece)
+        size += len(piece)
+        if size > MAX_IN_MEMORY:
+            return _spill(chain(held, pieces))
+    return b"".join(held)
+
+
+def _spill(pieces: Iterable[bytes | memoryview]) -> Data:
+    import tempfile
+
+    with tempfile.TemporaryFile() as spill:
+        spill.writelines(pieces)
+        spill.flush()
+        return mmap.mmap(spill.fileno(), 0, access=mmap.ACCESS_READ)

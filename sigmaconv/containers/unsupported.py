@@ -1,0 +1,68 @@
+"""Containers that cannot be opened. They are named, so that none passes as empty."""
+
+from construct import Array, Byte, Int16ub, Int64ub, Padding, Struct
+
+from sigmaconv.containers.contents import Contents, needs_password
+from sigmaconv.containers.leftovers import all_of
+from sigmaconv.containers.limits import Budget
+from sigmaconv.macfile import MacFile
+from sigmaconv.problems import Problem, loss
+
+DMG_TRAILER = Struct(
+    Padding(32),
+    "data_size" / Int64ub,
+    Padding(452),
+    "sectors" / Int64ub,
+    Padding(12),
+)
+DART_HEADER = Struct(
+    "compression" / Byte,
+    "disk_type" / Byte,
+    "kilobytes" / Int16ub,
+    "chunk_sizes" / Array(20, Int16ub),  # The chunks that even the smallest disk has.
+)
+DART_DISKS = {(1, 400), (1, 800), (2, 400), (2, 800), (3, 800), (16, 1440), (17, 720), (18, 1440)}
+DART_UNCOMPRESSED = 2
+ARCHIVES = {b"7z": "7-Zip", b"Ra": "RAR", b"BZ": "bzip2", b"\xfd7": "xz", b"\x1f\x9d": "compress"}
+
+
+def cannot_open(what: str, advice: str) -> Problem:
+    return loss("unsupported_container", f"{what} cannot be opened; {advice}")
+
+
+def dmg(file: MacFile, budget: Budget) -> Contents:
+    trailer = DMG_TRAILER.parse(file.data[-512:])
+    if trailer.data_size == trailer.sectors * 512 > 0:  # A plain image, with a trailer added.
+        from sigmaconv.containers.disks import image
+
+        return image.read(memoryview(file.data)[: trailer.data_size])._replace(kind=None)
+    advice = "open it on a Mac and copy its files out, or make a raw image of it with dmg2img"
+    return Contents([all_of(file)], [cannot_open("a .dmg image", advice)])
+
+
+def encrypted_dmg(file: MacFile, budget: Budget) -> Contents:
+    raise needs_password()
+
+
+def disk_copy_6(file: MacFile, budget: Budget) -> Contents:
+    advice = "convert it to a read/write image with Disk Copy, in an emulator if need be"
+    return Contents([all_of(file)], [cannot_open("a Disk Copy 6 image", advice)])
+
+
+def dart(file: MacFile, budget: Budget) -> Contents | None:
+    if len(file.data) < DART_HEADER.sizeof():
+        return None
+    header = DART_HEADER.parse(file.data[: DART_HEADER.sizeof()])
+    if (header.disk_type, header.kilobytes) not in DART_DISKS:
+        return None
+    if not all(size <= 20960 or size == 0xFFFF for size in header.chunk_sizes):
+        return None
+    members = [all_of(file)] if header.compression == DART_UNCOMPRESSED else []
+    advice = "convert it to a raw or Disk Copy 4.2 image, with CiderPress II for one"
+    return Contents(members, [cannot_open("a DART image", advice)])
+
+
+def archive(file: MacFile, budget: Budget) -> Contents:
+    kind = ARCHIVES[file.data[:2]]
+    problem = cannot_open(f"an archive made by {kind}", "unpack it first, with unar for one")
+    return Contents(problems=[problem], kind=kind)

@@ -1,0 +1,176 @@
+"""zip. Its directory is at the end, so a cut-off archive is listed from its members' headers."""
+
+import io
+import stat
+import zipfile
+import zlib
+from collections.abc import Iterator
+from datetime import datetime
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from construct import Bytes, Const, ConstructError, Int16ul, Int32ul, Padding, Struct, this
+
+from sigmaconv.containers import deflate
+from sigmaconv.containers.contents import (
+    ANOTHER_COPY,
+    Contents,
+    Member,
+    UnopenedError,
+    Unpacked,
+    bad_checksum,
+    check_size,
+    link,
+    needs_password,
+)
+from sigmaconv.containers.fields import date_of, decode_name, split_path
+from sigmaconv.containers.limits import Budget, gather
+from sigmaconv.macfile import Data, MacFile
+from sigmaconv.problems import loss
+
+MAGIC = b"PK\3\4"
+HEADER = Struct(
+    Const(MAGIC),
+    Padding(2),
+    "flags" / Int16ul,
+    "method" / Int16ul,
+    "time" / Int16ul,
+    "date" / Int16ul,
+    "crc" / Int32ul,
+    "packed_size" / Int32ul,
+    "size" / Int32ul,
+    "name_size" / Int16ul,
+    "extra_size" / Int16ul,
+    "name" / Bytes(this.name_size),
+)
+HEADER_SIZE = 30
+END_MAGIC = b"PK\5\6"
+END = Struct(Const(END_MAGIC), Padding(6), "count" / Int16ul)
+DESCRIPTOR_MAGIC = b"PK\7\x08"
+ENCRYPTED, SIZES_FOLLOW, UTF8 = 1, 8, 0x800
+MADE_ON_DOS = 0
+
+
+class Record(NamedTuple):
+    """A member, as the directory or its own header describes it."""
+
+    name: str
+    offset: int
+    size: int
+    crc: int | None
+    is_link: bool = False
+
+
+def unpack(file: MacFile, budget: Budget) -> Contents:
+    problems = []
+    records = _from_directory(file.data, budget)
+    if records is None:
+        records = list(islice(_from_headers(file.data, budget), budget.members + 1))
+        cause = "the zip's directory is cut off or damaged, so files may be missing"
+        problems = [loss("damaged_container", f"{cause}; {ANOTHER_COPY}")]
+    files = [record for record in records if record.size or not record.name.endswith("/")]
+    return Contents([_member(file.data, record) for record in files], problems)
+
+
+def _from_directory(data: Data, budget: Budget) -> list[Record] | None:
+    try:
+        count = END.parse(data[data.rfind(END_MAGIC, max(len(data) - 70_000, 0)) :]).count
+        stream = io.BytesIO(data) if isinstance(data, bytes) else data
+        infos = zipfile.ZipFile(stream).infolist()  # type: ignore[arg-type]
+    except Exception:  # zipfile raises errors of many unrelated types on damage.
+        return None
+    budget.check_members(len(infos))
+    if count not in (len(infos) & 0xFFFF, 0xFFFF):
+        return None
+    if any(data[info.header_offset : info.header_offset + 4] != MAGIC for info in infos):
+        return None
+    return [
+        Record(
+            _name(info),
+            info.header_offset,
+            info.file_size,
+            info.CRC,
+            stat.S_ISLNK(info.external_attr >> 16 & 0xFFFF),
+        )
+        for info in infos
+    ]
+
+
+def _name(info: zipfile.ZipInfo) -> str:
+    """The Finder writes UTF-8 without saying so, and classic Mac programs wrote MacRoman."""
+    raw = info.filename.encode("utf-8" if info.flag_bits & UTF8 else "cp437")
+    return decode_name(raw, "cp437" if info.create_system == MADE_ON_DOS else "mac_roman")
+
+
+def _from_headers(data: Data, budget: Budget) -> Iterator[Record]:
+    view, end = memoryview(data), 0
+    while (offset := data.find(MAGIC, end)) >= 0:
+        try:
+            header = HEADER.parse(view[offset : offset + HEADER_SIZE + 0xFFFF])
+        except ConstructError:
+            end = offset + len(MAGIC)
+            budget.spend_members(1)
+            continue
+        start = offset + HEADER_SIZE + header.name_size + header.extra_size
+        size, crc, end = header.size, header.crc, start + header.packed_size
+        if header.flags & SIZES_FOLLOW:  # As in the Finder's zips.
+            size, crc, end = _measure(data, start, header.method, budget)
+        yield Record(decode_name(header.name, "cp437"), offset, size, crc)
+
+
+def _measure(data: Data, start: int, method: int, budget: Budget) -> tuple[int, int | None, int]:
+    """The size, checksum and end of a member whose header does not give them."""
+    if method == zipfile.ZIP_DEFLATED:
+        stream = deflate.Stream(memoryview(data), start)
+        for piece in stream:
+            budget.spend_bytes(len(piece))
+        size, end = stream.size, stream.end if stream.whole else start
+    else:
+        end = found if (found := data.find(DESCRIPTOR_MAGIC, start)) >= 0 else len(data)
+        size = max(end - start, 0)
+    crc = data[end : end + 8].removeprefix(DESCRIPTOR_MAGIC)[:4]
+    return size, int.from_bytes(crc, "little") if len(crc) == 4 else None, max(start, end)
+
+
+def _member(data: Data, record: Record) -> Member:
+    path = split_path(record.name)
+    if record.is_link:
+        return link(path)
+    return Member(path, partial(_read, memoryview(data), record, path[-1]), record.size)
+
+
+def _read(view: memoryview, record: Record, name: str) -> Unpacked:
+    header = HEADER.parse(view[record.offset :][: HEADER_SIZE + 0xFFFF])
+    start = record.offset + HEADER_SIZE + header.name_size + header.extra_size
+    if header.flags & ENCRYPTED:
+        raise needs_password()
+    if header.method == zipfile.ZIP_DEFLATED:
+        stream = deflate.Stream(view, start)
+        data = gather(_no_more_than(record.size, stream))
+        problems = stream.check(record.crc)
+    elif header.method == zipfile.ZIP_STORED:
+        data = gather([view[start : start + record.size]])
+        problems = check_size("data", len(data), record.size)
+        if not problems and zlib.crc32(data) != record.crc:
+            problems = [bad_checksum("the data")]
+    else:
+        cause = f"is packed by zip method {header.method}, which cannot be read"
+        raise UnopenedError("unsupported_container", f"{cause}; unpack it with unar or 7-Zip")
+    return MacFile(name, data, modified=_dos_date(header.date, header.time)), problems
+
+
+def _no_more_than(size: int, stream: deflate.Stream) -> Iterator[bytes]:
+    """Only the stated size was held against the limit."""
+    for piece in stream:
+        if stream.size > size:
+            stream.whole = False
+            yield piece[: len(piece) - (stream.size - size)]
+            stream.size = size
+            return
+        yield piece
+
+
+def _dos_date(date: int, time: int) -> datetime | None:
+    day = 1980 + (date >> 9), date >> 5 & 15, date & 31
+    return date_of(*day, time >> 11, time >> 5 & 63, (time & 31) * 2)
