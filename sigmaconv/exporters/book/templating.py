@@ -1,0 +1,17 @@
+"""The templates, which escape everything that they are not told is markup."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from sigmaconv.exporters.book import boards
+from sigmaconv.wording import counted
+
+TEMPLATES = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+    auto_reload=False,
+)
+TEMPLATES.globals.update(boards=boards, counted=counted)
