@@ -26,6 +26,7 @@ from sigmaconv.problems import loss, warning
 SINGLE_MAGIC = (b"\x00\x05\x16\x00", b"\x00\x16\x05\x00")
 DOUBLE_MAGIC = (b"\x00\x05\x16\x07", b"\x07\x16\x05\x00")
 EPOCH = datetime(2000, 1, 1)
+LAST_ID = 15  # Of the parts that Apple defined.
 UNKNOWN_DATE = -(2**31)
 
 
@@ -100,7 +101,12 @@ def decode(data: Data, name: str) -> Unpacked:
     problems = check_size("data", len(file.data), sizes.get(Part.DATA, 0))
     problems += check_size("resource", len(file.rsrc), sizes.get(Part.RSRC, 0))
     if not problems and any(len(parts[part]) < size for part, size in sizes.items()):
-        problems = [loss("cut_off", f"its name, type or dates are cut off; {ANOTHER_COPY}")]
+        problems = [
+            loss("damaged_container", f"its name, type or dates are cut off; {ANOTHER_COPY}")
+        ]
+    end = max((part.offset + part.size for part in header.parts if part.id <= LAST_ID), default=0)
+    if data[:4] in SINGLE_MAGIC and Part.DATA not in parts and any(view[end:]):
+        problems += [loss("short_fork", f"its header has lost the data fork; {ANOTHER_COPY}")]
     return file, problems
 
 

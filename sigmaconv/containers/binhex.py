@@ -37,6 +37,7 @@ TO_BASE64 = bytes(BASE64[max(DIGITS.find(byte), 0)] for byte in range(256))
 
 BANNER = re.compile(rb"\(This file must be converted")
 OPENING = re.compile(rb"(?:\)[ \t]*|[\r\n][ \t]*):(?=[!-r]{8})")
+FULL_LINE = re.compile(rb"[\r\n][!-r]{64}[\r\n]")
 # A long file was mailed in parts, with the next mail's headers between them.
 PART_BREAK = re.compile(rb"[\r\n]--- end of part.{0,8000}?[\r\n]---[ \t]*(?=[\r\n])", re.DOTALL)
 RUN = re.compile(rb"\x90(.)", re.DOTALL)
@@ -48,8 +49,9 @@ def unpack(file: MacFile, budget: Budget) -> Contents | None:
     budget.check_members(len(starts))
     members, problems = [], []
     for start, end in zip(starts, [*starts[1:], len(file.data)], strict=True):
-        opening = OPENING.search(file.data, start, min(end, start + 2000))
-        if not opening and start > 0:
+        reach = min(end, start + 2000)
+        opening = OPENING.search(file.data, start, reach)
+        if not opening and start > 0 and not FULL_LINE.search(file.data, start, reach):
             continue  # Text that only speaks of BinHex.
         text = file.data[opening.end() : end] if opening else b""
         try:

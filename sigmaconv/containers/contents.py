@@ -66,5 +66,9 @@ def bad_checksum(what: str) -> Problem:
     return loss("bad_checksum", f"{what} fails its checksum, so bytes may be wrong; {ANOTHER_COPY}")
 
 
+def cannot_open(what: str, advice: str) -> Problem:
+    return loss("unsupported_container", f"{what} cannot be opened; {advice}")
+
+
 def needs_password() -> UnopenedError:
     return UnopenedError("password", "is locked with a password; unpack it with that first")

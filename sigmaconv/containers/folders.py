@@ -104,12 +104,16 @@ def _given_file(path: Path) -> Listed:
     owner = sidecars.owner_of(whole.parts)
     if owner and _is_sidecar(whole) and Path(*owner).is_file():
         path = whole = Path(*owner)
-    found = []
-    for names in sidecars.candidates(whole.parts):
-        if _is_sidecar(sidecar := Path(*names)):
-            shared = len(Path(os.path.commonpath([whole, sidecar])).parts)
-            found.append(Listed(sidecar, sidecar.parts[shared:]))
+    places = dict.fromkeys([whole, whole.resolve()])  # Beside a link, and beside its target.
+    found = [sidecar for place in places for sidecar in _sidecars_of(place)]
     return Listed(path, (whole.name,), tuple(found), given=True)
+
+
+def _sidecars_of(path: Path) -> Iterator[Listed]:
+    for names in sidecars.candidates(path.parts):
+        if _is_sidecar(sidecar := Path(*names)):
+            shared = len(Path(os.path.commonpath([path, sidecar])).parts)
+            yield Listed(sidecar, sidecar.parts[shared:])
 
 
 def _is_sidecar(path: Path) -> bool:

@@ -42,7 +42,9 @@ MAX_HEADER = 70_000
 
 def unpack(file: MacFile, budget: Budget) -> Contents:
     header = HEADER.parse(file.data[:MAX_HEADER])
-    name = split_path(decode_name(header.name))[-1] if header.name else inner_name(file.name)
+    name = inner_name(file.name)  # As gunzip does, unless that leaves nothing to go by.
+    if header.name and not file.name.endswith(".gz"):
+        name = split_path(decode_name(header.name))[-1]
     problems: list[Problem] = []
     data = gather(_pieces(memoryview(file.data), budget, problems))
     modified = date_after(UNIX_EPOCH, header.modified)

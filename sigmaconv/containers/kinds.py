@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from sigmaconv.containers.applesingle import DOUBLE_MAGIC, SINGLE_MAGIC
-from sigmaconv.containers.contents import Contents
+from sigmaconv.containers.contents import Contents, cannot_open
 from sigmaconv.containers.limits import Budget
 from sigmaconv.macfile import MacFile
 
@@ -19,10 +19,14 @@ Test = Callable[[MacFile], bool]
 class Kind(NamedTuple):
     name: str
     test: Test
-    module: str
+    module: str | None = None
+    """None for an archive that is only named."""
     function: str = "unpack"
 
     def unpack(self, file: MacFile, budget: Budget) -> Contents | None:
+        if not self.module:
+            what = f"an archive made by {self.name}"
+            return Contents(problems=[cannot_open(what, "unpack it first, with unar for one")])
         module = import_module(f"{__package__}.{self.module}")
         contents: Contents | None = getattr(module, self.function)(file, budget)
         return contents
@@ -67,8 +71,6 @@ def _disk_copy_6(file: MacFile) -> bool:
 
 
 _STUFFIT = _both(_at(0, b"SIT!", b"ST"), _at(10, b"rLau"))
-_BZIP2 = _both(_at(0, b"BZh"), _at(4, b"1AY&SY"))
-_OTHER_ARCHIVES = (b"7z\xbc\xaf\x27\x1c", b"Rar!\x1a\x07", b"\xfd7zXZ\0", b"\x1f\x9d\x90")
 _DISK = _either(
     _at(1024, b"BD", b"H+\0\4", b"HX\0\5", b"\xd2\xd7"),
     lambda file: file.data[-1024:-1022] == b"BD",  # The spare volume header.
@@ -99,7 +101,16 @@ LIKELY = (
     Kind("disk image", _DISK, "disks.image"),
     Kind("DART", _at(0, b"\0", b"\1", b"\2"), "unsupported", "dart"),
     Kind("Compact Pro", _at(0, b"\1\1"), "unar", "unpack_compact_pro"),
-    Kind("archive", _either(_BZIP2, _at(0, *_OTHER_ARCHIVES)), "unsupported", "archive"),
+    Kind("DiskDoubler", _at(0, b"\xab\xcd\0\x54", b"DDAR\0", b"DDA2\0")),
+    Kind("PackIt", _at(0, b"PMag", b"PMa4")),
+    Kind("7-Zip", _at(0, b"7z\xbc\xaf\x27\x1c")),
+    Kind("RAR", _at(0, b"Rar!\x1a\x07")),
+    Kind("bzip2", _both(_at(0, b"BZh"), _at(4, b"1AY&SY"))),
+    Kind("xz", _at(0, b"\xfd7zXZ\0")),
+    Kind("compress", _at(0, b"\x1f\x9d\x90")),
     Kind("BinHex", _binhex, "binhex"),
+    # With a damaged start, or a program to unpack them in front.
+    Kind("zip", lambda file: file.data[-22:-18] == b"PK\5\6", "zip"),
+    Kind("StuffIt", lambda file: file.type in ("SIT!", "SITD", "SIT5"), "unar"),
 )
 """Kinds with weaker marks, tried in this order on files that nobody has claimed."""

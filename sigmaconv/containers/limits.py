@@ -9,8 +9,8 @@ from sigmaconv.macfile import Data
 
 MAX_DEPTH = 16
 MAX_MEMBERS = 100_000
-MAX_UNPACKED = 2 << 30
-UNPACKED_PER_INPUT_BYTE = 4  # On top of MAX_UNPACKED, so that a large disk image is no bomb.
+MAX_UNPACKED = 2 << 30  # For one member, and for one input.
+UNPACKED_PER_INPUT_BYTE = 4  # More for the input, so that a large disk image is no bomb.
 MAX_IN_MEMORY = 32 << 20
 UNAR_SECONDS = 120
 
@@ -26,8 +26,9 @@ class Budget:
         self.members = MAX_MEMBERS
 
     def spend_bytes(self, size: int) -> None:
-        if size > self.bytes:
-            cause = f"would unpack past the limit of {self._allowed >> 20:,} MB for this input"
+        if size > min(self.bytes, MAX_UNPACKED):
+            limit = MAX_UNPACKED if size > MAX_UNPACKED else self._allowed
+            cause = f"would unpack past the limit of {limit >> 20:,} MB"
             raise UnopenedError("too_large", f"{cause}; {_ADVICE}")
         self.bytes -= size
 

@@ -26,14 +26,14 @@ ZIP_FOLDER = "__MACOSX"  # The Finder's zips mirror the whole tree in it.
 
 
 def candidates(path: Names) -> Iterator[Names]:
-    """Where the sidecars of `path` would lie."""
+    """Where the sidecars of the absolute `path` would lie."""
     *folders, name = path
     for prefix in PREFIXES:
         yield (*folders, prefix + name)
     yield (*folders, name + SUFFIX)
     for folder in FOLDERS:
         yield (*folders, folder, name)
-    for depth in range(len(path)):
+    for depth in range(1, len(path)):
         yield (*folders[:depth], ZIP_FOLDER, *folders[depth:], "._" + name)
 
 

@@ -30,13 +30,14 @@ from sigmaconv.containers.contents import (
 )
 from sigmaconv.containers.fields import composed, split_path, type_code
 from sigmaconv.containers.limits import Budget
-from sigmaconv.macfile import MacFile
+from sigmaconv.macfile import Data, MacFile
 from sigmaconv.problems import Problem, loss
 
 Fork = dict[str, Any]
 """A row of `lsar`'s listing: each fork of a file has its own."""
 
 MAX_LISTING = 256 << 20
+STUFFIT_MEMBER_HEADER = 112
 BATCH = 2000  # Numbers on one command line; Windows allows 32,767 characters.
 INSTALL = (
     "needs the program unar to be opened; install it with `brew install unar` or "
@@ -59,6 +60,7 @@ def unpack(file: MacFile, budget: Budget) -> Contents:
             outputs |= archive.extract(wanted[start : start + BATCH])
     members = [_member(pair, outputs) for pair in _files(forks)]
     cause = "the archive is cut off, damaged or locked with a password, so files may be missing"
+    whole = whole and not _has_unread_tail(file.data)
     problems = [] if whole else [loss("damaged_container", f"{cause}; {ANOTHER_COPY}")]
     return Contents(members, problems)
 
@@ -70,6 +72,12 @@ def unpack_compact_pro(file: MacFile, budget: Budget) -> Contents | None:
     fits = directory >= 8 and 0 < count * 4 <= len(file.data) - directory <= count * 80 + 1400
     named = file.type == "PACT" or file.name.lower().endswith(".cpt")
     return unpack(file, budget) if fits or named else None
+
+
+def _has_unread_tail(data: Data) -> bool:
+    """unar stops at the size in an early StuffIt's header, which has no checksum."""
+    size = int.from_bytes(data[6:10]) if data[10:14] == b"rLau" else len(data)
+    return len(data[size:].strip(b"\0\x1a")) >= STUFFIT_MEMBER_HEADER  # Transfers pad with these.
 
 
 class _Archive:
@@ -86,7 +94,8 @@ class _Archive:
         except ValueError:
             return [], False
         forks = [row for row in listing.get("lsarContents", []) if not row.get("XADIsDirectory")]
-        return forks, "lsarContents" in listing and "lsarError" not in listing
+        succeeded = "lsarContents" in listing and "lsarError" not in listing
+        return forks, succeeded and all("XADFileSize" in fork for fork in forks)
 
     def extract(self, forks: list[Fork]) -> dict[int, bytes]:
         """By index. The forks come end to end, so damage is tracked down by halving."""

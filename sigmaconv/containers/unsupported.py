@@ -2,11 +2,10 @@
 
 from construct import Array, Byte, Int16ub, Int64ub, Padding, Struct
 
-from sigmaconv.containers.contents import Contents, needs_password
+from sigmaconv.containers.contents import Contents, cannot_open, needs_password
 from sigmaconv.containers.leftovers import all_of
 from sigmaconv.containers.limits import Budget
 from sigmaconv.macfile import MacFile
-from sigmaconv.problems import Problem, loss
 
 DMG_TRAILER = Struct(
     Padding(32),
@@ -23,11 +22,6 @@ DART_HEADER = Struct(
 )
 DART_DISKS = {(1, 400), (1, 800), (2, 400), (2, 800), (3, 800), (16, 1440), (17, 720), (18, 1440)}
 DART_UNCOMPRESSED = 2
-ARCHIVES = {b"7z": "7-Zip", b"Ra": "RAR", b"BZ": "bzip2", b"\xfd7": "xz", b"\x1f\x9d": "compress"}
-
-
-def cannot_open(what: str, advice: str) -> Problem:
-    return loss("unsupported_container", f"{what} cannot be opened; {advice}")
 
 
 def dmg(file: MacFile, budget: Budget) -> Contents:
@@ -60,9 +54,3 @@ def dart(file: MacFile, budget: Budget) -> Contents | None:
     members = [all_of(file)] if header.compression == DART_UNCOMPRESSED else []
     advice = "convert it to a raw or Disk Copy 4.2 image, with CiderPress II for one"
     return Contents(members, [cannot_open("a DART image", advice)])
-
-
-def archive(file: MacFile, budget: Budget) -> Contents:
-    kind = ARCHIVES[file.data[:2]]
-    problem = cannot_open(f"an archive made by {kind}", "unpack it first, with unar for one")
-    return Contents(problems=[problem], kind=kind)

@@ -1,7 +1,6 @@
 """zip. Its directory is at the end, so a cut-off archive is listed from its members' headers."""
 
 import io
-import stat
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -21,7 +20,6 @@ from sigmaconv.containers.contents import (
     Unpacked,
     bad_checksum,
     check_size,
-    link,
     needs_password,
 )
 from sigmaconv.containers.fields import date_of, decode_name, split_path
@@ -59,7 +57,6 @@ class Record(NamedTuple):
     offset: int
     size: int
     crc: int | None
-    is_link: bool = False
 
 
 def unpack(file: MacFile, budget: Budget) -> Contents:
@@ -85,16 +82,7 @@ def _from_directory(data: Data, budget: Budget) -> list[Record] | None:
         return None
     if any(data[info.header_offset : info.header_offset + 4] != MAGIC for info in infos):
         return None
-    return [
-        Record(
-            _name(info),
-            info.header_offset,
-            info.file_size,
-            info.CRC,
-            stat.S_ISLNK(info.external_attr >> 16 & 0xFFFF),
-        )
-        for info in infos
-    ]
+    return [Record(_name(info), info.header_offset, info.file_size, info.CRC) for info in infos]
 
 
 def _name(info: zipfile.ZipInfo) -> str:
@@ -134,9 +122,8 @@ def _measure(data: Data, start: int, method: int, budget: Budget) -> tuple[int, 
 
 
 def _member(data: Data, record: Record) -> Member:
+    """A link is a member like any other: a file that holds a path."""
     path = split_path(record.name)
-    if record.is_link:
-        return link(path)
     return Member(path, partial(_read, memoryview(data), record, path[-1]), record.size)
 
 

@@ -36,6 +36,8 @@ def read(image: memoryview, span: Span) -> Volume | None:
         if not header:
             continue
         reader = _Reader(image, start, header, is_spare)
+        if is_spare and end - reader.span(0, header.block_count)[1] > 2 * header.block_size + 2048:
+            continue  # It belongs to a smaller image, which happens to lie at the end of this one.
         if header.embedded_signature == b"H+":
             embedded = reader.span(header.embedded_start, header.embedded_count)
             return unlisted.hfs_plus(image, embedded) or unlisted.unknown(span, "an HFS+ volume")

@@ -58,7 +58,7 @@ class Volume(NamedTuple):
 
 
 def bits(bitmap: bytes | memoryview) -> str:
-    return "".join(f"{byte:08b}" for byte in bitmap)
+    return f"{int.from_bytes(bitmap):0{8 * len(bitmap)}b}" if bitmap else ""
 
 
 def runs(blocks: str, mark: str, start: int, block_size: int) -> list[Span]:
