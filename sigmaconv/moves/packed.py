@@ -24,12 +24,14 @@ class Replay(NamedTuple):
     fault: Literal["illegal", "bits_ran_out", "bits_left_over"] | None = None
 
 
+def is_legal(board: chess.Board, move: chess.Move) -> bool:
+    # python-chess would take a king's move onto its own rook as castling.
+    return board.color_at(move.to_square) != board.turn and board.is_legal(move)
+
+
 def play(board: chess.Board, move: chess.Move | None) -> Move | None:
     """Make `move` if it is legal."""
-    # python-chess would take a king's move onto its own rook as castling.
-    if move is None or board.color_at(move.to_square) == board.turn or not board.is_legal(move):
-        return None
-    return Move(move.uci(), board.san_and_push(move))
+    return Move(move.uci(), board.san_and_push(move)) if move and is_legal(board, move) else None
 
 
 def decode(packed: Packed) -> Replay:

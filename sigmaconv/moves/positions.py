@@ -4,8 +4,16 @@ from collections.abc import Mapping
 
 import chess
 
+from sigmaconv.problems import Problem, warning
+
 ALL_CASTLING = 0b1111
 _CASTLING_ROOKS = (chess.BB_H1, chess.BB_A1, chess.BB_H8, chess.BB_A8)  # Flags 1, 2, 4 and 8.
+_REASONS = {
+    "OPPOSITE_CHECK": "the side not to move is in check",
+    "PAWNS_ON_BACKRANK": "pawns on the first or last rank",
+    "INVALID_EP_SQUARE": "no pawn to take en passant",
+    "TOO_MANY_CHECKERS": "too many pieces give check",
+}
 
 
 def setup_fen(
@@ -42,15 +50,9 @@ def pieces_of(squares: bytes, black: int) -> dict[int, chess.Piece] | None:
     return {square: chess.Piece(byte & ~black, not byte & black) for square, byte in occupied}
 
 
-def impossibilities(fen: str) -> str:
-    """Why no game could reach this position, such as `too many white pawns`; empty if one could."""
-    names = (flag.name or "" for flag in chess.Board(fen).status())
-    return ", ".join(_REASONS.get(name, name.lower().replace("_", " ")) for name in names)
-
-
-_REASONS = {
-    "OPPOSITE_CHECK": "the side not to move is in check",
-    "PAWNS_ON_BACKRANK": "pawns on the first or last rank",
-    "INVALID_EP_SQUARE": "no pawn to take en passant",
-    "TOO_MANY_CHECKERS": "too many pieces give check",
-}
+def impossibility(fen: str) -> Problem | None:
+    """A warning that says why, if no game could reach this position."""
+    names = [flag.name or "" for flag in chess.Board(fen).status()]
+    reasons = ", ".join(_REASONS.get(name, name.lower().replace("_", " ")) for name in names)
+    message = f"the set-up position is impossible ({reasons}); kept as it is"
+    return warning("impossible_position", message) if names else None

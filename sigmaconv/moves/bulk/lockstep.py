@@ -1,0 +1,76 @@
+"""Playing all the games of a batch, one ply at a time."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sigmaconv.model import Move
+from sigmaconv.moves import codes
+from sigmaconv.moves.bulk import words
+from sigmaconv.moves.bulk.boards import Boards
+from sigmaconv.moves.bulk.ply import WINDOW, Ply
+from sigmaconv.moves.bulk.tables import Flags, Numbers
+from sigmaconv.moves.packed import Packed
+
+
+def replay_flawless(games: Sequence[Packed]) -> list[tuple[Move, ...] | None]:
+    """The moves of each game, or None for a game that python-chess must look at."""
+    # Longest first, so that the games still going are always the first rows.
+    order = [index for index, game in enumerate(games) if game.fen is None]
+    order.sort(key=lambda index: games[index].plies, reverse=True)
+    replayed: list[tuple[Move, ...] | None] = [None] * len(games)
+    if order:
+        played, flawless = _replay([games[index] for index in order])
+        move_of = words.MOVES.__getitem__
+        for row in np.flatnonzero(flawless).tolist():
+            index = order[row]
+            replayed[index] = tuple(map(move_of, played[row, : games[index].plies].tolist()))
+    return replayed
+
+
+def _replay(games: Sequence[Packed]) -> tuple[Numbers, Flags]:
+    """The words, by game and ply, and which games are legal and use up their bits."""
+    plies = np.array([game.plies for game in games])
+    longest = games[0].plies
+    going = [int(np.count_nonzero(plies > ply)) for ply in range(longest + 1)]
+    streams = _Streams(games)
+    boards = Boards(len(games))
+    played = np.zeros((longest, len(games)), np.int64)
+    flawless = np.ones(len(games), np.bool_)
+    for number in range(longest):
+        count = going[number]
+        ply = Ply(boards, streams.peek(count))
+        played[number, :count] = ply.play()
+        streams.position[:count] += ply.bits
+        flawless[:count] &= ply.legal
+        # Only a last move can be mate: after any other, a legal move follows.
+        for row in range(going[number + 1], count):
+            checks = flawless[row] and played[number, row] & words.CHECK
+            if checks and boards.board(row).is_checkmate():
+                played[number, row] |= words.MATE
+    return played.T, flawless & streams.only_padding_left()
+
+
+class _Streams:
+    """The games' bits, end to end, and how far each game has read."""
+
+    def __init__(self, games: Sequence[Packed]) -> None:
+        sizes: Numbers = 8 * np.array([len(game.bits) for game in games])
+        self._end: Numbers = np.cumsum(sizes)
+        self.position: Numbers = self._end - sizes
+        overrun = bytes(games[0].plies * codes.MOST_BITS // 8 + 4)
+        data = np.frombuffer(b"".join(game.bits for game in games) + overrun, np.uint8)
+        wide = data.astype(np.int64)
+        self._three_bytes: Numbers = wide[:-2] << 16 | wide[1:-1] << 8 | wide[2:]
+
+    def peek(self, count: int) -> Numbers:
+        """The next `WINDOW` bits of the first `count` games."""
+        position = self.position[:count]
+        around: Numbers = self._three_bytes[position >> 3]
+        return around >> 24 - WINDOW - (position & 7) & (1 << WINDOW) - 1
+
+    def only_padding_left(self) -> Flags:
+        left = self._end - self.position
+        padding = self.peek(len(left)) >> WINDOW - (left & 7)
+        is_zero: Flags = padding == 0
+        return (left >= 0) & (left < 8) & is_zero

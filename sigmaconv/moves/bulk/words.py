@@ -1,0 +1,43 @@
+"""A move as one integer, which holds all that its UCI and SAN say, and from there as a `Move`."""
+
+import chess
+
+from sigmaconv.model import Move
+from sigmaconv.moves.bulk.tables import Flags, Numbers
+
+# From the low end: origin (6 bits), target (6), piece (3), what it becomes (3), then these.
+CAPTURE, CHECK, MATE, NAMES_FILE, NAMES_RANK = (1 << bit for bit in range(18, 23))
+
+
+def pack(
+    origin: Numbers, target: Numbers, piece: Numbers, becomes: Numbers, capture: Flags, check: Flags
+) -> Numbers:
+    return origin | target << 6 | piece << 12 | becomes << 15 | capture * CAPTURE | check * CHECK
+
+
+def unpack(word: int) -> Move:
+    origin, target, piece, becomes = word & 63, word >> 6 & 63, word >> 12 & 7, word >> 15 & 7
+    start, end = chess.SQUARE_NAMES[origin], chess.SQUARE_NAMES[target]
+    takes = "x" if word & CAPTURE else ""
+    promotion = chess.piece_symbol(becomes) if becomes != piece else ""
+    if piece == chess.KING and abs(target - origin) == 2:
+        san = "O-O" if target > origin else "O-O-O"
+    elif piece == chess.PAWN:
+        san = (takes and start[0] + takes) + end + (promotion and "=" + promotion.upper())
+    else:
+        which = (start[0] if word & NAMES_FILE else "") + (start[1] if word & NAMES_RANK else "")
+        san = chess.piece_symbol(piece).upper() + which + takes + end
+    return Move(
+        start + end + promotion, san + ("#" if word & MATE else "+" if word & CHECK else "")
+    )
+
+
+class _Moves(dict[int, Move]):
+    """Moves are immutable, so games share them. Chess has only some tens of thousands."""
+
+    def __missing__(self, word: int) -> Move:
+        move = self[word] = unpack(word)
+        return move
+
+
+MOVES = _Moves()
