@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, ClassVar, Literal
 
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 Result = Literal["*", "1/2-1/2", "1-0", "0-1"]
 HeadingType = Literal["none", "game_no", "chapter", "section"]
 Status = Literal["ok", "partial", "recovered", "lost"]
+
+HIGHEST_NUMBER = 100_000_000
 
 GLYPHS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
 """Sigma's glyphs, by the number that they share with PGN's NAGs."""
@@ -130,6 +132,22 @@ def about(game: Game, problem: Problem) -> Problem:
     """`problem`, made to say which game it concerns."""
     name = f"game {game.number} ({label(game)})" if label(game) else f"game {game.number}"
     return replace(problem, game=game.number, message=f"{name}: {problem.message}")
+
+
+def renumbered(game: Game, number: int) -> Game:
+    problems = tuple(replace(problem, game=number) for problem in game.problems)
+    return replace(game, number=number, problems=problems)
+
+
+def uniquely_numbered(games: Iterable[Game]) -> Iterator[Game]:
+    """Games keep their numbers, but one that is taken gives way to the next above all others."""
+    taken = bytearray(1)
+    for game in games:
+        if not 0 < game.number <= HIGHEST_NUMBER or taken[game.number : game.number + 1] == b"\1":
+            game = renumbered(game, len(taken))
+        taken.extend(bytes(max(0, game.number + 1 - len(taken))))
+        taken[game.number] = 1
+        yield game
 
 
 def pgn_tags(game: Game) -> dict[str, str]:

@@ -2,13 +2,16 @@
 
 import sys
 import warnings
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from sigmaconv.errors import LossError, SigmaWarning
 from sigmaconv.wording import printable
+
+Progress = Callable[[int, int], None]
+"""Is told how many things are done, and how many there are."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,11 @@ def loss(code: str, message: str, offset: int | None = None) -> Problem:
 
 def losses(problems: Iterable[Problem]) -> list[Problem]:
     return [problem for problem in problems if problem.severity == "loss"]
+
+
+def within(name: str, problem: Problem) -> Problem:
+    """`problem`, made to say which file it concerns."""
+    return replace(problem, message=f"{name}: {problem.message}") if name else problem
 
 
 def announce(problems: Iterable[Problem], *, strict: bool) -> None:

@@ -80,6 +80,7 @@ ANNOTATION_HEAD = Struct(
 )
 
 MAP_RESOURCE = (b"\xb7CMP", 0)
+MAP_VERSION = 0x0100
 
 MAP_HEADER = Struct(
     "version" / Int16ub,

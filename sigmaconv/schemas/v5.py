@@ -4,6 +4,8 @@ A record is an info block, a move block and, if bytes remain, an annotation bloc
 declared with its head apart, so that a reader can step past one that is damaged.
 """
 
+from __future__ import annotations
+
 from typing import Any
 
 from construct import (
@@ -142,5 +144,8 @@ MOST_PLIES = 799
 MOST_CHARACTERS = {
     **dict.fromkeys(["white", "black", "event", "site", "annotator", "heading"], 50),
     **dict.fromkeys(["date", "round", "eco"], 10),
-    **{"title": 50, "author": 50, "description": 1000, "comment": 29_999},
+    "title": 50,
+    "author": 50,
+    "description": 1000,
+    "comment": 29_999,
 }

@@ -1,0 +1,1 @@
+"""Bytes in, model out. `sigmaconv.detection` picks the reader for a file."""

@@ -1,0 +1,118 @@
+"""A collection's map, of either version: checked, mended by scanning, and what it leaves out."""
+
+from collections.abc import Iterator, Sequence
+
+from sigmaconv.problems import Problem, loss
+from sigmaconv.readers.records import Extent, Records
+from sigmaconv.wording import counted
+
+SMALLEST_RECORD = 6
+MOST_PLACEHOLDERS = 10_000
+"""Past this many, useless map entries are nonsense rather than lost games, and keep no place."""
+FEW_HOLES = 8
+"""With fewer bad entries than this, the map still counts as readable."""
+
+_UNKNOWN = "order is unknown, and deleted games and comments may be among them"
+
+
+def load_map(
+    records: Records, positions: Sequence[int], sizes: Sequence[int], room: range
+) -> list[Problem]:
+    """Fill `records` from a map. `room` is where records may lie, were the file whole."""
+    records.positions.extend(iter(positions))
+    records.sizes.extend(iter(sizes))
+    holes = _holes(records, room)
+    if not holes:
+        return []
+    for index in holes:
+        records.sizes[index] = 0
+    found = unlisted(records, room.start)
+    if len(found) > len(holes) and len(holes) < min(FEW_HOLES, len(records)):
+        found = []  # Some of them were deleted on purpose, and we cannot tell which.
+    for index, extent in zip(holes, found, strict=False):
+        records.positions[index], records.sizes[index] = extent
+        records.recovered.add(index)
+    records.add(found[len(holes) :], records.recovered)
+    message = f"the map is damaged in {counted(len(holes), 'entry', 'entries')}"
+    if len(holes) - len(found) > MOST_PLACEHOLDERS:
+        _drop_holes(records)
+        message += ", which repeat others or point nowhere, and are left out"
+    if found:
+        message += f"; scanning found {counted(len(found), 'game')}, whose {_UNKNOWN}"
+    return [loss("damaged_map", message)]
+
+
+def scan_instead(records: Records, why: str, start: int = 0) -> Problem:
+    """Fill `records` without a map."""
+    records.add(records.format.scan(records.data, start, len(records.data)), records.recovered)
+    found = counted(len(records), "game")
+    return loss("no_map", f"{why}; scanning found {found}, in file order: their true {_UNKNOWN}")
+
+
+def add_deleted(records: Records, start: int) -> None:
+    records.add(unlisted(records, start), records.deleted)
+
+
+def unlisted(records: Records, start: int) -> list[Extent]:
+    """The records from `start` on that the map does not list, but for exact copies of its own."""
+    data = records.data
+    found = [extent for gap in _gaps(records, start) for extent in records.format.scan(data, *gap)]
+    if not found:
+        return []
+    contents = {extent: data[extent.position : sum(extent)] for extent in found}
+    unique, sizes = set(contents.values()), {extent.size for extent in found}
+    for position, size in zip(records.positions, records.sizes, strict=True):
+        if size in sizes:
+            unique.discard(data[position : position + size])
+    return [extent for extent in found if contents[extent] in unique]
+
+
+def _gaps(records: Records, start: int) -> Iterator[tuple[int, int]]:
+    for position, size in _in_file_order(records):
+        if size:
+            if position > start:
+                yield start, min(position, len(records.data))
+            start = max(start, position + size)
+    yield start, len(records.data)
+
+
+def _in_file_order(records: Records) -> Iterator[tuple[int, int]]:
+    # One integer an entry sorts in a third of the memory that pairs take.
+    pairs = zip(records.positions, records.sizes, strict=True)
+    return (divmod(key, 1 << 32) for key in sorted(at << 32 | size for at, size in pairs))
+
+
+def _holes(records: Records, room: range) -> list[int]:
+    """The entries that point nowhere, or repeat another. One wrong entry never harms the rest."""
+    positions, sizes = records.positions, records.sizes
+    if not positions:
+        return []
+    # Entries that together claim far more than there is overlap, and would multiply the work.
+    crowded = sum(sizes) > 2 * len(room) or len(room) > 2 * len(records.data)
+    in_room = min(positions) in room and max(positions) in room
+    if in_room and not crowded and min(sizes) >= SMALLEST_RECORD and _distinct(positions):
+        return []
+    holes, seen = [], set()
+    budget = 2 * len(records.data) + (1 << 17)
+    for index, (position, size) in enumerate(zip(positions, sizes, strict=True)):
+        key = position << 32 | size
+        present = max(0, min(size, len(records.data) - position))
+        if position not in room or size < SMALLEST_RECORD or key in seen or present > budget:
+            holes.append(index)
+        else:
+            seen.add(key)
+            budget -= present
+    return holes
+
+
+def _distinct(positions: Sequence[int]) -> bool:
+    rising = all(map(int.__lt__, positions, positions[1:]))
+    return rising or len(set(positions)) == len(positions)
+
+
+def _drop_holes(records: Records) -> None:
+    kept = [index for index, size in enumerate(records.sizes) if size]
+    extents = [Extent(records.positions[index], records.sizes[index]) for index in kept]
+    records.recovered = {new for new, old in enumerate(kept) if old in records.recovered}
+    del records.positions[:], records.sizes[:]
+    records.add(extents)

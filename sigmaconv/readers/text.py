@@ -1,0 +1,34 @@
+"""Stored text: its line ends, and the holes that a bad disk leaves in it."""
+
+import re
+
+from sigmaconv.schemas.common import ENCODING
+from sigmaconv.wording import counted
+
+# Real text has no NUL. Disk tools fill what they cannot read with zeros, 0xF6 or a slogan.
+FILLER = re.compile(rb"(?:\x00|\xf6{8,}|-=\[BAD SECTOR\]=-)++")
+_FILLER_IN_TEXT = re.compile(FILLER.pattern.decode().replace(r"\xf6", b"\xf6".decode(ENCODING)))
+CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+
+
+def with_newlines(stored: str) -> str:
+    return stored.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def mend(stored: str) -> tuple[str, int]:
+    """The text with `\\n` for each line end and a mark for each hole, and the bytes lost."""
+    lost = sum(map(len, _FILLER_IN_TEXT.findall(stored)))
+    if lost:
+        stored = _FILLER_IN_TEXT.sub(lambda hole: f"[{counted(len(hole[0]), 'byte')} lost]", stored)
+    return with_newlines(stored), lost
+
+
+def readable_runs(data: bytes) -> list[str]:
+    """What looks like words among bytes whose structure is gone."""
+    runs = CONTROLS.split(FILLER.sub(b"\0", data))
+    return [with_newlines(run.decode(ENCODING)) for run in runs if re.search(rb"[A-Za-z]{3}", run)]
+
+
+def is_padding(data: bytes) -> bool:
+    """Whether this is only what a file transfer adds to fill its last block."""
+    return not data.strip(b"\x00\x1a")
