@@ -1,6 +1,8 @@
 """What an output says, in the game itself, about a game that is not plainly whole."""
 
-from sigmaconv.model import Game
+import re
+
+from sigmaconv.model import Game, label
 from sigmaconv.problems import losses
 
 
@@ -12,12 +14,7 @@ def remarks(game: Game) -> list[str]:
     if game.status == "recovered":
         said.append("Recovered by scanning: its place is unknown, and it may have been deleted.")
     if game.status == "partial":
-        causes = "; ".join(_without_name(problem.message) for problem in losses(game.problems))
+        games_name = re.compile(rf"^game \d+( \({re.escape(label(game))}\))?: ")
+        causes = "; ".join(games_name.sub("", lost.message) for lost in losses(game.problems))
         said.append(f"Damaged: {causes or 'part of this game is lost'}.")
     return said
-
-
-def _without_name(message: str) -> str:
-    """Undo `model.about`: within the game, there is no need to say which one is meant."""
-    name, _, rest = message.partition(": ")
-    return message.partition("): ")[2] if "(" in name else rest or message

@@ -1,0 +1,1 @@
+"""The one way out: games are rendered, perhaps by workers, cut into parts and written."""

@@ -1,0 +1,87 @@
+"""Where output goes: files that appear whole or not at all, or a stream."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO, Protocol
+
+from sigmaconv.errors import SigmaError
+
+
+class Destination(Protocol):
+    def open(self, name: Callable[[], str]) -> AbstractContextManager[BinaryIO]:
+        """The next file. Its `name` is asked for once it is written."""
+
+    def add(self, name: str, text: str) -> None:
+        """A small file beside the others; `name` may have a folder in it."""
+
+
+class Stream:
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream = stream
+
+    @contextmanager
+    def open(self, name: Callable[[], str]) -> Iterator[BinaryIO]:
+        yield self._stream
+        self._stream.flush()
+
+    def add(self, name: str, text: str) -> None:
+        raise AssertionError("an exporter without a picture folder adds no pictures")
+
+
+class Staging:
+    """Files wait in a hidden folder beside their target, until all of them are whole."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.names: dict[str, None] = {}
+
+    @contextmanager
+    def open(self, name: Callable[[], str]) -> Iterator[BinaryIO]:
+        unnamed = self.folder / ".part"
+        with unnamed.open("wb") as stream:
+            yield stream
+        unnamed.replace(self._path(name()))
+
+    def add(self, name: str, text: str) -> None:
+        self._path(name).write_bytes(text.encode())
+
+    def _path(self, name: str) -> Path:
+        self.names[name] = None
+        path = self.folder / name
+        path.parent.mkdir(exist_ok=True)
+        return path
+
+
+@contextmanager
+def staged(target: Path, is_input: Callable[[Path], bool]) -> Iterator[Staging]:
+    """On success the files are renamed into the folder of `target`; on failure none is."""
+    _check(target, is_input)
+    waiting = target.parent / f".sigmaconv-{os.urandom(6).hex()}"
+    try:
+        waiting.mkdir()
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(target)) from None
+    try:
+        staging = Staging(waiting)
+        yield staging
+        for name in staging.names:
+            _check(target.parent / name, is_input)
+        # Pictures first: a page that is there is then whole.
+        for name in sorted(staging.names, key=lambda name: "/" not in name):
+            final = target.parent / name
+            final.parent.mkdir(exist_ok=True)
+            with suppress(OSError):
+                shutil.copymode(final, waiting / name)
+            (waiting / name).replace(final)
+    finally:
+        shutil.rmtree(waiting, ignore_errors=True)
+
+
+def _check(path: Path, is_input: Callable[[Path], bool]) -> None:
+    if path.is_dir():
+        raise SigmaError(f"{path}: is a folder; name a file in it")
+    if path.exists() and is_input(path):
+        raise SigmaError(f"{path}: is an input, and is never written to; choose another name")

@@ -1,0 +1,45 @@
+"""Cutting the run of rendered games into files, and naming those."""
+
+from collections.abc import Callable, Iterator
+from pathlib import PurePath
+from typing import Any
+
+from sigmaconv.export.rendering import Rendered
+from sigmaconv.exporters.base import Exporter
+
+
+class Parts:
+    def __init__(
+        self, games: Iterator[Rendered], exporter: Exporter[Any], file_name: str | None, total: int
+    ) -> None:
+        self._games, self._exporter, self._path = games, exporter, PurePath(file_name or "")
+        self._upcoming = next(games, None)
+        split = exporter.options.split
+        self._most = split if isinstance(split, int) else exporter.most_games if file_name else None
+        self._digits = max(2, len(str(-(-total // self._most)))) if self._most else 2
+        self.number = 0
+
+    def has_next(self) -> bool:
+        return self._upcoming is not None
+
+    def next_pieces(self, on_game: Callable[[Rendered], None]) -> Iterator[Any]:
+        """The pieces of the next part. Each has at least one, if any is left."""
+        self.number += 1
+        return self._pieces(on_game)
+
+    def _pieces(self, on_game: Callable[[Rendered], None]) -> Iterator[Any]:
+        fits, taken = self._exporter.room(), 0
+        while game := self._upcoming:
+            if game.piece is not None and (not fits(game.piece) or taken == self._most) and taken:
+                return
+            on_game(game)
+            if game.piece is not None:
+                taken += 1
+                yield game.piece
+            self._upcoming = next(self._games, None)
+
+    def name_of(self, number: int) -> str:
+        """Right once the current part's pieces are used up: only then is a split certain."""
+        if self._exporter.options.split or self.number > 1 or self.has_next():
+            return f"{self._path.stem}-{number:0{self._digits}}{self._path.suffix}"
+        return self._path.name

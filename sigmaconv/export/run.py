@@ -1,0 +1,149 @@
+"""One export, from its sources to its destination, with the record of its problems."""
+
+import codecs
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, fields
+from functools import partial
+from itertools import chain
+from pathlib import PurePath
+from typing import BinaryIO
+
+from sigmaconv.errors import FormatError, OptionError
+from sigmaconv.export.destination import Destination
+from sigmaconv.export.parts import Parts
+from sigmaconv.export.rendering import Rendered, Source, render_all
+from sigmaconv.exporters import exporter_for
+from sigmaconv.exporters.base import Options, Part
+from sigmaconv.exporters.pgn_text import PgnText
+from sigmaconv.openings.json import library_json
+from sigmaconv.openings.model import Library
+from sigmaconv.openings.pgn import library_pgn
+from sigmaconv.problems import Problem, Progress, announce, loss, losses, warning, within
+from sigmaconv.wording import counted
+
+LIBRARY_FORMATS = ("pgn", "json")
+
+
+@dataclass
+class Export:
+    """After `run`, it holds how much was written, and each problem with its file's name."""
+
+    format: str
+    options: Options
+    sources: Sequence[Source] = ()
+    libraries: Sequence[tuple[str, Library]] = ()
+    elsewhere: Sequence[Problem] = ()
+    """Problems of the inputs that belong to no source."""
+    file_name: str | None = None
+    strict: bool = False
+    jobs: int = 1
+    progress: Progress | None = None
+    games: int = field(default=0, init=False)
+    positions: int = field(default=0, init=False)
+    problems: list[Problem] = field(default_factory=list, init=False)
+
+    def run(self, destination: Destination) -> None:
+        folder = f"{PurePath(self.file_name).stem}-diagrams" if self.file_name else None
+        self._exporter = exporter_for(self.format)(self.options, folder)
+        self._for_output: list[Problem] = []
+        self._check_options()
+        self._note("", *self.elsewhere)
+        for source in self.sources:
+            self._note(source.name, *source.problems)
+        if self.libraries and not self.sources and self.format != "pgn":
+            self._write_library(destination)
+            return
+        if not self._exporter.names_collections:
+            self._warn_of_dropped_titles()
+        with closing(render_all(self._exporter, self.sources, self.jobs, self.progress)) as games:
+            self._write_parts(games, destination)
+        if not self.games and not self.positions and (lost := losses(self.problems)):
+            raise FormatError(f"{lost[0].message}; no game could be read")
+
+    def _note(self, name: str, *problems: Problem) -> None:
+        named = [within(name, problem) for problem in problems]
+        if self.strict:
+            announce(named, strict=True)
+        self.problems += named
+        self._for_output += named if len(self.sources) > 1 else problems
+
+    def _count(self, game: Rendered) -> None:
+        self.games += not game.is_lost
+        if game.problems:
+            self._note(game.source_name, *game.problems)
+
+    def _check_options(self) -> None:
+        if self.options.split and not self.file_name:
+            raise OptionError("split writes several files, so it needs a file's name")
+        if self.options.split == "lichess" and self.format != "pgn":
+            raise OptionError("lichess takes only PGN")
+        for option in fields(Options):
+            is_set = getattr(self.options, option.name) != option.default
+            if is_set and option.name not in {"split", *self._exporter.understands}:
+                message = f"--{option.name.replace('_', '-')} has no effect on {self.format}"
+                self.problems.append(warning("unused_option", message))
+
+    def _warn_of_dropped_titles(self) -> None:
+        texts = [(s.header.title, s.header.author, s.header.description) for s in self.sources]
+        for source, own in zip(self.sources, texts, strict=True):
+            if any(own) and own != texts[0]:
+                message = f"only the first title, author and description are kept, not {own[0]!r}"
+                self._note(source.name, warning("title_dropped", message))
+
+    def _write_parts(self, games: Iterator[Rendered], destination: Destination) -> None:
+        parts = Parts(games, self._exporter, self.file_name, sum(s.size for s in self.sources))
+        first, of_files = (self.sources or [Source()])[0], len(self._for_output)
+        while parts.has_next() or not parts.number:
+            del self._for_output[of_files:]
+            pieces = parts.next_pieces(self._count)
+            part = Part(
+                header=first.header,
+                source_format=first.format,
+                number=parts.number,
+                name_of=parts.name_of,
+                has_next=parts.has_next,
+                problems=self._for_output,
+                report=partial(self._note, first.name),
+                add_picture=lambda name, text: destination.add(
+                    f"{self._exporter.picture_folder}/{name}", text
+                ),
+            )
+            with destination.open(partial(parts.name_of, parts.number)) as stream:
+                chunks = self._exporter.assemble(pieces, part)
+                self._write(stream, chain(chunks, self._libraries_after_games(parts)))
+
+    def _write(self, stream: BinaryIO, chunks: Iterable[str | bytes]) -> None:
+        encoding = self.options.encoding if "encoding" in self._exporter.understands else "utf-8"
+        encode = codecs.getincrementalencoder(encoding)().encode
+        for chunk in chunks:
+            stream.write(encode(chunk) if isinstance(chunk, str) else chunk)
+
+    def _libraries_after_games(self, parts: Parts) -> Iterator[str]:
+        for name, library in () if parts.has_next() else self.libraries:
+            problems: list[Problem] = []
+            if self.format == "pgn":
+                yield library_pgn(library, PurePath(name).name, PgnText(self.options), problems)
+                self.positions += len(library.positions)
+            else:
+                message = f"an opening library cannot join games in {self.format}, and is left out"
+                problems.append(loss("library_left_out", f"{message}; use PGN, or `migrate`"))
+            self._note(name, *library.problems, *problems)
+
+    def _write_library(self, destination: Destination) -> None:
+        (name, library), *others = self.libraries
+        if self.format not in LIBRARY_FORMATS:
+            raise FormatError(
+                f"{name or 'this'} is an opening library, with lines and no games, so "
+                f"{self.format} makes no sense for it; choose {' or '.join(LIBRARY_FORMATS)}"
+            )
+        if others:
+            raise FormatError("JSON holds one opening library; use PGN, or `migrate`")
+        self._note(name, *library.problems)
+        if library.unreached:
+            entries = counted(len(library.unreached), "entry", "entries")
+            message = f"{entries} could not be reached from the start position; kept as they are"
+            self.problems.append(within(name, warning("unreached", message)))
+        self.positions = len(library.positions)
+        with destination.open(lambda: self.file_name or "") as stream:
+            self._write(stream, library_json(library, self._for_output))

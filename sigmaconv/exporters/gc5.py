@@ -1,0 +1,37 @@
+"""A version 5 collection, as an output format."""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from sigmaconv import writer
+from sigmaconv.exporters.base import Exporter, Part
+from sigmaconv.exporters.remarks import remarks
+from sigmaconv.exporters.spool import spool
+from sigmaconv.model import Game, Header, Result
+from sigmaconv.problems import Problem
+
+
+class Gc5Exporter(Exporter[tuple[bytes, Result]]):
+    most_games = writer.MOST_GAMES
+
+    def render(self, game: Game, header: Header, problems: list[Problem]) -> tuple[bytes, Result]:
+        # The format has no place for these marks but the text.
+        if game.deleted or game.status == "partial":
+            said = [f"[{remark}]" for remark in remarks(game)]
+            game = replace(game, comment="\n\n".join(filter(None, [*said, game.comment])))
+        return writer.record(game, problems), game.result
+
+    def assemble(self, pieces: Iterable[tuple[bytes, Result]], part: Part) -> Iterator[bytes]:
+        sizes, results = array("H"), Counter[Result]()
+        with spool() as records:
+            for record, result in pieces:
+                records.add(record)
+                sizes.append(len(record))
+                results[result] += 1
+            problems: list[Problem] = []
+            yield from writer.header_and_map(part.header, sizes, results, problems)
+            for problem in problems:
+                part.report(problem)
+            yield from records
