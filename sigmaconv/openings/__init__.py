@@ -1,0 +1,1 @@
+"""Opening libraries, which are graphs of positions and not games."""
