@@ -1,0 +1,257 @@
+"""The functions that users call. None prints, and none exits."""
+
+import io
+import os
+import shutil
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import BinaryIO, Literal, TypedDict, Unpack
+
+from sigmaconv import containers, finding
+from sigmaconv.collection import Collection
+from sigmaconv.errors import FormatError, OptionError, SigmaError
+from sigmaconv.export.destination import Stream, staged
+from sigmaconv.export.rendering import Source
+from sigmaconv.export.run import Export
+from sigmaconv.exporters import format_named
+from sigmaconv.exporters.base import Diagrams, Notation, Options
+from sigmaconv.finding import Input, SigmaFile
+from sigmaconv.loading import is_library, load
+from sigmaconv.model import Game, uniquely_numbered
+from sigmaconv.openings.model import Library
+from sigmaconv.problems import Problem, Progress, announce, loss, losses, within
+from sigmaconv.readers.records import batches_of
+from sigmaconv.selection import Filters, selection
+from sigmaconv.wording import printable
+
+Output = str | os.PathLike[str] | BinaryIO
+Writable = Collection | Library | Game | Iterable[Game]
+
+_MOST_WARNINGS = 20
+
+
+class OutputOptions(TypedDict, total=False):
+    encoding: str
+    wrap: bool
+    split: int | Literal["lichess"] | None
+    diagrams: Diagrams
+    notation: Notation
+    piece_letters: str
+    flip: bool
+
+
+@dataclass(frozen=True)
+class Report:
+    """What was written. Each problem's message starts with the name of its file."""
+
+    games: int
+    positions: int
+    """Of opening libraries."""
+    outputs: tuple[Path, ...]
+    problems: tuple[Problem, ...]
+
+
+def read(source: Input, *, include_deleted: bool = False, strict: bool = False) -> Collection:
+    """Open a collection or a single game, bare or in any wrapper."""
+    file = _the_one(source, library=False, include_deleted=include_deleted)
+    book = load(file, include_deleted=include_deleted, strict=strict)
+    assert isinstance(book, Collection)
+    announce((within(file.path, problem) for problem in book.problems), strict=strict)
+    return book
+
+
+def read_library(source: Input, *, strict: bool = False) -> Library:
+    """Open an opening library, bare or in any wrapper."""
+    file = _the_one(source, library=True, include_deleted=False)
+    library = load(file)
+    assert isinstance(library, Library)
+    announce((within(file.path, problem) for problem in library.problems), strict=strict)
+    return library
+
+
+def find(
+    source: Input, *, include_deleted: bool = False, strict: bool = False
+) -> Iterator[SigmaFile]:
+    """Each Sigma file in a file or a folder. What cannot be looked into is a loss."""
+    name, seen = finding.open_input(source, include_deleted=include_deleted)
+    for entry, format in seen:
+        path = finding.path_of(name, entry)
+        if format:
+            yield finding.sigma_file(entry, format, path, finding.paths_of(source))
+        elif entry.role in ("container", "unopened"):
+            announce((within(path, problem) for problem in entry.problems), strict=strict)
+
+
+def write(
+    games: Writable,
+    output: Output,
+    format: str | None = None,
+    *,
+    strict: bool = False,
+    jobs: int = 1,
+    **options: Unpack[OutputOptions],
+) -> Report:
+    """Write a collection, any games, or a library. `format` overrides the extension."""
+    export = Export(_format(output, format), _options(options), strict=strict, jobs=jobs)
+    inputs: Sequence[Path] = ()
+    if isinstance(games, Library):
+        export.libraries = [("", games)]
+    elif isinstance(games, Collection):
+        export.sources, inputs = [_source(games)], games._paths
+        export.strict |= games._strict
+    else:
+        batches = batches_of(uniquely_numbered([games] if isinstance(games, Game) else games))
+        export.sources = [Source(batches=batches)]
+    return _finish(export, output, inputs)
+
+
+def dumps(
+    games: Writable, format: str = "pgn", *, strict: bool = False, **options: Unpack[OutputOptions]
+) -> str:
+    """What `write` would write, as text."""
+    if format_named(format) == "gc5":
+        raise OptionError("gc5 is not text; give `write` a path or an io.BytesIO")
+    stream = io.BytesIO()
+    write(games, stream, format, strict=strict, **options)
+    return stream.getvalue().decode(
+        _options(options).encoding if format_named(format) == "pgn" else "utf-8"
+    )
+
+
+def convert(
+    sources: Input | Iterable[Input],
+    output: Output,
+    format: str | None = None,
+    *,
+    include_deleted: bool = False,
+    select: Filters | None = None,
+    strict: bool = False,
+    jobs: int = 1,
+    progress: Progress | None = None,
+    **options: Unpack[OutputOptions],
+) -> Report:
+    """The command's twin: everything that is found in `sources`, joined in order."""
+    export = Export(_format(output, format), _options(options), strict=strict, jobs=jobs)
+    wanted = selection(**select or {})
+    is_one = isinstance(sources, str | os.PathLike | bytes | bytearray | memoryview | SigmaFile)
+    inputs: list[Input] = [sources] if is_one or hasattr(sources, "read") else list(sources)  # type: ignore[list-item,arg-type]
+    loaded, export.elsewhere = _load_all(inputs, include_deleted)
+    books = [each._picked(wanted) for _, each in loaded if isinstance(each, Collection)]
+    if any(wanted) and not any(books):
+        raise SigmaError("no game matches" if books else "an opening library has no games to pick")
+    export.sources, export.progress = [_source(book) for book in books], progress
+    if not any(wanted):
+        export.libraries = [(name, each) for name, each in loaded if isinstance(each, Library)]
+    return _finish(export, output, [path for each in inputs for path in finding.paths_of(each)])
+
+
+def _the_one(source: Input, *, library: bool, include_deleted: bool) -> SigmaFile:
+    found = finding.search(source, include_deleted=include_deleted)
+    files = [file for file in found.files if is_library(file) == library]
+    prefix = f"{found.name}: " if found.name else ""
+    if not files:
+        kind, function = ("games", "read") if library else ("an opening library", "read_library")
+        raise FormatError(f"{prefix}holds {kind}; open it with sigmaconv.{function}")
+    if len(files) > 1:
+        listed = ", ".join(printable(file.path) for file in files)
+        raise FormatError(
+            f"{prefix}holds {len(files)} Sigma files; pick one from sigmaconv.find: {listed}"
+        )
+    return replace(files[0], problems=(*files[0].problems, *found.problems))
+
+
+def _load_all(
+    inputs: Sequence[Input], include_deleted: bool
+) -> tuple[list[tuple[str, Collection | Library]], list[Problem]]:
+    """A file that cannot be read is a loss if another can, and else an error."""
+    loaded, problems, errors = [], [], []
+    for source in inputs:
+        try:
+            found = finding.search(source, include_deleted=include_deleted)
+        except FormatError as error:
+            errors.append(error)
+            continue
+        problems += found.problems
+        for file in found.files:
+            try:
+                loaded.append((file.path, load(file, include_deleted=include_deleted)))
+            except FormatError as error:
+                errors.append(error)
+    if not loaded:
+        raise FormatError("; ".join(map(str, errors)) or "there is no input")
+    return loaded, [*problems, *(loss("unreadable", str(error)) for error in errors)]
+
+
+def _source(book: Collection) -> Source:
+    header = book._contents.header
+    return Source(book._name, header, book.format, book.problems, len(book), book._batches())
+
+
+def _format(output: Output, format: str | None) -> str:
+    if format:
+        return format_named(format)
+    if not isinstance(output, str | os.PathLike):
+        return "pgn"
+    if not Path(output).suffix:
+        raise OptionError(
+            f"{os.fspath(output)}: no extension tells the format; add one, or name it"
+        )
+    return format_named(Path(output).suffix)
+
+
+def _options(given: Mapping[str, object]) -> Options:
+    if unknown := given.keys() - {field.name for field in fields(Options)}:
+        raise OptionError(f"unknown option: {', '.join(sorted(unknown))}")
+    return replace(Options(), **given)  # type: ignore[arg-type]
+
+
+def _finish(export: Export, output: Output, inputs: Sequence[Path]) -> Report:
+    outputs: tuple[Path, ...] = ()
+    if not isinstance(output, str | os.PathLike):
+        _to_stream(export, output)
+    elif (path := Path(output)).is_char_device() or path.is_fifo():
+        with path.open("wb") as stream:  # Such as /dev/null: to rename onto it would destroy it.
+            _to_stream(export, stream)
+    else:
+        path = path.resolve() if path.is_symlink() else path
+        export.file_name = path.name
+        with staged(path, lambda target: _is_among(target, inputs)) as staging:
+            export.run(staging)
+        outputs = tuple(path.parent / name for name in staging.names)
+    lost = losses(export.problems)
+    if len(lost) > _MOST_WARNINGS:
+        more = f"and {len(lost) - _MOST_WARNINGS:,} more losses: see the report's problems"
+        lost[_MOST_WARNINGS:] = [loss("more", more)]
+    announce(lost, strict=False)
+    return Report(export.games, export.positions, outputs, tuple(export.problems))
+
+
+def _to_stream(export: Export, stream: BinaryIO) -> None:
+    if isinstance(stream, io.TextIOBase):
+        raise OptionError("give a path, or a file opened with 'wb'; `dumps` returns text")
+    if not export.strict:
+        export.run(Stream(stream))
+        return
+    with TemporaryFile() as held_back:
+        export.run(Stream(held_back))
+        held_back.seek(0)
+        shutil.copyfileobj(held_back, stream)
+
+
+def _is_among(target: Path, inputs: Sequence[Path]) -> bool:
+    """Whether `target` is an input, a fork beside one, or a Sigma file in a folder that is one."""
+    for source in filter(Path.exists, inputs):
+        if source.is_dir():
+            if target.resolve().is_relative_to(source.resolve()) and _is_sigmas(target):
+                return True
+            continue
+        [listed] = containers.list_files(source)
+        if any(target.samefile(each.path) for each in (listed, *listed.sidecars)):
+            return True
+    return False
+
+
+def _is_sigmas(path: Path) -> bool:
+    return any(format for _, format in finding.sightings(path, include_deleted=False))

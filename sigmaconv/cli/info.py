@@ -1,0 +1,85 @@
+"""`sigmaconv info`."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import click
+
+from sigmaconv.cli import arguments, terminal
+from sigmaconv.errors import SigmaError
+from sigmaconv.problems import Problem
+from sigmaconv.summary import summarise
+from sigmaconv.wording import counted
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON list, an object for each file.")
+@click.option("--all", "every_game", is_flag=True, help="List and check every game, however many.")
+def info(files: Sequence[str], as_json: bool = False, every_game: bool = False) -> int:
+    """Show what each FILE is: its title, its numbered contents and its problems."""
+    summaries, failed = [], False
+    for source in arguments.inputs(files):
+        try:
+            summaries += summarise(source, every_game=every_game)
+        except (SigmaError, OSError) as error:
+            terminal.show(f"error: {terminal.explain(error)}", err=True)
+            failed = True
+    if not summaries:
+        return terminal.FAILED
+    if as_json:
+        click.echo(json.dumps(summaries, indent=1))
+    else:
+        for index, summary in enumerate(summaries):
+            for line in ["", *_lines(summary)][not index :]:
+                terminal.show(line)
+    lost = any(p["severity"] == "loss" for summary in summaries for p in summary["problems"])
+    return terminal.LOSS if lost or failed else terminal.OK
+
+
+def _lines(summary: dict[str, Any]) -> Iterator[str]:
+    cut = any(p["code"] in ("cut_off", "cut_short") for p in summary["problems"])
+    wrappers = "".join(f" in {wrapper}" for wrapper in reversed(summary["wrappers"]))
+    yield f"{summary['path']}: {summary['kind']}{wrappers}{', cut off' if cut else ''}"
+    for name, value in _facts(summary).items():
+        for number, line in enumerate(value.split("\n") if value else ()):
+            yield f"  {'' if number else name:<12}{line}".rstrip()
+    if contents := summary.get("contents"):
+        yield ""
+        yield from (_entry(entry, len(str(contents[-1]["number"]))) for entry in contents)
+        if more := summary["games"] - len(contents):
+            yield f"  and {more:,} more, which were not read; --all lists and checks them"
+    if summary["problems"]:
+        yield ""
+        yield from terminal.problem_lines(Problem(**problem) for problem in summary["problems"])
+
+
+def _facts(summary: dict[str, Any]) -> dict[str, str | None]:
+    facts = {
+        name.title(): summary.get(name) for name in ("title", "author", "description", "volume")
+    }
+    if summary["type"]:
+        facts["Mac file"] = f"{summary['mac_name']} ({summary['type']}, {summary['creator']})"
+    facts["Modified"] = (summary["modified"] or "").replace("T", " ")
+    if "games" in summary:
+        facts["Games"] = f"{summary['games']:,}"
+        if summary["deleted"]:
+            facts["Deleted"] = f"{summary['deleted']:,} more, which --include-deleted adds"
+    if "positions" in summary:
+        facts["Positions"] = f"{summary['positions']:,}"
+        facts["Unreached"] = counted(summary["unreached"], "entry", "entries")
+    return facts
+
+
+def _entry(entry: dict[str, Any], width: int) -> str:
+    indent = "  " if entry["heading_type"] == "section" else ""
+    details = [
+        entry["date"],
+        counted(entry["plies"], "ply", "plies") if entry["plies"] else "",
+        entry["result"].strip("*"),
+        entry["status"].upper() if entry["status"] != "ok" else "",
+    ]
+    said = ", ".join(filter(None, details))
+    line = f"  {entry['number']:>{width}}  {indent}{entry['name'] or '?'}"
+    return f"{line} ({said})" if said else line

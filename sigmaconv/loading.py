@@ -1,0 +1,39 @@
+"""From a file that was found to a `Collection` or a `Library`."""
+
+from dataclasses import replace
+
+from sigmaconv.collection import Collection
+from sigmaconv.detection import LibraryFormat
+from sigmaconv.errors import FormatError
+from sigmaconv.finding import SigmaFile
+from sigmaconv.openings.model import Library
+from sigmaconv.problems import losses, warning
+from sigmaconv.readers.records import Records
+
+
+def is_library(file: SigmaFile) -> bool:
+    return isinstance(file._reader, LibraryFormat)
+
+
+def load(
+    file: SigmaFile, *, include_deleted: bool = False, strict: bool = False
+) -> Collection | Library:
+    """The wrappers' problems join the file's own. None is announced here."""
+    reader = file._reader
+    try:
+        if isinstance(reader, LibraryFormat):
+            library = reader.read(file)
+            return replace(library, problems=(*file.problems, *library.problems))
+        contents = reader.read(file, include_deleted)
+    except FormatError as error:
+        raise FormatError(f"{file.path}: {error}" if file.path else str(error)) from None
+    problems = [*file.problems, *contents.problems]
+    if file.deleted and isinstance(contents.games, Records):
+        contents.games.deleted.update(range(len(contents.games)))
+    if (
+        not len(contents.games)
+        and not losses(problems)
+        and not any(p.code == "empty" for p in problems)
+    ):
+        problems.append(warning("empty", "the collection has no games"))
+    return Collection._opened(replace(contents, problems=problems), file.path, file._paths, strict)
