@@ -83,7 +83,9 @@ def _title_page(front: FrontMatter) -> Iterator[str]:
     if front.author:
         yield f"*{_escaped(front.author)}*"
     yield from map(_paragraph, front.description)
-    yield from (_remark(f"Damaged: {message}") for message in front.losses)
+    if front.losses:
+        items = (f"> - {_paragraph(message)}" for message in front.losses)
+        yield "\n".join([_remark("Not everything could be read."), *items])
 
 
 def _heading(heading: Heading, depth: int) -> str:

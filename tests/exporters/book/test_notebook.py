@@ -38,8 +38,8 @@ def test_a_damaged_game_says_so():
 def test_contents_keep_each_games_number_and_count_the_rest():
     games = [Game(number=4, heading="Pins"), Game(number=9, status="lost")]
     page = Page(contents_page(Header("Tactics"), games, 1202))
-    assert page.values("li", "value") == ["4", "9"]
-    assert [text.split() for text in page.texts("li")] == [["Pins"], ["Game", "9", "(lost)"]]
+    listed = [" ".join(text.split()) for text in page.texts("li")]
+    assert listed == ["4 Pins", "9 Game 9 (lost)"]
     assert page.texts("p") == ["Tactics", "1,202 games", "… and 1,200 more games"]
 
 

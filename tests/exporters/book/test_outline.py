@@ -82,9 +82,9 @@ def test_each_loss_is_told_once_and_at_the_top_unless_its_game_is_there(format):
     gone = about(Game(number=2), loss("record", "unreadable"))
     problems = [loss("map", "the <map> is gone"), warning("tail", "harmless"), cut, gone]
     page = page_of(format, [played("e4", status="partial", problems=(cut,))], problems=problems)
+    assert page.texts("li") == ["the <map> is gone", "game 2: unreadable"]
     assert [line for line in page.lines() if line.startswith("sigmaconv")] == [
-        "sigmaconv: Damaged: the <map> is gone",
-        "sigmaconv: Damaged: game 2: unreadable",
+        "sigmaconv: Not everything could be read.",
         "sigmaconv: Damaged: move 2 is not legal.",
     ]
 
