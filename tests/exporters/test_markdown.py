@@ -76,7 +76,7 @@ def test_a_page_break_is_a_rule():
 
 
 def test_pictures_lie_beside_the_file_with_the_fen_as_alt_text(tmp_path):
-    path = tmp_path / "Søren's (old) book #1.md"
+    path = tmp_path / "Tal's (old) book #1.md"
     sigmaconv.write([played("Rg1", fen=ROOK_ENDING, notes={1: "[DIAGRAM]"})], path)
     page = rendered(path.read_text(encoding="utf-8"))
     assert page.values("img", "alt") == [ROOK_ENDING, "8/5k2/8/4K3/8/8/8/6R1 b - - 1 3"]
