@@ -1,6 +1,7 @@
 """How much one input may unpack to, and where large members are kept."""
 
 import mmap
+import os
 from collections.abc import Iterable
 from itertools import chain
 
@@ -64,6 +65,12 @@ def _spill(pieces: Iterable[bytes | memoryview]) -> Data:
     import tempfile
 
     with tempfile.TemporaryFile() as spill:
-        spill.writelines(pieces)
+        for piece in pieces:
+            # Disk images, and bombs, are mostly zeros: a hole costs neither time nor space.
+            if isinstance(piece, bytes) and piece == bytes(len(piece)):
+                spill.seek(len(piece), os.SEEK_CUR)
+            else:
+                spill.write(piece)
+        spill.truncate()
         spill.flush()
         return mmap.mmap(spill.fileno(), 0, access=mmap.ACCESS_READ)

@@ -200,7 +200,7 @@ def raw_cd(image, mode=1, checked=()):
     sectors = []
     for number in range(len(image) // 2048):
         head = b"\0" + b"\xff" * 10 + bytes([0, 0, 2, 0, mode])
-        body = bytes(8 if mode == 2 else 0) + image[number * 2048 :][:2048]
+        body = bytes(8 if mode == 2 else 0) + image[number * 2048 : (number + 1) * 2048]
         covered = body if mode == 2 else head + body
         checksum = _reflected_crc(covered, 0xD8018001) if number in checked else 0
         sectors.append(padded(head + body + checksum.to_bytes(4, "little"), 2352))

@@ -94,6 +94,13 @@ def test_a_large_member_is_kept_out_of_memory(monkeypatch):
     assert isinstance(file.data, mmap.mmap) and file.data[:] == FILE.data
 
 
+def test_a_large_member_keeps_its_zeros(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_IN_MEMORY", 100)
+    parts = bytes(5000), FILE.data, bytes(5000)
+    (file,) = files(entries(b"".join(map(gzip.compress, parts))))
+    assert file.data[:] == b"".join(parts)
+
+
 @pytest.mark.parametrize("form", FORMS)
 def test_a_mapped_file_is_read_like_any_other(form, tmp_path, monkeypatch):
     monkeypatch.setattr(folders, "MAP_FROM", 1)
