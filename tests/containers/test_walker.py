@@ -8,12 +8,13 @@ import sys
 
 import pytest
 
-from sigmaconv.containers import folders, limits
+from sigmaconv.containers import folders, kinds, limits
 from tests.containers import builders as build
 from tests.containers.walking import entries, files, lost, only_file
 
 FILE = build.mac_file()
 MACBINARY = build.macbinary(FILE)
+LAZY = [kind for kind in (*kinds.CERTAIN, *kinds.LIKELY) if kind.module != "applesingle"]
 CHECKSUMMED = {
     "BinHex": lambda: build.binhex(FILE),
     "zip": lambda: build.zip_of({"a": FILE.data}),
@@ -134,13 +135,11 @@ def test_a_claimed_file_imports_no_reader_of_archives_or_disks():
     script = """
 import sys
 from pathlib import Path
-import construct
-before = set(sys.modules)
 from sigmaconv.containers import walk
 list(walk(Path(sys.argv[1]), claimed=lambda file: True))
-print(*set(sys.modules) - before)
+print(*sys.modules)
 """
     command = [sys.executable, "-c", script, __file__]
     loaded = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
     assert "sigmaconv.containers.walker" in loaded
-    assert not loaded & {"zipfile", "tarfile", "tempfile", "sigmaconv.containers.disks"}
+    assert not loaded & {f"sigmaconv.containers.{kind.module}" for kind in LAZY}
