@@ -4,6 +4,7 @@ from sigmaconv.api import convert, dumps, find, read, read_library, write
 from sigmaconv.collection import Collection
 from sigmaconv.errors import SigmaError, SigmaWarning
 from sigmaconv.finding import SigmaFile
+from sigmaconv.migration.api import migrate
 from sigmaconv.model import Game, Move
 from sigmaconv.openings.model import Library
 from sigmaconv.problems import Problem
@@ -22,6 +23,7 @@ __all__ = [
     "convert",
     "dumps",
     "find",
+    "migrate",
     "read",
     "read_library",
     "write",

@@ -99,7 +99,7 @@ def write(
     if isinstance(games, Library):
         export.libraries = [("", games)]
     elif isinstance(games, Collection):
-        export.sources, inputs = [_source(games)], games._paths
+        export.sources, inputs = [games._source()], games._paths
         export.strict |= games._strict
     else:
         batches = batches_of(uniquely_numbered([games] if isinstance(games, Game) else games))
@@ -137,11 +137,11 @@ def convert(
     wanted = selection(**select or {})
     is_one = isinstance(sources, str | os.PathLike | bytes | bytearray | memoryview | SigmaFile)
     inputs: list[Input] = [sources] if is_one or hasattr(sources, "read") else list(sources)  # type: ignore[list-item,arg-type]
-    loaded, export.elsewhere = _load_all(inputs, include_deleted)
+    loaded, export.elsewhere = _load_all(finding.without_sidecars(inputs), include_deleted)
     books = [each._picked(wanted) for _, each in loaded if isinstance(each, Collection)]
     if any(wanted) and not any(books):
         raise SigmaError("no game matches" if books else "an opening library has no games to pick")
-    export.sources, export.progress = [_source(book) for book in books], progress
+    export.sources, export.progress = [book._source() for book in books], progress
     if not any(wanted):
         export.libraries = [(name, each) for name, each in loaded if isinstance(each, Library)]
     return _finish(export, output, [path for each in inputs for path in finding.paths_of(each)])
@@ -182,11 +182,6 @@ def _load_all(
     if not loaded:
         raise FormatError("; ".join(map(str, errors)) or "there is no input")
     return loaded, [*problems, *(loss("unreadable", str(error)) for error in errors)]
-
-
-def _source(book: Collection) -> Source:
-    header = book._contents.header
-    return Source(book._name, header, book.format, book.problems, len(book), book._batches())
 
 
 def _format(output: Output, format: str | None) -> str:

@@ -5,13 +5,15 @@ from __future__ import annotations
 import copy
 import operator
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Unpack, overload
 
 from sigmaconv.errors import NoSuchIndexError, OptionError, SigmaError
+from sigmaconv.export.rendering import Source
 from sigmaconv.model import Game, Header, uniquely_numbered
 from sigmaconv.problems import Problem, announce, within
-from sigmaconv.readers.records import Batch, Contents, Decoded
+from sigmaconv.readers.records import Contents, Decoded
 from sigmaconv.selection import Filters, Selection, Test, selection
 from sigmaconv.wording import counted
 
@@ -150,11 +152,17 @@ class Collection(Sequence[Game]):
         book._indices = range(len(contents.games))
         return book
 
-    def _batches(self) -> Iterator[Batch]:
-        return self._contents.games.batches(self._indices)
+    def _source(self) -> Source:
+        header, batches = self._contents.header, self._contents.games.batches(self._indices)
+        return Source(self._name, header, self.format, self.problems, len(self), batches)
+
+    def _decoded(self) -> Collection:
+        """The same, in memory, for going through more than once."""
+        contents = replace(self._contents, games=Decoded(self._games()))
+        return self._opened(contents, self._name, self._paths, self._strict)
 
     def _games(self) -> Iterator[Game]:
-        return (game for batch in self._batches() for game in batch.decode())
+        return (game for batch in self._source().batches for game in batch.decode())
 
     def _of(self, indices: Sequence[int]) -> Collection:
         part = copy.copy(self)

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from sigmaconv import containers, detection
 from sigmaconv.containers import Entry, Listed
@@ -38,6 +38,7 @@ class SigmaFile(MacFile):
 
 
 Input = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO | SigmaFile
+Source = TypeVar("Source", bound=Input)
 Sighting = tuple[Entry, Format | None]
 
 
@@ -145,6 +146,23 @@ def open_input(source: Input, *, include_deleted: bool) -> tuple[str, Iterable[S
         raise OptionError(f"give a path, bytes or a file opened with 'rb', not a {kind}")
     named = not (isinstance(target, Path) and target.is_dir())
     return name, sightings(target, include_deleted=include_deleted, named=named)
+
+
+def without_sidecars(sources: Iterable[Source]) -> list[Source]:
+    """A shell's `*` names `x.rsrc` beside `x`, and either stands for the whole file."""
+    given = list(sources)
+    files = [_on_disk(each) for each in given]
+    named = set(files)
+    listed = [containers.list_files(file)[0] for file in named if file]
+    sidecars = {
+        sidecar.path for owner in listed if owner.path in named for sidecar in owner.sidecars
+    }
+    return [each for each, file in zip(given, files, strict=True) if file not in sidecars]
+
+
+def _on_disk(source: Input) -> Path | None:
+    path = Path(source) if isinstance(source, str | os.PathLike) else None
+    return path.parent.resolve() / path.name if path and path.is_file() else None
 
 
 def paths_of(source: Input) -> tuple[Path, ...]:

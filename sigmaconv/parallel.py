@@ -9,7 +9,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sigmaconv.errors import SigmaError
 
@@ -27,7 +27,7 @@ def in_order(
     jobs: int,
     *,
     ahead: int = 2,
-    if_fatal: Callable[[Task[Result]], Result] | None = None,
+    if_fatal: Callable[[Any], Result] | None = None,
 ) -> Generator[Result, None, None]:
     """The results of picklable `tasks`, with at most `ahead` for each worker under way.
 

@@ -8,6 +8,7 @@ import click
 
 from sigmaconv.cli import arguments, terminal
 from sigmaconv.errors import SigmaError
+from sigmaconv.finding import without_sidecars
 from sigmaconv.problems import Problem
 from sigmaconv.summary import summarise
 from sigmaconv.wording import counted
@@ -20,7 +21,7 @@ from sigmaconv.wording import counted
 def info(files: Sequence[str], as_json: bool = False, every_game: bool = False) -> int:
     """Show what each FILE is: its title, its numbered contents and its problems."""
     summaries, failed = [], False
-    for source in arguments.inputs(files):
+    for source in without_sidecars(arguments.inputs(files)):
         try:
             summaries += summarise(source, every_game=every_game)
         except (SigmaError, OSError) as error:
@@ -39,7 +40,7 @@ def info(files: Sequence[str], as_json: bool = False, every_game: bool = False) 
 
 
 def _lines(summary: dict[str, Any]) -> Iterator[str]:
-    cut = any(p["code"] in ("cut_off", "cut_short") for p in summary["problems"])
+    cut = any(p["code"] == "cut_off" for p in summary["problems"])
     wrappers = "".join(f" in {wrapper}" for wrapper in reversed(summary["wrappers"]))
     yield f"{summary['path']}: {summary['kind']}{wrappers}{', cut off' if cut else ''}"
     for name, value in _facts(summary).items():

@@ -72,6 +72,7 @@ def progress_bar(label: str, *, quiet: bool) -> Iterator[Progress | None]:
                 bar = click.progressbar(length=total, label=label, show_pos=True, file=sys.stderr)
                 bars.append(stack.enter_context(bar))
             for bar in bars:
+                bar.length, bar.finished = total, False  # A migration has two passes.
                 bar.update(done - bar.pos)
 
         yield update

@@ -65,6 +65,13 @@ def unpack(file: MacFile, budget: Budget) -> Contents:
     return Contents(members, problems)
 
 
+def version() -> str | None:
+    """None if unar is not installed."""
+    with suppress(UnopenedError, OSError):
+        return _Archive(Path()).run("unar", ["-version"], 100).decode(errors="replace").strip()
+    return None
+
+
 def unpack_compact_pro(file: MacFile, budget: Budget) -> Contents | None:
     """It has no magic number, but its header points to a directory that ends the file."""
     directory = int.from_bytes(file.data[4:8])
@@ -88,7 +95,7 @@ class _Archive:
     def listing(self, *options: str) -> tuple[list[Fork], bool]:
         """The forks, and whether those are all."""
         options += ("-json", "-no-recursion", "-encoding", "macintosh", str(self.path))
-        text = self._run("lsar", list(options), MAX_LISTING)
+        text = self.run("lsar", list(options), MAX_LISTING)
         try:
             listing = json.loads(text.decode(errors="replace"), strict=False)
         except ValueError:
@@ -102,7 +109,7 @@ class _Archive:
         indexes = [fork["XADIndex"] for fork in forks]
         size = sum(map(_size, forks))
         options = ["-quiet", "-no-recursion", "-output-directory", "-", "-indexes"]
-        data = self._run("unar", [*options, str(self.path), *map(str, indexes)], size)
+        data = self.run("unar", [*options, str(self.path), *map(str, indexes)], size)
         if len(forks) > 1 and len(data) != size:
             half = len(forks) // 2
             return self.extract(forks[:half]) | self.extract(forks[half:])
@@ -112,7 +119,7 @@ class _Archive:
             start += _size(fork)
         return outputs
 
-    def _run(self, name: str, arguments: list[str], max_size: int) -> bytes:
+    def run(self, name: str, arguments: list[str], max_size: int) -> bytes:
         program = shutil.which(name)
         if not program:
             raise UnopenedError("needs_unar", INSTALL)

@@ -8,6 +8,18 @@ from sigmaconv.export.rendering import Rendered
 from sigmaconv.exporters.base import Exporter
 
 
+def part_names(file_name: str, games: int, most_games: int | None) -> list[str]:
+    """The files that so many games will fill, where no split is asked for."""
+    parts = -(-games // most_games) if most_games else 1
+    if parts <= 1:
+        return [file_name]
+    return [_numbered(PurePath(file_name), number, parts) for number in range(1, parts + 1)]
+
+
+def _numbered(path: PurePath, number: int, parts: int) -> str:
+    return f"{path.stem}-{number:0{max(2, len(str(parts)))}}{path.suffix}"
+
+
 class Parts:
     def __init__(
         self, games: Iterator[Rendered], exporter: Exporter[Any], file_name: str | None, total: int
@@ -16,7 +28,7 @@ class Parts:
         self._upcoming = next(games, None)
         split = exporter.options.split
         self._most = split if isinstance(split, int) else exporter.most_games if file_name else None
-        self._digits = max(2, len(str(-(-total // self._most)))) if self._most else 2
+        self._expected = -(-total // self._most) if self._most else 1
         self.number = 0
 
     def has_next(self) -> bool:
@@ -41,5 +53,5 @@ class Parts:
     def name_of(self, number: int) -> str:
         """Right once the current part's pieces are used up: only then is a split certain."""
         if self._exporter.options.split or self.number > 1 or self.has_next():
-            return f"{self._path.stem}-{number:0{self._digits}}{self._path.suffix}"
+            return _numbered(self._path, number, self._expected)
         return self._path.name

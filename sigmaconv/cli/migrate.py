@@ -1,0 +1,70 @@
+"""`sigmaconv migrate`."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+import sigmaconv
+from sigmaconv.cli import arguments, terminal
+from sigmaconv.migration.manifest import FileRecord, FileStatus
+from sigmaconv.problems import losses, within
+from sigmaconv.wording import counted
+
+_MOST_FILES_SHOWN = 20
+
+
+@click.command()
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@click.option(
+    "-o", "--output", "folder", metavar="FOLDER", required=True, help="Where the outputs go."
+)
+@click.option("--to", "formats", metavar="FORMATS", help="With commas; pgn,json,html unless told.")
+@click.option(
+    "--originals", is_flag=True, help="Also keep each Sigma file, unwrapped, with its forks."
+)
+@arguments.include_deleted
+@arguments.encoding
+@click.option("--dry-run", is_flag=True, help="Say what would be written, and write nothing.")
+@arguments.jobs
+@arguments.quiet
+def migrate(sources: Sequence[str], folder: str, quiet: bool, **options: Any) -> int:
+    """Convert every Sigma file in folders, archives and disk images, and record what happened.
+
+    Run it again to go on after an interruption: it does only what is missing or has changed.
+    """
+    with terminal.progress_bar("Migrating", quiet=quiet) as progress:
+        manifest = sigmaconv.migrate(sources, folder, progress=progress, **options)
+    if options["dry_run"]:
+        for record in manifest.files:
+            for output in record.outputs:
+                terminal.show(f"{record.source} -> {output.path}")
+    troubled = [record for record in manifest.files if record.needs_attention]
+    problems = [within(r.source, losses(r.problems)[0]) for r in troubled[:_MOST_FILES_SHOWN]]
+    problems += manifest.problems
+    problems += [
+        within(r.source, p) for r in manifest.files for p in r.problems if p.code == "no_html"
+    ]
+    for problem in losses(problems) if quiet else problems:
+        terminal.show(f"{problem.severity}: {problem.message}", err=True)
+    if not quiet:
+        terminal.show(_totals(manifest.files), err=True)
+        attention = f"Needing attention: {counted(len(troubled), 'file')}. " if troubled else ""
+        where = (
+            "Nothing was written." if options["dry_run"] else f"See {Path(folder, 'index.html')}"
+        )
+        terminal.show(attention + where, err=True)
+    if not any(record.outputs for record in manifest.files) and not troubled:
+        terminal.show("error: no Sigma Chess file was found", err=True)
+        return terminal.FAILED
+    return terminal.LOSS if troubled or losses(manifest.problems) else terminal.OK
+
+
+def _totals(files: Sequence[FileRecord]) -> str:
+    counts = Counter(record.status for record in files)
+    each = ", ".join(
+        f"{counts[status]:,} {status}" for status in get_args(FileStatus) if counts[status]
+    )
+    return f"Saw {counted(len(files), 'file')}{': ' if each else ''}{each}."

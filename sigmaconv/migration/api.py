@@ -1,0 +1,41 @@
+"""`migrate`, as users call it."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from sigmaconv.exporters import format_named
+from sigmaconv.exporters.base import Options
+from sigmaconv.finding import without_sidecars
+from sigmaconv.migration.manifest import Manifest, Settings
+from sigmaconv.problems import Progress
+
+StrPath = str | os.PathLike[str]
+
+
+def migrate(
+    sources: StrPath | Iterable[StrPath],
+    folder: StrPath,
+    *,
+    formats: str | Iterable[str] | None = None,
+    originals: bool = False,
+    include_deleted: bool = False,
+    encoding: str = "utf-8",
+    jobs: int = 1,
+    dry_run: bool = False,
+    progress: Progress | None = None,
+) -> Manifest:
+    """Convert every Sigma file in `sources` into `folder`, and say what happened to each file."""
+    from sigmaconv.migration import run  # Slow to import, and most programs never migrate.
+
+    names = formats.split(",") if isinstance(formats, str) else formats or ()
+    settings = Settings(
+        formats=tuple(dict.fromkeys(format_named(name.strip()) for name in names)) or None,
+        originals=originals,
+        include_deleted=include_deleted,
+        encoding=Options(encoding=encoding).encoding,
+    )
+    paths = map(Path, [sources] if isinstance(sources, str | os.PathLike) else sources)
+    return run.migrate(
+        without_sidecars(dict.fromkeys(paths)), Path(folder), settings, jobs, dry_run, progress
+    )

@@ -1,0 +1,111 @@
+"""The four reports of a migration."""
+
+import csv
+import io
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import fields, replace
+from datetime import datetime
+from itertools import count
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from sigmaconv.errors import SigmaError
+from sigmaconv.migration.folder import Folder
+from sigmaconv.migration.manifest import SCHEMA_VERSION, FileRecord, Manifest, Output, plain
+from sigmaconv.migration.work import file_sha256
+from sigmaconv.problems import loss, warning
+from sigmaconv.wording import counted
+
+_LONGEST_CELL = 30_000  # Excel holds 32,767 characters.
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+def write(manifest: Manifest, folder: Folder) -> Manifest:
+    """Returns the manifest with the problems of the folder itself."""
+    names, problems = {}, []
+    for report in WRITERS:
+        others = (f"run-{number}-{report}" for number in count(2))
+        names[report] = (
+            report if folder.may_write(report) else next(filter(folder.may_write, others))
+        )
+        if names[report] != report:
+            message = f"{report} is not ours or was edited, so this run's is {names[report]}"
+            problems.append(loss("not_replaced", message))
+    if old := folder.left_over([*WRITERS, *names.values()]):
+        message = f"left {counted(len(old), 'output')} of earlier runs, such as {old[0]}, unlisted"
+        problems.append(warning("left_over", message))
+    manifest = replace(manifest, problems=tuple(problems))
+    for report, name in names.items():
+        path = folder.waiting / name
+        with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
+            stream.writelines(WRITERS[report](manifest))
+        if problem := folder.install(Output(name, file_sha256(path)), folder.waiting):
+            raise SigmaError(f"{name}: {problem.message}")
+    return manifest
+
+
+def manifest_json(manifest: Manifest) -> Iterable[str]:
+    encoder = json.JSONEncoder(ensure_ascii=False, default=plain)
+    front = {"schema": SCHEMA_VERSION, **plain(manifest)}
+    del front["files"]
+    yield f'{encoder.encode(front).removesuffix("}")},\n "files": ['
+    for index, record in enumerate(manifest.files):
+        yield f"{',' if index else ''}\n  {encoder.encode(record)}"
+    yield "]}\n"
+
+
+def manifest_csv(manifest: Manifest) -> Iterable[str]:
+    names = [field.name for field in fields(FileRecord)]
+    text = io.StringIO()
+    rows = ([_cell(getattr(record, name)) for name in names] for record in manifest.files)
+    csv.writer(text).writerow(names)
+    # All quoted, for a spreadsheet that splits at semicolons would find formulas inside.
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(rows)
+    return "\ufeff", text.getvalue()  # Without the BOM, Excel does not take it for UTF-8.
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, tuple):
+        text = " | ".join(str(getattr(each, "path", each)) for each in value)
+    else:
+        text = "" if value is None else plain(value) if isinstance(value, datetime) else str(value)
+    text = (
+        "".join(char if char.isprintable() else " " for char in text)
+        if not text.isprintable()
+        else text
+    )
+    if len(text) > _LONGEST_CELL:
+        text = f"{text[:_LONGEST_CELL]} (and more: see manifest.json)"
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+
+
+def sha256sums(manifest: Manifest) -> Iterator[str]:
+    for record in manifest.files:
+        yield from (f"{output.sha256}  {output.path}\n" for output in record.outputs)
+
+
+def index_html(manifest: Manifest) -> Iterable[str]:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+    written = [record for record in manifest.files if record.status in ("converted", "partial")]
+    return templates.get_template("index.html").generate(
+        manifest=manifest,
+        totals=Counter(record.status for record in manifest.files),
+        games=sum(record.games or 0 for record in written),
+        attention=[record for record in manifest.files if record.needs_attention],
+        outputs_of={record.source: record.outputs for record in written},
+    )
+
+
+WRITERS: dict[str, Callable[[Manifest], Iterable[str]]] = {
+    "manifest.csv": manifest_csv,
+    "SHA256SUMS": sha256sums,
+    "index.html": index_html,
+    "manifest.json": manifest_json,
+}

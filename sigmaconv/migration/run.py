@@ -1,0 +1,214 @@
+"""The two passes, and what a run can take over from an earlier one."""
+
+import json
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, nullcontext, suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+from typing import Any, TypeVar
+
+from sigmaconv import containers
+from sigmaconv.containers import Listed, unar
+from sigmaconv.errors import OptionError
+from sigmaconv.migration import reports, survey, work
+from sigmaconv.migration.folder import Folder
+from sigmaconv.migration.manifest import FileRecord, Manifest, Output, Settings, file_record, plain
+from sigmaconv.migration.plan import ORIGINALS, Item, Job, Step, plan
+from sigmaconv.migration.survey import Seen
+from sigmaconv.migration.work import Done
+from sigmaconv.parallel import in_order
+from sigmaconv.problems import Problem, Progress, announce, loss, losses
+from sigmaconv.version import VERSION
+from sigmaconv.wording import counted
+
+_JOBS_A_TASK = 50
+_DIED = loss("worker_died", "the process that read it ended unexpectedly, perhaps out of memory")
+
+T = TypeVar("T")
+
+
+def migrate(
+    sources: Sequence[Path],
+    path: Path,
+    settings: Settings,
+    jobs: int,
+    dry_run: bool,
+    progress: Progress | None,
+) -> Manifest:
+    _check(sources, path)
+    listing = [
+        (number, listed)
+        for number, source in enumerate(sources)
+        for listed in containers.list_files(source, skip=path)
+    ]
+    run = _Run(Folder(path), settings, jobs, progress or (lambda done, total: None))
+    with nullcontext() if dry_run else run.folder.open_for_writing():
+        items = run.survey(listing)
+        plan(items, settings)
+        manifest = Manifest(
+            time=datetime.now(UTC).replace(microsecond=0),
+            version=VERSION,
+            unar=run.unar,
+            options=settings,
+            problems=(),
+            files=tuple(run.predict(items) if dry_run else run.convert(items)),
+        )
+        if not dry_run:
+            manifest = reports.write(manifest, run.folder)
+    if troubled := sum(record.needs_attention for record in manifest.files):
+        message = (
+            f"{counted(troubled, 'file')} could not be read or written whole: see the manifest"
+        )
+        announce([loss("attention", message)], strict=False)
+    announce(manifest.problems, strict=False)
+    return manifest
+
+
+def _check(sources: Sequence[Path], folder: Path) -> None:
+    if not sources:
+        raise OptionError("there is no source to migrate")
+    for source in sources:
+        if source.resolve(strict=True).is_relative_to(folder.resolve()):
+            raise OptionError(f"{source} lies in the output folder; choose a folder of its own")
+
+
+class _Run:
+    def __init__(self, folder: Folder, settings: Settings, jobs: int, progress: Progress) -> None:
+        self.folder, self.settings, self.jobs, self.progress = folder, settings, jobs, progress
+        self.unar = unar.version()
+        self._done: dict[Step, Done] = {}
+
+    def survey(self, listing: Sequence[tuple[int, Listed]]) -> list[Item]:
+        include_deleted = self.settings.include_deleted
+        keys = [
+            _key(self.unar, include_deleted, listed.names, _stamp(listed)) for _, listed in listing
+        ]
+        found = [self._recall_survey(key) for key in keys]
+        todo = [index for index, seen in enumerate(found) if not seen]
+        tasks = [partial(survey.survey, listing[index][1], include_deleted) for index in todo]
+        results = self._run(tasks, lambda task: survey.failure(task.args[0], _DIED))
+        for index, seen in zip(todo, results, strict=True):
+            found[index] = seen
+            # A failure may be gone next time: a permission, a full disk, too little memory.
+            if all(each.record.status != "failed" for each in seen):
+                self.folder.remember(keys[index], seen)
+        return [
+            Item(source, listed, position, each, each.record)
+            for (source, listed), seen in zip(listing, found, strict=True)
+            for position, each in enumerate(seen)
+        ]
+
+    def predict(self, items: Sequence[Item]) -> Iterator[FileRecord]:
+        for item in items:
+            yield _settled(
+                item, [Done(tuple(Output(p, None) for p in s.paths), ()) for s in item.steps]
+            )
+
+    def convert(self, items: Sequence[Item]) -> Iterator[FileRecord]:
+        todo = [(item, job) for item in items if (job := self._job(item)).steps]
+        batches: list[list[tuple[Item, Job]]] = []
+        for _, of_one_file in groupby(todo, key=lambda pair: id(pair[0].listed)):
+            pairs = list(of_one_file)
+            batches += [pairs[at : at + _JOBS_A_TASK] for at in range(0, len(pairs), _JOBS_A_TASK)]
+        tasks = [
+            partial(
+                work.work,
+                batch[0][0].listed,
+                [job for _, job in batch],
+                self.settings,
+                self.folder.waiting / str(number),
+            )
+            for number, batch in enumerate(batches)
+        ]
+        for batch, task, results in zip(batches, tasks, self._run(tasks, _singly), strict=True):
+            for (item, job), dones in zip(batch, results, strict=True):
+                for step, done in zip(job.steps, dones, strict=True):
+                    self._install(item, step, done, waiting=task.args[-1])
+            shutil.rmtree(task.args[-1], ignore_errors=True)
+        return (_settled(item, [self._done[step] for step in item.steps]) for item in items)
+
+    def _run(self, tasks: Sequence[partial[T]], if_fatal: Callable[[Any], T]) -> Iterator[T]:
+        results = (task() for task in tasks)
+        if self.jobs > 1 and tasks:
+            results = in_order(tasks, self.jobs, ahead=8, if_fatal=if_fatal)
+        with closing(results):
+            for done, result in enumerate(results, start=1):
+                yield result
+                self.progress(done, len(tasks))
+
+    def _recall_survey(self, key: str) -> list[Seen]:
+        rows = self.folder.recall(key) or ()
+        return [
+            Seen(tuple(names), file_record(record), is_library)
+            for names, record, is_library in rows
+        ]
+
+    def _job(self, item: Item) -> Job:
+        """The steps that no earlier run has left whole."""
+        for step in item.steps:
+            outputs, problems = self.folder.recall(self._step_key(item, step)) or ((), ())
+            done = Done(tuple(Output(**o) for o in outputs), tuple(Problem(**p) for p in problems))
+            if done.outputs and all(map(self.folder.has, done.outputs)):
+                self._done[step] = done
+        steps = tuple(step for step in item.steps if step not in self._done)
+        return Job(item.position, item.record.sha256, item.record.modified, steps)
+
+    def _install(self, item: Item, step: Step, done: Done, waiting: Path) -> None:
+        refusals = [self.folder.install(output, waiting) for output in done.outputs]
+        if done.outputs:
+            self.folder.remember(self._step_key(item, step), done)
+        installed = (
+            output for output, refusal in zip(done.outputs, refusals, strict=True) if not refusal
+        )
+        self._done[step] = Done(tuple(installed), (*done.problems, *filter(None, refusals)))
+
+    def _step_key(self, item: Item, step: Step) -> str:
+        encoding = self.settings.encoding if step.kind == "pgn" else None
+        return _key(item.seen.record, step, self.settings.include_deleted, encoding)
+
+
+def _singly(task: partial[list[list[Done]]]) -> list[list[Done]]:
+    """After a worker's death, each Sigma file of its task gets a try of its own."""
+    listed, jobs, *rest = task.args
+    if len(jobs) == 1:
+        return [work.failed(jobs[0], _DIED)]
+    singles = [partial(work.work, listed, [job], *rest) for job in jobs]
+    return [dones for [dones] in in_order(singles, 1, if_fatal=_singly)]
+
+
+def _settled(item: Item, dones: Sequence[Done]) -> FileRecord:
+    if item.record.status != "converted":
+        return item.record
+    made = {step.kind for step, done in zip(item.steps, dones, strict=True) if done.outputs}
+    problems = dict.fromkeys([*item.record.problems, *(p for done in dones for p in done.problems)])
+    if "json" in made:  # What a library's PGN cannot reach, its JSON has.
+        problems = {p: None for p in problems if (p.code, p.severity) != ("unreached", "loss")}
+    return replace(
+        item.record,
+        status="failed" if made <= {ORIGINALS} else "partial" if losses(problems) else "converted",
+        outputs=tuple(output for done in dones for output in done.outputs),
+        problems=tuple(problems),
+    )
+
+
+def _key(*facts: object) -> str:
+    return survey.sha256(json.dumps([VERSION, *facts], default=plain).encode())
+
+
+def _stamp(listed: Listed) -> list[object]:
+    """What changes when the file, or a fork beside it, does."""
+    stamp: list[object] = []
+    for each in (listed, *listed.sidecars):
+        with suppress(OSError):
+            status = each.path.stat()
+            stamp += [
+                str(each.path.absolute()),
+                status.st_size,
+                status.st_mtime_ns,
+                status.st_ctime_ns,
+            ]
+    return stamp

@@ -1,0 +1,101 @@
+"""The first pass: what each file on disk is, and what it holds. Nothing is written."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from sigmaconv import finding
+from sigmaconv.collection import Collection
+from sigmaconv.containers import Entry, Listed
+from sigmaconv.detection import Format
+from sigmaconv.errors import FormatError
+from sigmaconv.loading import is_library, load
+from sigmaconv.macfile import Data
+from sigmaconv.migration.manifest import FileRecord, FileStatus
+from sigmaconv.problems import Problem, loss
+
+LARGEST_HASHED = 256 << 20
+"""A file that is neither Sigma's nor a container is not read through beyond this size."""
+
+_STATUS_OF: dict[str, FileStatus] = {"file": "other", "unopened": "failed"}
+
+
+class Seen(NamedTuple):
+    """The status of a Sigma file is `converted` until the work says otherwise."""
+
+    names: tuple[str, ...]
+    record: FileRecord
+    is_library: bool = False
+
+
+def survey(listed: Listed, include_deleted: bool) -> list[Seen]:
+    seen: list[Seen] = []
+    try:
+        for entry, format in sightings(listed, include_deleted):
+            seen.append(_seen(entry, format, include_deleted))
+    except Exception as error:  # Whatever one file does, the run goes on.
+        seen += failure(listed, unexpected(error))
+    return seen
+
+
+def sightings(listed: Listed, include_deleted: bool) -> Iterator[finding.Sighting]:
+    """The same, in the same order, in both passes."""
+    return finding.sightings(listed, include_deleted=include_deleted)
+
+
+def failure(listed: Listed, problem: Problem) -> list[Seen]:
+    record = FileRecord(source=_text("/".join(listed.names)), status="failed", problems=(problem,))
+    return [Seen(listed.names, record)]
+
+
+def unexpected(error: Exception) -> Problem:
+    if isinstance(error, OSError):
+        return loss("unreadable", f"cannot be read or written: {error.strerror or error}")
+    return loss("internal_error", f"sigmaconv failed on it, which is a bug: {error!r}")
+
+
+def sha256(data: Data) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _seen(entry: Entry, format: Format | None, include_deleted: bool) -> Seen:
+    file = entry.file
+    is_read = entry.role != "unopened" or bool(file.data)
+    is_huge = not format and entry.role == "file" and len(file.data) > LARGEST_HASHED
+    record = FileRecord(
+        source=_text("/".join(entry.path)),
+        sha256=sha256(file.data) if is_read and not is_huge else None,
+        size=len(file.data) if is_read else None,
+        rsrc_sha256=sha256(file.rsrc) if file.rsrc else None,
+        mac_name=_text(file.name),
+        type=file.type,
+        creator=file.creator,
+        created=file.created,
+        modified=file.modified,
+        volume=entry.volume,
+        wrappers=entry.wrappers,
+        format=format.name
+        if format
+        else entry.kind or (entry.role if entry.role not in _STATUS_OF else None),
+        status="converted" if format else _STATUS_OF.get(entry.role, "container"),
+        problems=entry.problems,
+    )
+    if not format:
+        return Seen(entry.path, record)
+    found = finding.sigma_file(entry, format, "")
+    if is_library(found):
+        return Seen(entry.path, record, is_library=True)
+    try:
+        book = load(found, include_deleted=include_deleted)
+    except FormatError:
+        return Seen(entry.path, record)  # The work will say why.
+    assert isinstance(book, Collection)
+    return Seen(
+        entry.path, replace(record, title=book.title, games=len(book), problems=book.problems)
+    )
+
+
+def _text(name: str) -> str:
+    """A name on disk need not be valid Unicode."""
+    return name.encode(errors="backslashreplace").decode()

@@ -1,0 +1,124 @@
+"""The second pass: converting into a waiting folder. Only the parent touches the real one."""
+
+import errno
+import hashlib
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from sigmaconv import finding
+from sigmaconv.collection import Collection
+from sigmaconv.containers import Listed
+from sigmaconv.containers.applesingle import apple_double
+from sigmaconv.errors import SigmaError
+from sigmaconv.export.destination import Staging
+from sigmaconv.export.run import Export
+from sigmaconv.exporters.base import Options
+from sigmaconv.finding import SigmaFile
+from sigmaconv.loading import load
+from sigmaconv.migration.manifest import Output, Settings
+from sigmaconv.migration.plan import ORIGINALS, Job, Step
+from sigmaconv.migration.survey import sha256, sightings, unexpected
+from sigmaconv.openings.model import Library
+from sigmaconv.problems import Problem, loss
+
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
+_MOST_GAMES_HELD = 1000
+
+
+class Done(NamedTuple):
+    """The result of a step. Without outputs, it failed."""
+
+    outputs: tuple[Output, ...]
+    problems: tuple[Problem, ...]
+
+
+def work(
+    listed: Listed, jobs: Sequence[Job], settings: Settings, waiting: Path
+) -> list[list[Done]]:
+    """For each job, the result of each step. The outputs lie in `waiting`, under their paths."""
+    todo = {job.position: job for job in jobs}
+    results: dict[int, list[Done]] = {}
+    problem = loss("changed", "it changed during the run; run again")
+    try:
+        for position, (entry, format) in enumerate(sightings(listed, settings.include_deleted)):
+            if (job := todo.get(position)) and format and sha256(entry.file.data) == job.sha256:
+                results[position] = _do(
+                    finding.sigma_file(entry, format, ""), job, settings, waiting
+                )
+            if position == jobs[-1].position:
+                break
+    except OSError as error:
+        if error.errno in DISK_FULL:
+            raise
+        problem = unexpected(error)
+    return [results.get(job.position) or failed(job, problem) for job in jobs]
+
+
+def failed(job: Job, problem: Problem) -> list[Done]:
+    return [Done((), (problem,))] * len(job.steps)
+
+
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def _do(file: SigmaFile, job: Job, settings: Settings, waiting: Path) -> list[Done]:
+    loaded: Collection | Library | None = None
+    results = []
+    for step in job.steps:
+        target = PurePosixPath(step.target)
+        staging = Staging(waiting / target.parent)
+        try:
+            staging.folder.mkdir(parents=True, exist_ok=True)
+            if step.kind == ORIGINALS:
+                problems = _keep_original(file, target.name, staging)
+            else:
+                loaded = _load(file, settings) if loaded is None else loaded
+                problems = _convert(loaded, step, settings, staging)
+            outputs = [_finished(waiting, f"{target.parent / name}", job) for name in staging.names]
+            results.append(Done(tuple(outputs), tuple(problems)))
+        except SigmaError as error:
+            results.append(Done((), (loss("unreadable", str(error)),)))
+        except Exception as error:  # Whatever one file does, the run goes on.
+            if isinstance(error, OSError) and error.errno in DISK_FULL:
+                raise
+            results.append(Done((), (unexpected(error),)))
+    return results
+
+
+def _load(file: SigmaFile, settings: Settings) -> Collection | Library:
+    loaded = load(file, include_deleted=settings.include_deleted)
+    is_small = isinstance(loaded, Collection) and len(loaded) <= _MOST_GAMES_HELD
+    return loaded._decoded() if isinstance(loaded, Collection) and is_small else loaded
+
+
+def _convert(
+    loaded: Collection | Library, step: Step, settings: Settings, staging: Staging
+) -> list[Problem]:
+    options = Options(encoding=settings.encoding) if step.kind == "pgn" else Options()
+    export = Export(step.kind, options, file_name=PurePosixPath(step.target).name)
+    if isinstance(loaded, Library):
+        export.libraries = [("", loaded)]
+    else:
+        export.sources = [loaded._source()]
+    export.run(staging)
+    return export.problems
+
+
+def _keep_original(file: SigmaFile, name: str, staging: Staging) -> list[Problem]:
+    with staging.open(lambda: name) as stream:
+        stream.write(file.data)
+    with staging.open(lambda: f"._{name}") as stream:
+        stream.write(apple_double(file))
+    return []
+
+
+def _finished(waiting: Path, path: str, job: Job) -> Output:
+    if job.modified:
+        with suppress(OSError, OverflowError):  # Not every system can say 1904.
+            os.utime(waiting / path, (job.modified.timestamp(),) * 2)
+    return Output(path, file_sha256(waiting / path))

@@ -1,0 +1,245 @@
+import csv
+import errno
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import sigmaconv
+from sigmaconv.migration import plan, survey, work
+from tests.containers.builders import binhex, mac_file, macbinary, zip_of
+from tests.corpus import corpus
+from tests.fixtures import collection, note, record
+from tests.openings.test_libraries import LIBRARY
+
+BOOK = collection(record(), title="=1+1")
+WRAPPED = mac_file("A/B", collection(record("Other"), title="<script>x</script>"), b"")
+
+
+@pytest.fixture
+def source(tmp_path):
+    folder = tmp_path / "disks"
+    folder.mkdir()
+    (folder / "book.gc5").write_bytes(BOOK)
+    (folder / "more.zip").write_bytes(zip_of({"copy": BOOK, "x.bin": macbinary(WRAPPED)}))
+    (folder / "notes.json").write_text(sigmaconv.dumps(sigmaconv.read(BOOK), "json"))
+    (folder / "repertoire").write_bytes(LIBRARY)
+    return folder
+
+
+def tree(folder, read=Path.read_bytes):
+    """The outputs, without the journal and the reports that hold the time."""
+    paths = {p.relative_to(folder).as_posix(): p for p in folder.rglob("*") if p.is_file()}
+    skipped = (".sigmaconv/", "manifest.json", "index.html")
+    return {name: read(path) for name, path in paths.items() if not name.startswith(skipped)}
+
+
+def stamps(folder):
+    return tree(folder, lambda path: (path.stat().st_ino, path.stat().st_ctime_ns))
+
+
+def statuses(manifest):
+    return {record.source: record.status for record in manifest.files}
+
+
+def test_every_file_is_accounted_for_and_the_tree_mirrors_the_source(source, tmp_path):
+    out = tmp_path / "out"
+    manifest = sigmaconv.migrate(source, out)
+    assert [(r.source, r.status, r.duplicate_of) for r in manifest.files] == [
+        ("disks/book.gc5", "converted", None),
+        ("disks/more.zip", "container", None),
+        ("disks/more.zip/copy", "duplicate", "disks/book.gc5"),
+        ("disks/more.zip/x.bin", "container", None),
+        ("disks/more.zip/x.bin/A/B", "converted", None),
+        ("disks/notes.json", "other", None),
+        ("disks/repertoire", "converted", None),
+    ]
+    assert set(tree(out)) == {
+        *(
+            f"disks/{stem}.{f}"
+            for stem in ("book", "more.zip/x.bin/A_B")
+            for f in ("pgn", "json", "html")
+        ),
+        *("disks/repertoire.pgn", "disks/repertoire.json", "manifest.csv", "SHA256SUMS"),
+    }
+    entry = json.loads((out / "manifest.json").read_bytes())["files"][4]
+    assert (entry["mac_name"], entry["wrappers"], entry["games"]) == (
+        "A/B",
+        ["zip", "MacBinary"],
+        1,
+    )
+    assert (entry["modified"], entry["sha256"]) == (
+        WRAPPED.modified.isoformat(),
+        hashlib.sha256(WRAPPED.data).hexdigest(),
+    )
+    assert (out / entry["outputs"][0]["path"]).stat().st_mtime == WRAPPED.modified.timestamp()
+
+
+def test_the_reports_verify_and_hold_no_formula_or_markup(source, tmp_path):
+    out = tmp_path / "out"
+    sigmaconv.migrate(source, out)
+    sums = [line.split("  ", 1) for line in (out / "SHA256SUMS").read_text().splitlines()]
+    assert [hashlib.sha256((out / name).read_bytes()).hexdigest() for _, name in sums] == [
+        s for s, _ in sums
+    ]
+    assert len(sums) == 8
+    with (out / "manifest.csv").open(encoding="utf-8-sig", newline="") as stream:
+        assert next(csv.DictReader(stream))["title"] == "'=1+1"
+    index = (out / "index.html").read_text(encoding="utf-8")
+    assert ("<script>x" in index, 'href="disks/book.html"' in index) == (False, True)
+
+
+def test_originals_keep_their_forks_and_type(tmp_path):
+    file = replace(WRAPPED, rsrc=b"fork")
+    (tmp_path / "x.hqx").write_bytes(binhex(file))
+    sigmaconv.migrate(tmp_path / "x.hqx", tmp_path / "out", formats="gc5", originals=True)
+    [found] = sigmaconv.find(tmp_path / "out" / "originals")
+    assert (found.data, found.rsrc, found.type) == (file.data, b"fork", file.type)
+
+
+def test_a_dry_run_names_the_outputs_and_writes_nothing(source, run):
+    result = run("migrate", source, "-o", "out", "--dry-run", "--to", "pgn,json", "-j1")
+    assert "disks/book.gc5 -> disks/book.pgn" in result.stdout
+    assert (result.exit_code, Path("out").exists()) == (0, False)
+
+
+def test_trouble_is_exit_3_and_costs_only_its_own_file(source, run):
+    (source / "cut").write_bytes(collection(record("A"), record("B", note(1, "text")))[:-2])
+    (source / "locked.dmg").write_bytes(b"encrcdsa" + bytes(999))
+    (source / "gone").write_bytes(collection(bytes(30)))
+    assert run("migrate", source, "-o", "out", "-j1").exit_code == 3
+    found = {
+        f["source"]: f["status"]
+        for f in json.loads(Path("out/manifest.json").read_bytes())["files"]
+    }
+    assert [found[f"disks/{n}"] for n in ("cut", "locked.dmg", "gone", "book.gc5")] == [
+        "partial",
+        "failed",
+        "failed",
+        "converted",
+    ]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
+def test_loops_pipes_and_videos_cost_nothing(source, tmp_path):
+    (source / "loop").symlink_to(source)
+    os.mkfifo(source / "pipe")
+    with (source / "video").open("wb") as video:
+        video.truncate(4 << 30)
+    files = {r.source: r for r in sigmaconv.migrate(source, tmp_path / "out").files}
+    assert [files[f"disks/{name}"].status for name in ("loop", "pipe", "video")] == [
+        "failed",
+        "failed",
+        "other",
+    ]
+    assert (files["disks/video"].size, files["disks/video"].sha256) == (4 << 30, None)
+
+
+def test_an_output_folder_inside_the_source_is_not_read(source):
+    first, second = (sigmaconv.migrate(source, source / "out", originals=True) for _ in range(2))
+    assert first.files == second.files
+    with pytest.raises(sigmaconv.SigmaError, match="lies in the output folder"):
+        sigmaconv.migrate(source, source.parent)
+
+
+def test_what_is_not_ours_or_was_edited_is_left_and_reported(source, tmp_path):
+    out = tmp_path / "out"
+    (out / "disks").mkdir(parents=True)
+    theirs = [out / "disks/book.json", out / "index.html", out / "disks/book.pgn"]
+    for path in theirs[:2]:
+        path.write_text("mine")
+    sigmaconv.migrate(source, out)
+    theirs[2].write_text("mine")
+    manifest = sigmaconv.migrate(source, out)
+    assert [path.read_text() for path in theirs] == ["mine"] * 3
+    book = manifest.files[0]
+    assert (book.status, [output.path for output in book.outputs]) == (
+        "partial",
+        ["disks/book.html"],
+    )
+    assert [p.code for p in (*book.problems, *manifest.problems)] == ["not_replaced"] * 3
+
+
+def test_a_second_run_does_only_what_is_missing_or_changed(source, tmp_path, monkeypatch):
+    out = tmp_path / "out"
+    first = sigmaconv.migrate(source, out)
+    with monkeypatch.context() as patch:
+        patch.setattr(work, "work", None)
+        patch.setattr(survey, "survey", None)
+        assert sigmaconv.migrate(source, out).files == first.files
+    before = stamps(out)
+    (out / "disks/book.html").unlink()
+    (source / "repertoire").write_bytes(LIBRARY.replace(b"Solid", b"Sharp"))
+    sigmaconv.migrate(source, out)
+    changed = {name for name, stamp in stamps(out).items() if stamp != before[name]}
+    assert changed - {"manifest.csv", "SHA256SUMS"} == {
+        "disks/book.html",
+        "disks/repertoire.pgn",
+        "disks/repertoire.json",
+    }
+    sigmaconv.migrate(source, out, encoding="utf-16")
+    assert "Smyslov" in (out / "disks/book.pgn").read_text(encoding="utf-16")
+
+
+def test_html_is_left_out_of_the_default_for_a_large_collection(source, tmp_path, monkeypatch):
+    monkeypatch.setattr(plan, "MOST_GAMES_FOR_HTML", 0)
+    book = sigmaconv.migrate(source, tmp_path / "out").files[0]
+    assert (len(book.outputs), book.status, book.problems[0].code) == (2, "converted", "no_html")
+
+
+def test_a_full_disk_stops_the_run_and_leaves_nothing_half_written(source, run, monkeypatch):
+    def full(self, stream, chunks):
+        stream.write(b"half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("sigmaconv.export.run.Export._write", full)
+    result = run("migrate", source, "-o", "out", "-j1")
+    assert (result.exit_code, result.stderr, tree(Path("out"))) == (
+        1,
+        "error: no space left on device\n",
+        {},
+    )
+
+
+def test_a_killed_run_is_finished_by_the_next_and_a_third_rewrites_nothing(source, tmp_path):
+    for number in range(150):
+        (source / f"{number}").write_bytes(collection(record(f"P{number}")))
+    calm, out = tmp_path / "calm", tmp_path / "out"
+    sigmaconv.migrate(source, calm)
+    with subprocess.Popen(
+        [sys.executable, "-m", "sigmaconv", "migrate", source, "-o", out, "-j2"]
+    ) as process:
+        while process.poll() is None and not (out / "disks/10.pgn").exists():
+            time.sleep(0.001)
+        process.kill()
+    assert not (out / "manifest.json").exists()
+    assert tree(out).items() < tree(calm).items()
+    sigmaconv.migrate(source, out, jobs=2)
+    assert tree(out) == tree(calm)
+    before = stamps(out)
+    sigmaconv.migrate(source, out)
+    assert stamps(out) == before
+
+
+def test_the_corpus_is_accounted_for_and_each_collection_converted_once(tmp_path):
+    sources = [corpus(name) for name in ("wrapped", "wrapped-v4", "sigma", "public")]
+    before = [tree(source) for source in sources]
+    manifest = sigmaconv.migrate(sources, tmp_path, formats="json", jobs=2)
+    assert [tree(source) for source in sources] == before
+    on_disk = {
+        f"{source.name}/{name}"
+        for source, files in zip(sources, before, strict=True)
+        for name in files
+    }
+    assert on_disk <= statuses(manifest).keys()
+    assert not any(record.needs_attention for record in manifest.files)
+    converted = [record.title for record in manifest.files if record.status == "converted"]
+    bare = [name for name in before[2] if Path(name).suffix[1:3] in ("gc", "gm", "ga", "lb")]
+    assert (len(converted), converted.count("Rules of Chess")) == (len(bare) + 1, 1)
+    assert list(statuses(manifest).values()).count("duplicate") == 26 + 28 - 1
