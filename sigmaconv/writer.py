@@ -31,7 +31,7 @@ def header_and_map(
     map_start = v5.HEADER.sizeof()
     start = map_start + (len(sizes) + _SPARE_ENTRIES) * v5.MAP_ENTRY.sizeof()
     end = start + sum(sizes)
-    if end >= 1 << 31:
+    if end >= v5.MOST_FILE_BYTES:
         raise FormatError("a Sigma Chess collection cannot pass 2 GB; use --split")
     by_code = {RESULT_CODES[result]: count for result, count in results.items()}
     texts = ("title", "author", "description")

@@ -45,6 +45,8 @@ def load_map(
 def scan_instead(records: Records, why: str, start: int = 0) -> Problem:
     """Fill `records` without a map."""
     records.add(records.format.scan(records.data, start, len(records.data)), records.recovered)
+    if not records:
+        return loss("no_map", f"{why}, and scanning found nothing")
     found = counted(len(records), "game")
     return loss("no_map", f"{why}; scanning found {found}, in file order: their true {_UNKNOWN}")
 

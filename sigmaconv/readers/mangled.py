@@ -32,7 +32,8 @@ def diagnose(file: MacFile) -> tuple[str, MacFile | None] | None:
     is_utf8 = not sample.isascii() and _is_utf8(sample)
     if is_utf8 and "\ufffd".encode() in sample and sample.startswith((b"\5\0", b"SIZE\0")):
         return "it was re-encoded as UTF-8, which destroyed half of its bytes", None
-    if not is_utf8 and (b"\n" not in sample or b"\r" in sample.replace(b"\r\n", b"")):
+    single = sample.replace(b"\r\n", b"")
+    if not is_utf8 and (b"\n" not in sample or (b"\r" in single and b"\n" in single)):
         return None
     best, most = None, _health(file)
     for cause, data in _reversals(file.data[:], is_utf8) if most[0] < 1 else ():
@@ -82,10 +83,12 @@ def _reversals(data: bytes, is_utf8: bool) -> Iterator[tuple[str, bytes]]:
 
 
 def _line_end_reversals(data: bytes) -> Iterator[tuple[str, bytes]]:
-    if b"\r\n" in data:
+    returns, pairs, feeds = data.count(b"\r"), data.count(b"\r\n"), data.count(b"\n")
+    if pairs and pairs == returns:
         yield "every CR became CRLF", data.replace(b"\r\n", b"\r")
+    if pairs and pairs == feeds:
         yield "every LF became CRLF", data.replace(b"\r\n", b"\n")
-    elif b"\r" not in data:
+    if feeds and not returns:
         yield "every CR became LF", data.replace(b"\n", b"\r")
 
 

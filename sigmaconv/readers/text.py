@@ -6,7 +6,10 @@ from sigmaconv.schemas.common import ENCODING
 from sigmaconv.wording import counted
 
 # Real text has no NUL. Disk tools fill what they cannot read with zeros, 0xF6 or a slogan.
-FILLER = re.compile(rb"(?:\x00|\xf6{8,}|-=\[BAD SECTOR\]=-)++")
+_SLOGAN = (
+    rb"-=\[BAD SECTOR\]=-|-=\[BAD[ SECTOR\]=]*\Z|\A[=\[BAD SECT]*OR\]=-"  # Whole, or at an edge.
+)
+FILLER = re.compile(rb"(?:\x00|\xf6{8,}|%s)++" % _SLOGAN)
 _FILLER_IN_TEXT = re.compile(FILLER.pattern.decode().replace(r"\xf6", b"\xf6".decode(ENCODING)))
 CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 

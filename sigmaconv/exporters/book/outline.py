@@ -56,7 +56,7 @@ class Outline:
                 f"the author hid the players and event of {counted(self._hidden, 'game')}, "
                 "so the book leaves them out; PGN and JSON keep them"
             )
-            self._part.report(warning("hidden-info", message))
+            self._part.report(warning("hidden_info", message))
         header, is_database = self._part.header, self._game_depth == 0
         return FrontMatter(
             title=one_line(header.title),

@@ -197,11 +197,17 @@ def _read_glyphs(packet: Packet, plies: int | None, draft: Draft) -> None:
             draft.annotate(ply, flags & v4.GLYPH_MASK, "", packet.at, plies)
 
 
+def _adds_up(head: Any) -> bool:
+    """An entry has room for its text, and no more than a table of lines and padding besides."""
+    spare = head.size - v4.ANNOTATION_HEAD.sizeof() - head.text_length
+    return bool(0 <= spare <= 2 * head.lines + 3)
+
+
 def _read_annotations(packet: Packet, plies: int | None, draft: Draft) -> None:
     data, at, head_size = packet.data, 0, v4.ANNOTATION_HEAD.sizeof()
     while at < len(data):
         head = parse(v4.ANNOTATION_HEAD, data[at : at + head_size])
-        if head is None or head.size < head_size + head.text_length:
+        if head is None or not _adds_up(head):
             draft.lose("damaged_comments", "some of its comments are destroyed", packet.at + at)
             draft.notes += [Note(None, text=run) for run in readable_runs(data[at:])]
             return

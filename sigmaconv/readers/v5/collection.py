@@ -44,7 +44,7 @@ def is_damaged_collection(file: MacFile) -> bool:
 
 def in_order(header: Any) -> bool:
     offsets = [header.map_end, header.records_start, header.records_end, header.file_size]
-    return header.map_end >= MAP_START and offsets == sorted(offsets)
+    return MAP_START <= header.map_end < v5.MOST_FILE_BYTES and offsets == sorted(offsets)
 
 
 def read_collection(file: MacFile, include_deleted: bool) -> Contents:
@@ -87,6 +87,8 @@ def _read_map(header: Any, records: Records, include_deleted: bool) -> list[Prob
             "read from the map; deleted ones may be among them"
         )
         problems.append(loss("bad_count", message))
+        if not count:
+            return [game_map.scan_instead(records, "the map is destroyed or cut off")]
     start = MAP_START + count * _ENTRY
     table = records.data[MAP_START:start]
     positions, sizes = column(v5.MAP_ENTRY, "position", table), column(v5.MAP_ENTRY, "size", table)

@@ -101,29 +101,32 @@ class _Record:
         draft, start = self.draft, self.moves_at
         end = start + head.size
         if end != len(self.data):
-            end = self._read_annotation_block(end, head.plies)
-        packed = move_block.read_body(head, draft.stored.data[start + move_block.HEAD_SIZE : end])
-        if packed:
+            end = self._read_annotation_block(head)
+        if packed := self._packed(head, end):
             draft.start_from(packed.fen, start)
             self.packed = packed
         else:
             draft.lose("bad_setup", "its set-up position is destroyed, and so are its moves", start)
 
-    def _read_annotation_block(self, start: int, plies: int) -> int:
+    def _packed(self, head: Head, end: int) -> Packed | None:
+        body = self.draft.stored.data[self.moves_at + move_block.HEAD_SIZE : end]
+        return move_block.read_body(head, body)
+
+    def _read_annotation_block(self, head: Head) -> int:
         """Returns where the block really starts, which is where the moves end."""
-        data, draft = self.data, self.draft
+        data, draft, start = self.data, self.draft, self.moves_at + head.size
         size = block_size(data, start)
         if size <= SIZE_BYTES or start + size != len(data):
-            draft.lose(
-                "bad_size", "the sizes of its blocks do not add up", min(start, len(data) - 1)
-            )
-            if found := self._search_for_annotations(self.moves_at + move_block.HEAD_SIZE):
-                start = found
-            elif not self._has_entry(start) and not _WIPED.search(data, self.moves_at):
+            at = min(start, len(data) - 1) if len(draft.stored.data) == len(data) else len(data)
+            draft.lose("bad_size", "the sizes of its blocks do not add up", at)
+            packed = self._packed(head, start)
+            if not packed or decode(packed).fault:
+                start = self._search_for_annotations(self.moves_at + move_block.HEAD_SIZE) or start
+            if self._has_entry(start):
+                data = self._without_foreign_tail(start, block_size(data, start))
+            elif not _WIPED.search(data, self.moves_at):
                 return start  # What follows belongs to another record, perhaps a deleted one.
-            elif self._has_entry(start) and start + size < len(data):
-                data = self._without_foreign_tail(start, size)
-        read_annotations(data, start + SIZE_BYTES, plies, draft)
+        read_annotations(data, start + SIZE_BYTES, head.plies, draft)
         return start
 
     def _without_foreign_tail(self, start: int, size: int) -> bytes:

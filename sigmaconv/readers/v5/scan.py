@@ -84,5 +84,8 @@ def _with_annotations(data: Data, head: Extent, packed: Packed, limit: int) -> E
     following = data[start : min(limit, start + 16)]
     entry, size = entry_at(following, SIZE_BYTES), block_size(following, 0)
     if entry and entry.ply <= packed.plies and entry.end <= size:
-        return Extent(head.position, head.size + min(size, limit - start))
+        # One that runs into a record was partly overwritten; at the file's end, it is cut off.
+        return Extent(
+            head.position, head.size + (min(size, limit - start) if limit < len(data) else size)
+        )
     return head

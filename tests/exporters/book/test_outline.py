@@ -93,7 +93,7 @@ def test_hidden_info_is_left_out_with_one_warning(format):
     reported = []
     games = [Game(number=number, white="Morphy", include_info=False) for number in (1, 2)]
     assert "Morphy" not in "".join(page_of(format, games, report=reported.append).root.itertext())
-    assert [(each.severity, each.code) for each in reported] == [("warning", "hidden-info")]
+    assert [(each.severity, each.code) for each in reported] == [("warning", "hidden_info")]
     assert "2 games" in reported[0].message
 
 

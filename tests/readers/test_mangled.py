@@ -1,0 +1,38 @@
+import pytest
+
+import sigmaconv
+from tests.fixtures import TUTORIAL, codes, collection, note, record
+
+DATA = TUTORIAL.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (DATA.replace(b"\r", b"\r\n"), "CR became CRLF"),
+        (DATA.replace(b"\n", b"\r\n"), "LF became CRLF"),
+        (DATA.decode("mac_roman").encode(), "UTF-8"),
+        (DATA.decode("latin-1").encode("utf-8-sig"), "UTF-8"),
+        (DATA.replace(b"\r", b"\r\n").decode("mac_roman").encode(), "UTF-8, and every CR"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_change_that_can_be_undone_is_undone_and_reported(data, cause):
+    book = sigmaconv.read(data)
+    assert (book, codes(book)) == (sigmaconv.read(DATA), ["text_mode"])
+    assert cause in book.problems[0].message
+
+
+def test_cr_turned_into_lf_is_named():
+    book = sigmaconv.read(DATA.replace(b"\r", b"\n"))
+    assert "text-mode transfer: every CR became LF" in book.problems[0].message
+
+
+def test_bytes_that_a_decoder_replaced_cannot_be_had_back():
+    with pytest.raises(sigmaconv.SigmaError, match=r"text-mode transfer.*UTF-8"):
+        sigmaconv.read(DATA.decode(errors="replace").encode())
+
+
+@pytest.mark.parametrize("text", ["a\nb", "a\r\nb"])
+def test_a_sound_file_without_a_bare_cr_is_not_suspected(text):
+    assert sigmaconv.read(collection(record("A", note(1, text)))).problems == ()

@@ -1,0 +1,199 @@
+import io
+import json
+import subprocess
+import sys
+import tracemalloc
+from datetime import datetime
+
+import pytest
+
+import sigmaconv
+from sigmaconv import Collection, Game, SigmaError, SigmaWarning
+from sigmaconv.export import rendering
+from sigmaconv.moves import replay
+from sigmaconv.readers import records
+from tests.containers.builders import appledouble, binhex, hfs, mac_file, macbinary, zip_of
+from tests.fixtures import TUTORIAL, codes, collection, game_of, note, overwritten, record, sans
+
+DAMAGED = collection(record("A"), record("B", note(1, "a\0b")))
+
+
+def test_a_path_bytes_and_a_file_are_read_alike():
+    with TUTORIAL.open("rb") as file:
+        books = [sigmaconv.read(s) for s in (TUTORIAL, str(TUTORIAL), TUTORIAL.read_bytes(), file)]
+    assert all(book == books[0] and len(book) > 10 for book in books)
+
+
+def test_asking_for_one_game_decodes_that_game_only(monkeypatch):
+    decoded, decode = [], replay.decode
+    monkeypatch.setattr(replay, "decode", lambda packed: decoded.append(packed) or decode(packed))
+    book = sigmaconv.read(collection(*(record(f"P{n}") for n in range(500))))
+    assert (len(book), book[-2].white, len(decoded)) == (500, "P498", 1)
+    assert (len(book.select(player="p49", games="1-493")), len(decoded)) == (4, 1)
+
+
+def test_a_collection_is_a_sequence_whose_slices_are_collections():
+    book = Collection([Game(white=name) for name in "ABCD"], title="Four")
+    assert [(game.number, game.white) for game in book[1::2]] == [(2, "B"), (4, "D")]
+    assert [game.white for game in reversed(book)] == list("DCBA")
+    assert (repr(book[:1]), repr(book[0])) == (
+        "<Collection 'Four': 1 game>",
+        "<Game 1 'A - ?': 0 plies>",
+    )
+    with pytest.raises(IndexError):
+        book[4]
+
+
+def test_a_game_gives_boards_and_a_python_chess_game():
+    game = sigmaconv.read(record("Tal", note(0, "Start"), note(2, "Reply", glyph=1)))[0]
+    assert game.board(ply=1).board_fen() == "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR"
+    assert game.board().ply() == 4
+    theirs = game.to_chess()
+    reply = theirs.next().next()
+    assert (theirs.headers["White"], theirs.comments, reply.comments, reply.nags) == (
+        "Tal",
+        ["Start"],
+        ["Reply"],
+        {1},
+    )
+    with pytest.raises(SigmaError, match="no ply 5"):
+        game.board(5)
+
+
+def test_notebooks_get_pages():
+    book = sigmaconv.read(TUTORIAL)
+    assert book.title in book._repr_html_()
+    assert book[3].heading in book[3]._repr_html_()
+
+
+def test_a_loss_warns_when_its_game_is_read_or_raises_if_strict():
+    book, strict = sigmaconv.read(DAMAGED), sigmaconv.read(DAMAGED, strict=True)
+    with pytest.warns(SigmaWarning, match=r"game 2 \(B - Smyslov\)") as caught:
+        book[1]
+    assert caught[0].filename == __file__
+    assert strict[0].white == "A"
+    with pytest.raises(SigmaError, match="game 2"):
+        strict[1]
+
+
+def test_find_tells_where_each_file_was_and_read_lists_several(tmp_path):
+    one, two = (mac_file(name, collection(record(name)), b"") for name in ("One", "Two"))
+    (tmp_path / "all.zip").write_bytes(
+        zip_of({"a.hqx": binhex(one), "b.bin": macbinary(two), "c": b"text"})
+    )
+    first, second = sigmaconv.find(tmp_path)
+    assert (first.name, first.type, first.wrappers, first.format) == (
+        "One",
+        one.type,
+        ("zip", "BinHex"),
+        "gc5",
+    )
+    assert (second.modified, second.path) == (two.modified, f"{tmp_path}/all.zip/b.bin/Two")
+    assert isinstance(second.modified, datetime)
+    assert sigmaconv.read(second)[0].white == "Two"
+    with pytest.raises(SigmaError, match=r"holds 2 Sigma files.*a.hqx/One.*b.bin/Two"):
+        sigmaconv.read(tmp_path / "all.zip")
+
+
+def test_what_cannot_be_looked_into_is_a_loss_beside_what_can():
+    data = zip_of({"a": collection(record()), "b.dmg": b"encrcdsa" + bytes(999)})
+    assert "b.dmg" in sigmaconv.read(data).problems[0].message
+
+
+def test_deleted_collections_on_a_disk_need_the_flag():
+    live, dead = (collection(record(name)) for name in ("Live", "Dead"))
+    image = hfs(mac_file("Live", live, b""))
+    image = overwritten(image, len(image) - 20_480, dead)
+    assert [sigmaconv.read(file)[0].white for file in sigmaconv.find(image)] == ["Live"]
+    games = [sigmaconv.read(file)[0] for file in sigmaconv.find(image, include_deleted=True)]
+    assert [(game.white, game.deleted) for game in games] == [("Live", False), ("Dead", True)]
+
+
+def test_a_collection_in_an_unknown_wrapper_is_carved_out():
+    book = sigmaconv.read(b"Some wrapper\0" + collection(record("A"), record("B"), listed=[1]))
+    assert ([game.white for game in book], book.title, codes(book)) == (["B"], "Mine", ["carved"])
+
+
+def test_joined_collections_are_numbered_on_or_named():
+    sources = [collection(record("A"), title="One"), DAMAGED]
+    stream = io.BytesIO()
+    report = sigmaconv.convert(sources, stream, "json")
+    joined = json.loads(stream.getvalue())
+    assert (joined["title"], [game["number"] for game in joined["games"]]) == ("One", [1, 2, 3])
+    assert (codes(report), joined["problems"][1]["game"]) == (["title_dropped", "text_gap"], 3)
+    stream = io.BytesIO()
+    sigmaconv.convert(sources, stream, "jsonl")
+    lines = map(json.loads, stream.getvalue().splitlines())
+    assert [(line["collection"], line["number"]) for line in lines] == [
+        ("One", 1),
+        ("Mine", 1),
+        ("Mine", 2),
+    ]
+
+
+def test_no_input_is_written_to_however_it_is_reached(tmp_path):
+    source, fork = tmp_path / "in.gc5", tmp_path / "._in.gc5"
+    source.write_bytes(DAMAGED)
+    fork.write_bytes(appledouble(mac_file()))
+    (tmp_path / "alias.gc5").hardlink_to(source)
+    for write in [
+        lambda: sigmaconv.write(sigmaconv.read(source)[:1], source),
+        lambda: sigmaconv.convert(source, tmp_path / "alias.gc5"),
+        lambda: sigmaconv.convert(source, fork),
+        lambda: sigmaconv.convert(tmp_path, source),
+    ]:
+        with pytest.raises(SigmaError, match="is an input"):
+            write()
+    assert source.read_bytes() == DAMAGED
+
+
+def test_a_failure_midway_leaves_the_old_file(tmp_path):
+    def games():
+        yield from [Game()] * 1000
+        raise KeyboardInterrupt
+
+    (tmp_path / "out.pgn").write_text("old")
+    with pytest.raises(KeyboardInterrupt):
+        sigmaconv.write(games(), tmp_path / "out.pgn")
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.pgn", "old")]
+
+
+@pytest.mark.parametrize("format", ["pgn", "json", "jsonl", "md"])
+def test_memory_does_not_grow_with_the_number_of_games(format, tmp_path):
+    def peak(count):
+        tracemalloc.start()
+        sigmaconv.write(
+            (Game(comment="x" * 2000) for _ in range(count)), tmp_path / f"out.{format}"
+        )
+        try:
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    assert peak(600) + 500_000 > peak(2400)
+
+
+def test_workers_give_the_same_bytes_and_problems_in_the_same_order(monkeypatch):
+    monkeypatch.setattr(rendering, "POOL_FROM_GAMES", 0)
+    monkeypatch.setattr(records, "BATCH_GAMES", 7)
+    data = collection(*(record(f"P{n}", note(1, "\0" * (n % 9 == 0) + "x")) for n in range(100)))
+    streams = io.BytesIO(), io.BytesIO()
+    reports = [sigmaconv.convert(data, out, "json", jobs=n) for n, out in enumerate(streams, 1)]
+    assert (reports[0], streams[0].getvalue()) == (reports[1], streams[1].getvalue())
+    assert len(reports[0].problems) == 12
+
+
+def test_a_small_file_loads_nothing_that_only_large_ones_need(tmp_path):
+    script = (
+        "import sys, sigmaconv, sigmaconv.cli; sigmaconv.convert(sys.argv[1], sys.argv[2], jobs=4);"
+        "print({'numpy', 'multiprocessing', 'chess.pgn', 'jinja2', 'pandas'} & set(sys.modules))"
+    )
+    command = [sys.executable, "-c", script, TUTORIAL, tmp_path / "out.pgn"]
+    assert subprocess.check_output(command, text=True) == "set()\n"
+
+
+def test_moves_of_a_single_game_survive_dumps():
+    assert sans(sigmaconv.read(sigmaconv.dumps(game_of("d4 d5"), "json").encode())[0]) == [
+        "d4",
+        "d5",
+    ]
