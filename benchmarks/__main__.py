@@ -1,0 +1,177 @@
+"""Every figure of docs/performance.md: `python -m benchmarks [SECTION...]`, on Linux.
+
+Whole commands are timed in turns, and the median of each ratio is printed beside its target.
+"""
+
+import os
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from benchmarks import inputs
+
+ROUNDS = 3
+SIGMACONV = [sys.executable, "-m", "sigmaconv"]
+TIME = shutil.which("time") or sys.exit("The benchmarks need GNU time.")
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    """The peak of the largest process."""
+    status: int
+
+
+def run(*command: object, memory_cap: int | None = None) -> Run:
+    def cap() -> None:
+        if memory_cap:
+            resource.setrlimit(resource.RLIMIT_AS, (memory_cap, memory_cap))
+
+    # A child's own peak starts from its parent's size, so a small program must stand between.
+    timed = [TIME, "-f", "%M", *map(str, command)]
+    start = time.perf_counter()
+    done = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, preexec_fn=cap)
+    if b"Traceback" in done.stderr or b"out of memory" in done.stderr:
+        sys.exit(done.stderr.decode())
+    return Run(time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024, done.returncode)
+
+
+def python(code: str) -> list[str]:
+    return [sys.executable, "-c", f"import sigmaconv; {code}"]
+
+
+def in_turns(commands: dict[str, list[str]], rounds: int = ROUNDS) -> dict[str, list[float]]:
+    times: dict[str, list[float]] = {name: [] for name in commands}
+    for _ in range(rounds):
+        for name, command in commands.items():
+            done = run(*command)
+            assert done.status in (0, 3), name
+            times[name].append(done.seconds)
+    for name, seconds in times.items():
+        show(name, f"{median(seconds):.2f} s", f"{min(seconds):.2f} to {max(seconds):.2f}")
+    return times
+
+
+def ratio(name: str, above: list[float], below: list[float], target: str) -> None:
+    show(name, f"{median(a / b for a, b in zip(above, below, strict=True)):.2f}", target)
+
+
+def show(name: str, figure: str, remark: str = "") -> None:
+    print(f"  {name:<52}{figure:>20}   {remark}", flush=True)
+
+
+def speed() -> None:
+    """100,000 games"""
+    pgn_extract = shutil.which("pgn-extract", path=f"{os.environ['PATH']}:/usr/games")
+    if not pgn_extract:
+        sys.exit("This section needs pgn-extract.")
+    Path("large").write_bytes(inputs.large())
+    run(*SIGMACONV, "large", "-o", "large.pgn")
+    t = in_turns(
+        {
+            "pgn-extract": [pgn_extract, "-s", "large.pgn", "-o", "other.pgn"],
+            "PGN": [*SIGMACONV, "large", "-o", "out.pgn"],
+            "PGN, --jobs 1": [*SIGMACONV, "large", "-o", "out.pgn", "--jobs", "1"],
+            "JSON Lines": [*SIGMACONV, "large", "-o", "out.jsonl"],
+            "for game in book": python("sum(1 for game in sigmaconv.read('large'))"),
+            "to_dataframe('moves')": python("sigmaconv.read('large').to_dataframe('moves')"),
+        }
+    )
+    ratio("speed against pgn-extract", t["pgn-extract"], t["PGN"], "at least 1.25")
+    ratio("the same, --jobs 1", t["pgn-extract"], t["PGN, --jobs 1"], "at least 0.6")
+    ratio("time of JSON Lines against PGN", t["JSON Lines"], t["PGN"], "at most 1.5")
+    for name in "for game in book", "to_dataframe('moves')":
+        ratio(f"time of {name} against --jobs 1", t[name], t["PGN, --jobs 1"], "at most 2")
+
+
+def million() -> None:
+    """A million games"""
+    Path("large").write_bytes(inputs.large())
+    Path("million").write_bytes(inputs.collection(inputs.records_of(inputs.large()) * 10))
+    before, whole, after = (
+        run(*SIGMACONV, f, "-o", "out.pgn") for f in ("large", "million", "large")
+    )
+    show("PGN", f"{whole.seconds:.1f} s")
+    ratio(
+        "time against 100,000", [whole.seconds] * 2, [before.seconds, after.seconds], "at most 11"
+    )
+    mapped = Path("million").stat().st_size / 2**20
+    show("memory beyond the mapped file", f"{whole.megabytes - mapped:.0f} MB", "under 250")
+    show("the largest process, for 100,000", f"{before.megabytes:.0f} MB")
+    in_turns(
+        {
+            "info": [*SIGMACONV, "info", "million"],
+            "book[999_999]": python("sigmaconv.read('million')[999_999]"),
+        }
+    )
+
+
+def small() -> None:
+    """A small file, and a library of 20,000 positions"""
+    Path("small").write_bytes(inputs.small())
+    Path("library").write_bytes(inputs.library())
+    commands = {
+        "import chess.pgn": [sys.executable, "-c", "import chess.pgn"],
+        "PGN": [*SIGMACONV, "small", "-o", "out.pgn"],
+    }
+    t = in_turns(commands, rounds=15)
+    ratio("time against import chess.pgn", t["PGN"], t["import chess.pgn"], "at most 1.5")
+    in_turns({"the library to PGN (under 10 s)": [*SIGMACONV, "library", "-o", "out.pgn"]})
+
+
+def nonsense() -> None:
+    """Nonsense, under a memory cap of 1 GB"""
+    for name, data in inputs.nonsense().items():
+        Path("nonsense").write_bytes(data)
+        done = run(*SIGMACONV, "nonsense", "-o", "out.json", memory_cap=1 << 30)
+        show(name, f"{done.seconds:.2f} s, exit {done.status}", "under 5 s")
+
+
+def migration() -> None:
+    """Migration of small files, to PGN, JSON and HTML"""
+    records = inputs.records_of(inputs.large())
+    runs = []
+    for files in 1000, 10_000:
+        inputs.fill(Path(f"in-{files}"), records, files)
+        runs.append(run(*SIGMACONV, "migrate", f"in-{files}", "-o", f"out-{files}"))
+        show(
+            f"{files:,} files",
+            f"{runs[-1].seconds:.1f} s, {runs[-1].megabytes:.0f} MB",
+            "under 300 MB",
+        )
+    again = run(*SIGMACONV, "migrate", "in-10000", "-o", "out-10000")
+    assert [done.status for done in (*runs, again)] == [0, 0, 0]
+    ratio("time of 10,000 against 1,000", [runs[1].seconds], [runs[0].seconds], "at most 11")
+    ratio(
+        "time with nothing to do against the first", [again.seconds], [runs[1].seconds], "under 0.2"
+    )
+
+
+def agreement() -> None:
+    """The fast path against python-chess alone, on 100,000 games (some ten minutes)"""
+    Path("large").write_bytes(inputs.large())
+    run(*SIGMACONV, "large", "-o", "fast.jsonl")
+    off = "from sigmaconv.moves import replay; replay.BULK_FROM_PLIES = 10**12"
+    slow = run(*python(f"{off}; sigmaconv.convert('large', 'slow.jsonl')"))
+    same = Path("fast.jsonl").read_bytes() == Path("slow.jsonl").read_bytes()
+    show("python-chess alone", f"{slow.seconds:.0f} s")
+    show("the outputs are identical", str(same))
+
+
+SECTIONS = {each.__name__: each for each in (speed, million, small, nonsense, migration, agreement)}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - SECTIONS.keys():
+        sys.exit(f"No section {', '.join(unknown)}; choose from {', '.join(SECTIONS)}.")
+    print(f"Corpus: {'present' if inputs.CORPUS.is_dir() else 'absent, so inputs are made up'}")
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for name in sys.argv[1:] or SECTIONS:
+            print(SECTIONS[name].__doc__)
+            SECTIONS[name]()
