@@ -11,7 +11,7 @@ from sigmaconv.macfile import Data
 from sigmaconv.model import Game, Header
 from sigmaconv.problems import Problem
 
-BATCH_GAMES = 4096
+BATCH_GAMES = 8192
 BATCH_BYTES = 1 << 21
 
 
@@ -57,6 +57,10 @@ class Stored(NamedTuple):
     deleted: bool = False
 
 
+_Row = tuple[int, int, int, bytes, bool, bool]
+"""A `Stored` as a plain tuple, which pickles several times faster."""
+
+
 class RecordFormat(NamedTuple):
     decode: Callable[[Sequence[Stored]], Iterable[Game]]
     tags: Callable[[Stored], Game]
@@ -87,25 +91,30 @@ class Records:
         return len(self.positions)
 
     def stored(self, index: int) -> Stored:
-        position, size = self.positions[index], self.sizes[index]
-        data = self.data[position : position + size]
-        return Stored(
-            index + 1, position, size, data, index in self.recovered, index in self.deleted
-        )
+        return Stored._make(self._row(index))
 
     def tags(self, index: int) -> Game:
         return self.format.tags(self.stored(index))
 
     def batches(self, indices: Sequence[int]) -> Iterator[Batch]:
-        batch, size = [], 0
-        for stored in map(self.stored, indices):
-            batch.append(stored)
-            size += len(stored.data)
-            if len(batch) == BATCH_GAMES or size >= BATCH_BYTES:
-                yield Batch(len(batch), partial(self.format.decode, batch))
-                batch, size = [], 0
-        if batch:
-            yield Batch(len(batch), partial(self.format.decode, batch))
+        rows, size = [], 0
+        for index in indices:
+            rows.append(self._row(index))
+            size += self.sizes[index]
+            if len(rows) == BATCH_GAMES or size >= BATCH_BYTES:
+                yield Batch(len(rows), partial(_decode_rows, self.format, rows))
+                rows, size = [], 0
+        if rows:
+            yield Batch(len(rows), partial(_decode_rows, self.format, rows))
+
+    def _row(self, index: int) -> _Row:
+        position, size = self.positions[index], self.sizes[index]
+        data = self.data[position : position + size]
+        return index + 1, position, size, data, index in self.recovered, index in self.deleted
+
+
+def _decode_rows(format: RecordFormat, rows: list[_Row]) -> Iterable[Game]:
+    return format.decode(list(map(Stored._make, rows)))
 
 
 class Decoded:

@@ -5,8 +5,7 @@ from __future__ import annotations
 import sys
 from array import array
 from collections.abc import Callable
-from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from construct import (
     Construct,
@@ -28,6 +27,8 @@ NO_ELO = -1
 TEXT = GreedyString(ENCODING)
 PASCAL_TEXT = Prefixed(Int8ub, TEXT)
 
+T = TypeVar("T")
+
 
 def c_text(size: int) -> Construct[str, str]:
     """Text that ends at its first NUL. What follows is leftover memory, and is never shown."""
@@ -47,9 +48,20 @@ def parse(schema: Construct[Any, Any], data: bytes) -> Any:
         return None
 
 
-def memoised(schema: Construct[Any, Any]) -> Callable[[bytes], Any]:
-    """`parse` for short values. Heads, names and dates recur, and `construct` is slow."""
-    return lru_cache(maxsize=1 << 14)(lambda data: parse(schema, data))
+class Memo(dict[bytes, T]):
+    """`memo[data]` is `read(data)`. Heads, names and dates recur, and `construct` is slow.
+
+    It forgets all when it is full, which makes a hit far cheaper than `lru_cache`'s.
+    """
+
+    def __init__(self, read: Callable[[bytes], T]) -> None:
+        self._read = read
+
+    def __missing__(self, data: bytes) -> T:
+        if len(self) >= 1 << 16:
+            self.clear()
+        value = self[data] = self._read(data)
+        return value
 
 
 def column(entry: Struct, name: str, table: bytes) -> array[int]:

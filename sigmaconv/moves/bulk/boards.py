@@ -10,6 +10,7 @@ from sigmaconv.moves.bulk.tables import (
     NTH_BIT,
     PAWN_REACH,
     REACH,
+    SQUARE,
     Bitboards,
     Flags,
     Numbers,
@@ -60,7 +61,23 @@ class Boards:
             hit[which] |= BETWEEN[square[which] << 6 | slider] & occupied[which] == 0
         return hit
 
-    def board(self, row: int) -> chess.Board:
+    def mated(self, rows: Numbers, color: bool) -> list[int]:
+        """Those of `rows`, in which `color` is in check and to move, that are mate."""
+        king, own, foe = (
+            self.kings[color][rows],
+            self.sides[color][rows],
+            self.sides[not color][rows],
+        )
+        without_king = (own | foe) & ~SQUARE[king]
+        can_flee = np.zeros(len(rows), np.bool_)
+        for some, square in each_square(REACH[chess.KING][king] & ~own):
+            can_flee[some] |= ~self.attacked(
+                rows[some], square, not color, foe[some], without_king[some]
+            )
+        # Few are left, and python-chess knows the other ways out.
+        return [row for row in rows[~can_flee].tolist() if self._board(row, color).is_checkmate()]
+
+    def _board(self, row: int, turn: bool) -> chess.Board:
         """One position for python-chess, without castling, which is no way out of check."""
         board = chess.Board.empty()
         _, *kinds = self.kinds[:, row].tolist()
@@ -68,20 +85,20 @@ class Boards:
         for color in chess.COLORS:
             board.occupied_co[color] = int(self.sides[color][row])
             board.occupied |= board.occupied_co[color]
-        board.turn = self.turn
+        board.turn = turn
         board.ep_square = chess.lsb(int(self.en_passant[row])) if self.en_passant[row] else None
         return board
 
 
 def each_square(bitboards: Bitboards) -> Iterator[tuple[Numbers, Numbers]]:
     """In rounds: the rows that have a square left, and the lowest one in each of them."""
-    which = np.flatnonzero(bitboards != 0)
+    which = (bitboards != 0).nonzero()[0]
     left = bitboards[which]
     while len(which):
         below = left - _ONE
         yield which, np.bitwise_count(below & ~left).astype(np.int64)
         left &= below
-        more = np.flatnonzero(left != 0)
+        more = (left != 0).nonzero()[0]
         which, left = which[more], left[more]
 
 

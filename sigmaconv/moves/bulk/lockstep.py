@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+import chess
 import numpy as np
+from numpy.typing import NDArray
 
 from sigmaconv.model import Move
 from sigmaconv.moves import codes
@@ -28,27 +30,27 @@ def replay_flawless(games: Sequence[Packed]) -> list[tuple[Move, ...] | None]:
     return replayed
 
 
-def _replay(games: Sequence[Packed]) -> tuple[Numbers, Flags]:
+def _replay(games: Sequence[Packed]) -> tuple[NDArray[np.int32], Flags]:
     """The words, by game and ply, and which games are legal and use up their bits."""
     plies = np.array([game.plies for game in games])
     longest = games[0].plies
-    going = [int(np.count_nonzero(plies > ply)) for ply in range(longest + 1)]
     streams = _Streams(games)
     boards = Boards(len(games))
-    played = np.zeros((longest, len(games)), np.int64)
+    played = np.zeros((longest, len(games)), np.int32)
     flawless = np.ones(len(games), np.bool_)
     for number in range(longest):
-        count = going[number]
+        count = int(np.count_nonzero(plies > number))
         ply = Ply(boards, streams.peek(count))
         played[number, :count] = ply.play()
         streams.position[:count] += ply.bits
         flawless[:count] &= ply.legal
-        # Only a last move can be mate: after any other, a legal move follows.
-        for row in range(going[number + 1], count):
-            checks = flawless[row] and played[number, row] & words.CHECK
-            if checks and boards.board(row).is_checkmate():
-                played[number, row] |= words.MATE
-    return played.T, flawless & streams.only_padding_left()
+    # Only a last move can be mate: after any other, a legal move follows.
+    rows = (flawless & (plies > 0)).nonzero()[0]
+    checked = rows[played[plies[rows] - 1, rows] & words.CHECK != 0]
+    for color in chess.COLORS:
+        mated = boards.mated(checked[(plies[checked] % 2 == 0) == color], color)
+        played[plies[mated] - 1, mated] |= words.MATE
+    return np.ascontiguousarray(played.T), flawless & streams.only_padding_left()
 
 
 class _Streams:

@@ -76,7 +76,7 @@ class Ply:
 
     def _castle(self) -> None:
         """Test what only castling needs, and move the rook."""
-        rows = np.flatnonzero((self.passes != 0) & (self.piece == chess.KING))
+        rows = ((self.passes != 0) & (self.piece == chess.KING)).nonzero()[0]
         if not len(rows):
             return
         boards, king, target = self.boards, self.origin[rows], self.target[rows]
@@ -95,7 +95,7 @@ class Ply:
 
     def _take_en_passant(self) -> None:
         """A pawn's diagonal step to an empty square: test it, and remove the pawn beside."""
-        rows = np.flatnonzero(self.steps.must_capture[self.key] & ~self.captures)
+        rows = (self.steps.must_capture[self.key] & ~self.captures).nonzero()[0]
         if not len(rows):
             return
         self.legal[rows] &= self.enters[rows] == self.boards.en_passant[rows]
@@ -123,7 +123,7 @@ class Ply:
         for rows, rival in each_square(REACH.ravel()[self.piece << 6 | self.target] & alike):
             # The board as it would be, had the rival moved instead.
             instead = occupied[rows] ^ SQUARE[rival] | self.leaves[rows]
-            free = np.flatnonzero(BETWEEN[rival << 6 | self.target[rows]] & instead == 0)
+            free = (BETWEEN[rival << 6 | self.target[rows]] & instead == 0).nonzero()[0]
             if not len(free):
                 continue
             rows, rival, instead = rows[free], rival[free], instead[free]

@@ -1,7 +1,6 @@
 """The move block of a version 5 record: where the game starts, and its packed moves."""
 
 import re
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import chess
@@ -11,7 +10,7 @@ from sigmaconv.moves.packed import Packed
 from sigmaconv.moves.positions import setup_fen
 from sigmaconv.moves.squares import from_0x88
 from sigmaconv.schemas import v5
-from sigmaconv.schemas.common import parse
+from sigmaconv.schemas.common import Memo, parse
 
 HEAD_SIZE = v5.MOVES_HEAD.sizeof()
 _SETUP_SIZES = range(7, 68)  # From two bare kings to the most that its counts can say.
@@ -28,8 +27,7 @@ class Head(NamedTuple):
     """Whether that many plies can take that many bytes."""
 
 
-@lru_cache(maxsize=1 << 13)
-def read_head(data: bytes) -> Head | None:
+def _read_head(data: bytes) -> Head | None:
     head = parse(v5.MOVES_HEAD, data)
     if head is None:
         return None
@@ -38,6 +36,9 @@ def read_head(data: bytes) -> Head | None:
     most = HEAD_SIZE + setup[-1] + (head.plies * codes.MOST_BITS + 7) // 8
     adds_up = fewest <= head.size <= most
     return Head(head.size, head.plies, head.has_setup, head.black_first, head.castling, adds_up)
+
+
+HEADS = Memo(_read_head)
 
 
 def read_body(head: Head, body: bytes) -> Packed | None:

@@ -13,7 +13,7 @@ from sigmaconv.readers.v5.annotations import MOST_PLIES, entry_at, read_annotati
 from sigmaconv.readers.v5.info import read_info, sound_until
 from sigmaconv.readers.v5.move_block import Head
 from sigmaconv.schemas import v5
-from sigmaconv.schemas.common import memoised
+from sigmaconv.schemas.common import Memo, parse
 
 SIZE_BYTES = v5.BLOCK_SIZE.sizeof()
 LONGEST_INFO = 1024
@@ -21,15 +21,15 @@ LONGEST_INFO = 1024
 
 _NO_MOVES = Packed(b"", 0)
 _WIPED = re.compile(rb"\x00{8}|\xf6{8}|-=\[BAD SECTOR\]=-")
-_parse_size = memoised(v5.BLOCK_SIZE)
+_SIZES = Memo[int](lambda data: parse(v5.BLOCK_SIZE, data) or 0)
 
 
 def block_size(data: bytes, at: int) -> int:
-    return _parse_size(data[at : at + SIZE_BYTES]) or 0
+    return _SIZES[data[at : at + SIZE_BYTES]]
 
 
 def moves_head(data: bytes, at: int) -> Head | None:
-    return move_block.read_head(data[at : at + move_block.HEAD_SIZE])
+    return move_block.HEADS[data[at : at + move_block.HEAD_SIZE]]
 
 
 def decode_records(records: Sequence[Stored]) -> Iterator[Game]:
