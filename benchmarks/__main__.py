@@ -3,6 +3,7 @@
 Whole commands are timed in turns, and the median of each ratio is printed beside its target.
 """
 
+import compileall
 import os
 import resource
 import shutil
@@ -15,6 +16,7 @@ from statistics import median
 from typing import NamedTuple
 
 from benchmarks import inputs
+from tests.corpus import ROOT
 
 ROUNDS = 3
 SIGMACONV = [sys.executable, "-m", "sigmaconv"]
@@ -170,6 +172,7 @@ if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - SECTIONS.keys():
         sys.exit(f"No section {', '.join(unknown)}; choose from {', '.join(SECTIONS)}.")
     print(f"Corpus: {'present' if inputs.CORPUS.is_dir() else 'absent, so inputs are made up'}")
+    compileall.compile_dir(ROOT / "sigmaconv", quiet=1)  # As pip does when it installs.
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for name in sys.argv[1:] or SECTIONS:

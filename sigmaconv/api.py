@@ -2,23 +2,21 @@
 
 import io
 import os
-import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import BinaryIO, Literal, TypedDict, Unpack
 
 from sigmaconv import containers, finding
 from sigmaconv.collection import Collection
 from sigmaconv.errors import FormatError, OptionError, SigmaError
-from sigmaconv.export.destination import Stream, staged
+from sigmaconv.export.destination import Stream, held_back, staged
 from sigmaconv.export.rendering import Source
 from sigmaconv.export.run import Export
 from sigmaconv.exporters import format_named
 from sigmaconv.exporters.base import Diagrams, Notation, Options
 from sigmaconv.finding import Input, SigmaFile
-from sigmaconv.loading import is_library, load
+from sigmaconv.loading import load
 from sigmaconv.model import Game, uniquely_numbered
 from sigmaconv.openings.model import Library
 from sigmaconv.problems import Problem, Progress, announce, loss, losses, within
@@ -149,7 +147,7 @@ def convert(
 
 def _the_one(source: Input, *, library: bool, include_deleted: bool) -> SigmaFile:
     found = finding.search(source, include_deleted=include_deleted)
-    files = [file for file in found.files if is_library(file) == library]
+    files = [file for file in found.files if file._reader.is_library == library]
     prefix = f"{found.name}: " if found.name else ""
     if not files:
         kind, function = ("games", "read") if library else ("an opening library", "read_library")
@@ -229,10 +227,8 @@ def _to_stream(export: Export, stream: BinaryIO) -> None:
     if not export.strict:
         export.run(Stream(stream))
         return
-    with TemporaryFile() as held_back:
-        export.run(Stream(held_back))
-        held_back.seek(0)
-        shutil.copyfileobj(held_back, stream)
+    with held_back(stream) as waiting:
+        export.run(Stream(waiting))
 
 
 def _is_among(target: Path, inputs: Sequence[Path]) -> bool:

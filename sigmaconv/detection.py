@@ -1,34 +1,26 @@
-"""Telling Sigma's files by their content. A new format is one row here."""
+"""Telling Sigma's files by their content. A new format is one row in each table that applies.
 
-from collections.abc import Callable
-from typing import NamedTuple
+Tests and readers are named, not imported, so that a format costs no time until it is tried.
+"""
 
-from sigmaconv import jsontext
+from functools import cache
+from importlib import import_module
+from operator import attrgetter
+from typing import Any, NamedTuple
+
 from sigmaconv.macfile import MacFile
-from sigmaconv.openings import hashed, tree
-from sigmaconv.openings.json import read_library_json
-from sigmaconv.openings.model import Library
-from sigmaconv.readers import mangled, salvage, v2
-from sigmaconv.readers.json import read_json
-from sigmaconv.readers.records import Contents
-from sigmaconv.readers.v4 import files as v4
-from sigmaconv.readers.v5 import collection, game
-
-Test = Callable[[MacFile], bool]
+from sigmaconv.readers import mangled
 
 
-class GameFormat(NamedTuple):
+class Format(NamedTuple):
     name: str
-    read: Callable[[MacFile, bool], Contents]
-    """Given the file, and whether to include deleted games."""
+    reader: str
+    """Makes a `Library` of a file, or else `Contents` of a file and `include_deleted`."""
+    is_library: bool = False
 
+    def read(self, *arguments: object) -> Any:
+        return _named(self.reader)(*arguments)
 
-class LibraryFormat(NamedTuple):
-    name: str
-    read: Callable[[MacFile], Library]
-
-
-Format = GameFormat | LibraryFormat
 
 DESCRIPTIONS = {
     "gc5": "Sigma Chess 5 or 6 collection",
@@ -43,50 +35,53 @@ DESCRIPTIONS = {
     "jsonl": "sigmaconv JSON Lines file",
 }
 
-GC5 = GameFormat("gc5", collection.read_collection)
-GM5 = GameFormat("gm5", game.read_game)
-GCX = GameFormat("gcx", v4.read_collection)
-GMX = GameFormat("gmx", v4.read_game)
-GAM = GameFormat("gam", v2.read_game)
-LB6 = LibraryFormat("lb6", hashed.LB6.read)
-LB5 = LibraryFormat("lb5", hashed.LB5.read)
-LBX = LibraryFormat("lbx", tree.read_tree)
-V5_RECORDS = GameFormat("gc5", salvage.read_v5_records)
-V4_RECORDS = GameFormat("gcx", salvage.read_v4_records)
+GC5 = Format("gc5", "readers.v5.collection:read_collection")
+GM5 = Format("gm5", "readers.v5.game:read_game")
+GCX = Format("gcx", "readers.v4.files:read_collection")
+GMX = Format("gmx", "readers.v4.files:read_game")
+GAM = Format("gam", "readers.v2:read_game")
+LB6 = Format("lb6", "openings.hashed:LB6.read", is_library=True)
+LB5 = Format("lb5", "openings.hashed:LB5.read", is_library=True)
+LBX = Format("lbx", "openings.tree:read_tree", is_library=True)
+V5_RECORDS = Format("gc5", "readers.salvage:read_v5_records")
+V4_RECORDS = Format("gcx", "readers.salvage:read_v4_records")
 
 # Many of these start with a zero byte, and so does MacBinary: the order matters.
-CERTAIN: list[tuple[Test, Format]] = [
-    (collection.is_collection, GC5),
-    (v4.is_collection, GCX),
-    (v4.is_record, GMX),
-    (game.is_game, GM5),
-    (hashed.LB6.is_whole, LB6),
-    (hashed.LB5.is_whole, LB5),
-]
+CERTAIN = {
+    "readers.v5.collection:is_collection": GC5,
+    "readers.v4.files:is_collection": GCX,
+    "readers.v4.files:is_record": GMX,
+    "readers.v5.game:is_game": GM5,
+    "openings.hashed:LB6.is_whole": LB6,
+    "openings.hashed:LB5.is_whole": LB5,
+}
 """By a magic number or by exact sizes. These come before the wrappers that have no magic."""
 
-LIKELY: list[tuple[Test, Format]] = [(tree.is_tree, LBX), (v2.is_game, GAM)]
+LIKELY = {"openings.tree:is_tree": LBX, "readers.v2:is_game": GAM}
 
 TYPE_CODES: dict[str | None, Format] = {
-    "∑GC5": GC5,
-    "∑GM5": GM5,
-    "∑GCX": GCX,
-    "∑GMX": GMX,
-    "∑LB6": LB6,
-    "∑LB5": LB5,
-    **dict.fromkeys(["∑LBX", "∑LIB"], LBX),
-    **dict.fromkeys(["∑GAM", "XLGM", "CHGM"], GAM),
+    **{f"∑{format.name.upper()}": format for format in (GC5, GM5, GCX, GMX, GAM, LB6, LB5, LBX)},
+    "∑LIB": LBX,
+    "XLGM": GAM,
+    "CHGM": GAM,
 }
 """For a file too damaged to be told by its content."""
 
-DAMAGED: list[tuple[Test, Format]] = [
-    (collection.is_damaged_collection, GC5),
-    (hashed.LB6.is_damaged, LB6),
-    (hashed.LB5.is_damaged, LB5),
-    (salvage.has_v5_records, V5_RECORDS),
-    (salvage.has_v4_records, V4_RECORDS),
-    (game.is_damaged_game, GM5),
-]
+OUR_JSON = {
+    "openings.json:is_library_json": Format(
+        "json", "openings.json:read_library_json", is_library=True
+    ),
+    "jsontext:is_json": Format("json", "readers.json:read_json"),
+}
+
+DAMAGED = {
+    "readers.v5.collection:is_damaged_collection": GC5,
+    "openings.hashed:LB6.is_damaged": LB6,
+    "openings.hashed:LB5.is_damaged": LB5,
+    "readers.salvage:has_v5_records": V5_RECORDS,
+    "readers.salvage:has_v4_records": V4_RECORDS,
+    "readers.v5.game:is_damaged_game": GM5,
+}
 """The last resort, which may scan the whole file."""
 
 
@@ -96,23 +91,20 @@ def is_certain(file: MacFile) -> bool:
 
 def identify(file: MacFile, *, json_too: bool) -> Format | None:
     if name := mangled.format_of(file):
-        return GameFormat(name, mangled.read_mangled)
-    by_type = TYPE_CODES.get(file.type) if file.data else None
-    return _first(CERTAIN + LIKELY, file) or by_type or (_json(file) if json_too else None)
+        return Format(name, "readers.mangled:read_mangled")
+    by_content = _first(CERTAIN | LIKELY | (OUR_JSON if json_too else {}), file)
+    return by_content or TYPE_CODES.get(file.type)
 
 
 def identify_damaged(file: MacFile) -> Format | None:
     return _first(DAMAGED, file)
 
 
-def _json(file: MacFile) -> Format | None:
-    start = jsontext.opening(file.data)
-    if not start.startswith("{") or start.startswith("{\\rtf"):
-        return None
-    if jsontext.has_key(file.data, "positions"):
-        return LibraryFormat("json", read_library_json)
-    return GameFormat("json", read_json)
+def _first(table: dict[str, Format], file: MacFile) -> Format | None:
+    return next((format for test, format in table.items() if _named(test)(file)), None)
 
 
-def _first(table: list[tuple[Test, Format]], file: MacFile) -> Format | None:
-    return next((format for test, format in table if test(file)), None)
+@cache
+def _named(name: str) -> Any:
+    module, _, attribute = name.partition(":")
+    return attrgetter(attribute)(import_module(f"sigmaconv.{module}"))

@@ -9,7 +9,7 @@ from typing import Any, NoReturn, TypeVar
 import chess
 
 from sigmaconv.errors import FormatError
-from sigmaconv.macfile import Data
+from sigmaconv.macfile import Data, MacFile
 
 SCHEMA_VERSION = 1
 
@@ -25,10 +25,11 @@ _KINDS = {
 }
 
 
-def opening(data: Data) -> str:
-    """The first characters, in whichever Unicode encoding they are."""
-    start = data[:1024]
-    return start.decode(json.detect_encoding(start), "ignore").lstrip()
+def is_json(file: MacFile) -> bool:
+    """Whether it starts as an object does, in whichever Unicode encoding."""
+    start = file.data[:1024]
+    text = start.decode(json.detect_encoding(start), "ignore").lstrip()
+    return text.startswith("{") and not text.startswith("{\\rtf")
 
 
 def has_key(data: Data, key: str) -> bool:

@@ -3,16 +3,11 @@
 from dataclasses import replace
 
 from sigmaconv.collection import Collection
-from sigmaconv.detection import LibraryFormat
 from sigmaconv.errors import FormatError
 from sigmaconv.finding import SigmaFile
 from sigmaconv.openings.model import Library
 from sigmaconv.problems import losses, warning
-from sigmaconv.readers.records import Records
-
-
-def is_library(file: SigmaFile) -> bool:
-    return isinstance(file._reader, LibraryFormat)
+from sigmaconv.readers.records import Contents, Records
 
 
 def load(
@@ -21,10 +16,10 @@ def load(
     """The wrappers' problems join the file's own. None is announced here."""
     reader = file._reader
     try:
-        if isinstance(reader, LibraryFormat):
-            library = reader.read(file)
+        if reader.is_library:
+            library: Library = reader.read(file)
             return replace(library, problems=(*file.problems, *library.problems))
-        contents = reader.read(file, include_deleted)
+        contents: Contents = reader.read(file, include_deleted)
     except FormatError as error:
         raise FormatError(f"{file.path}: {error}" if file.path else str(error)) from None
     problems = [*file.problems, *contents.problems]

@@ -1,5 +1,6 @@
 """A click command that also has subcommands, and that ends every failure with one clear line."""
 
+import gc
 import os
 import sys
 import warnings
@@ -35,6 +36,7 @@ class Program(click.Command):
 
     def invoke(self, ctx: click.Context) -> None:
         """A command returns its exit code."""
+        gc.freeze()  # The collector need not go through all the modules again, nor on the way out.
         try:
             with warnings.catch_warnings(action="ignore", category=SigmaWarning):
                 status = click.Command.invoke(ctx.command, ctx)

@@ -80,6 +80,18 @@ def staged(target: Path, is_input: Callable[[Path], bool]) -> Iterator[Staging]:
         shutil.rmtree(waiting, ignore_errors=True)
 
 
+@contextmanager
+def held_back(stream: BinaryIO) -> Iterator[BinaryIO]:
+    """What is written reaches `stream` only on success."""
+    from tempfile import TemporaryFile  # Slow to import, and seldom needed.
+
+    with TemporaryFile() as waiting:
+        yield waiting
+        waiting.seek(0)
+        shutil.copyfileobj(waiting, stream)
+    stream.flush()
+
+
 def _check(path: Path, is_input: Callable[[Path], bool]) -> None:
     if path.is_dir():
         raise SigmaError(f"{path}: is a folder; name a file in it")

@@ -15,10 +15,7 @@ from sigmaconv.export.parts import Parts
 from sigmaconv.export.rendering import Rendered, Source, render_all
 from sigmaconv.exporters import exporter_for
 from sigmaconv.exporters.base import Options, Part
-from sigmaconv.exporters.pgn_text import PgnText
-from sigmaconv.openings.json import library_json
 from sigmaconv.openings.model import Library
-from sigmaconv.openings.pgn import library_pgn
 from sigmaconv.problems import Problem, Progress, announce, loss, losses, warning, within
 from sigmaconv.wording import counted
 
@@ -123,7 +120,9 @@ class Export:
         for name, library in () if parts.has_next() else self.libraries:
             problems: list[Problem] = []
             if self.format == "pgn":
-                yield library_pgn(library, PurePath(name).name, PgnText(self.options), problems)
+                from sigmaconv.openings.pgn import library_pgn  # Games alone do not wait for it.
+
+                yield library_pgn(library, PurePath(name).name, self.options, problems)
                 self.positions += len(library.positions)
             else:
                 message = f"an opening library cannot join games in {self.format}, and is left out"
@@ -131,6 +130,8 @@ class Export:
             self._note(name, *library.problems, *problems)
 
     def _write_library(self, destination: Destination) -> None:
+        from sigmaconv.openings.json import library_json
+
         (name, library), *others = self.libraries
         if self.format not in LIBRARY_FORMATS:
             raise FormatError(

@@ -1,14 +1,19 @@
 """`migrate`, as users call it."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sigmaconv.exporters import format_named
 from sigmaconv.exporters.base import Options
 from sigmaconv.finding import without_sidecars
-from sigmaconv.migration.manifest import Manifest, Settings
 from sigmaconv.problems import Progress
+
+if TYPE_CHECKING:
+    from sigmaconv.migration.manifest import Manifest
 
 StrPath = str | os.PathLike[str]
 
@@ -26,10 +31,11 @@ def migrate(
     progress: Progress | None = None,
 ) -> Manifest:
     """Convert every Sigma file in `sources` into `folder`, and say what happened to each file."""
-    from sigmaconv.migration import run  # Slow to import, and most programs never migrate.
+    # Slow to import, and most programs never migrate.
+    from sigmaconv.migration import manifest, run
 
     names = formats.split(",") if isinstance(formats, str) else formats or ()
-    settings = Settings(
+    settings = manifest.Settings(
         formats=tuple(dict.fromkeys(format_named(name.strip()) for name in names)) or None,
         originals=originals,
         include_deleted=include_deleted,

@@ -10,7 +10,7 @@ from sigmaconv.collection import Collection
 from sigmaconv.containers import Entry, Listed
 from sigmaconv.detection import Format
 from sigmaconv.errors import FormatError
-from sigmaconv.loading import is_library, load
+from sigmaconv.loading import load
 from sigmaconv.macfile import Data
 from sigmaconv.migration.manifest import FileRecord, FileStatus
 from sigmaconv.problems import Problem, loss
@@ -83,11 +83,10 @@ def _seen(entry: Entry, format: Format | None, include_deleted: bool) -> Seen:
     )
     if not format:
         return Seen(entry.path, record)
-    found = finding.sigma_file(entry, format, "")
-    if is_library(found):
+    if format.is_library:
         return Seen(entry.path, record, is_library=True)
     try:
-        book = load(found, include_deleted=include_deleted)
+        book = load(finding.sigma_file(entry, format, ""), include_deleted=include_deleted)
     except FormatError:
         return Seen(entry.path, record)  # The work will say why.
     assert isinstance(book, Collection)

@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 import chess
 
-from sigmaconv.jsontext import SCHEMA_VERSION, Node, documents
+from sigmaconv.jsontext import SCHEMA_VERSION, Node, documents, has_key, is_json
 from sigmaconv.macfile import MacFile
 from sigmaconv.moves.packed import play
 from sigmaconv.openings.model import Branch, Library, Position, Unreached
@@ -30,6 +30,10 @@ def library_json(library: Library, problems: Sequence[Problem]) -> Iterator[str]
         lines = (f"\n  {json.dumps(asdict(value), ensure_ascii=False)}" for value in values)
         yield f',\n "{key}": [{",".join(lines)}]'
     yield "}\n"
+
+
+def is_library_json(file: MacFile) -> bool:
+    return is_json(file) and has_key(file.data, "positions")
 
 
 def read_library_json(file: MacFile) -> Library:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from sigmaconv.exporters.base import Options
 from sigmaconv.exporters.pgn_text import PgnText, movetext
 from sigmaconv.model import Game, pgn_tags
 from sigmaconv.openings.model import VERDICT_NAGS, Branch, Library, Position
@@ -9,7 +10,8 @@ from sigmaconv.problems import Problem, loss
 from sigmaconv.wording import counted
 
 
-def library_pgn(library: Library, name: str, text: PgnText, problems: list[Problem]) -> str:
+def library_pgn(library: Library, name: str, options: Options, problems: list[Problem]) -> str:
+    text = PgnText(options)
     tree = _Tree(library, text, problems)
     stranded = sum(bool(e.verdict or e.eco or e.comment) for e in library.unreached)
     stranded += len(library.positions) - len(tree.line_to)
