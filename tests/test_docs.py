@@ -1,0 +1,51 @@
+"""The docs' examples run, and the docs leave nothing public out."""
+
+import doctest
+import re
+import shutil
+from dataclasses import fields
+
+import pytest
+
+import sigmaconv
+from sigmaconv.cli import main
+from sigmaconv.cli.info import info
+from sigmaconv.cli.migrate import migrate
+from sigmaconv.migration.manifest import FileRecord, Manifest
+from tests.corpus import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def page(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", ["README.md", "docs/library.md"])
+def test_the_python_examples_run(name, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "samples", tmp_path / "samples")
+    monkeypatch.chdir(tmp_path)
+    results = doctest.testfile(str(ROOT / name), module_relative=False, encoding="utf-8")
+    assert (results.failed, results.attempted > 0) == (0, True)
+
+
+@pytest.mark.parametrize("command", [main, info, migrate], ids=lambda command: command.name)
+def test_every_option_is_documented(command):
+    options = [name for each in command.params for name in each.opts if name.startswith("--")]
+    assert [name for name in options if name not in page("docs/command-line.md")] == []
+
+
+def test_every_public_name_is_documented():
+    assert [name for name in sigmaconv.__all__ if f"`{name}" not in page("docs/library.md")] == []
+
+
+def test_every_field_of_the_manifest_is_documented():
+    names = [field.name for field in (*fields(Manifest), *fields(FileRecord))]
+    assert [name for name in names if f"`{name}`" not in page("docs/migration.md")] == []
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_lead_to_files(path):
+    text = re.sub(r"`[^`]*`", "", page(path))
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", text)
+    assert [link for link in links if not (path.parent / link).exists()] == []
