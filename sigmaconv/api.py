@@ -4,6 +4,7 @@ import io
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, Literal, TypedDict, Unpack
 
@@ -138,7 +139,9 @@ def convert(
     loaded, export.elsewhere = _load_all(finding.without_sidecars(inputs), include_deleted)
     books = [each._picked(wanted) for _, each in loaded if isinstance(each, Collection)]
     if any(wanted) and not any(books):
-        raise SigmaError("no game matches" if books else "an opening library has no games to pick")
+        doubts = (p.message for book in books for p in losses(book.problems))
+        said = "; ".join(["no game matches", *islice(doubts, 3)])
+        raise SigmaError(said if books else "an opening library has no games to pick")
     export.sources, export.progress = [book._source() for book in books], progress
     if not any(wanted):
         export.libraries = [(name, each) for name, each in loaded if isinstance(each, Library)]

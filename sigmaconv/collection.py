@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal, Unpack, overload
 from sigmaconv.errors import NoSuchIndexError, OptionError, SigmaError
 from sigmaconv.export.rendering import Source
 from sigmaconv.model import Game, Header, uniquely_numbered
-from sigmaconv.problems import Problem, announce, within
+from sigmaconv.problems import Problem, announce, loss, within
 from sigmaconv.readers.records import Contents, Decoded
 from sigmaconv.selection import Filters, Selection, Test, selection
 from sigmaconv.wording import counted
@@ -107,7 +107,9 @@ class Collection(Sequence[Game]):
         The filters are `games="1-5,9"`, `player`, `event` (or site), `result`, `eco="B20-B99"`,
         `years="1990-1999"`, `text` (headings and comments) and `position` (a FEN).
         """
-        return self._picked(selection(**filters))
+        book = self._picked(selection(**filters))
+        announce(book.problems[len(self.problems) :], strict=self._strict)
+        return book
 
     def to_dataframe(
         self,
@@ -170,16 +172,28 @@ class Collection(Sequence[Game]):
         return part
 
     def _picked(self, wanted: Selection) -> Collection:
-        book = self
+        book, source = self, self._contents.games
+        if wanted.on_number:
+            book = book._of([i for i in book._indices if wanted.on_number(source.number(i))])
         if wanted.on_tags:
-            book = book._passing(wanted.on_tags, map(self._contents.games.tags, book._indices))
+            book = book._passing(wanted.on_tags, map(source.tags, book._indices))
         if wanted.on_content:
             book = book._passing(wanted.on_content, book._games())
         return book
 
     def _passing(self, tests: Sequence[Test], games: Iterable[Game]) -> Collection:
-        pairs = zip(self._indices, games, strict=True)
-        return self._of([index for index, game in pairs if all(test(game) for test in tests)])
+        passed, in_doubt = [], []
+        for index, game in zip(self._indices, games, strict=True):
+            if all(test(game) for test in tests):
+                passed.append(index)
+            elif game.status in ("partial", "lost"):
+                in_doubt.append(game.number)
+        book = self._of(passed)
+        if in_doubt:
+            damaged = f"{counted(len(in_doubt), 'damaged game')}, first game {in_doubt[0]},"
+            problem = loss("not_picked", f"{damaged} might have matched, if whole")
+            book._contents = replace(self._contents, problems=(*self.problems, problem))
+        return book
 
 
 def _game_page(game: Game) -> str:

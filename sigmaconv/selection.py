@@ -29,6 +29,7 @@ class Filters(TypedDict, total=False):
 class Selection(NamedTuple):
     """A game must pass every test. They are sorted by how much of it they need."""
 
+    on_number: Callable[[int], bool] | None
     on_tags: list[Test]
     on_content: list[Test]
 
@@ -38,8 +39,8 @@ def selection(**filters: Unpack[Filters]) -> Selection:
         raise OptionError(f"unknown filter: {', '.join(sorted(unknown))}")
     on_tags: list[Test] = []
     on_content: list[Test] = []
-    if (games := filters.get("games")) is not None:
-        on_tags.append(_among(games, "games", "1-5,9", lambda game: game.number))
+    games = filters.get("games")
+    on_number = None if games is None else _among(games, "games", "1-5,9")
     if (player := filters.get("player")) is not None:
         on_tags.append(_mentions(player, lambda game: [game.white, game.black]))
     if (event := filters.get("event")) is not None:
@@ -49,20 +50,18 @@ def selection(**filters: Unpack[Filters]) -> Selection:
     if (eco := filters.get("eco")) is not None:
         on_tags.append(_has_eco(eco))
     if (years := filters.get("years")) is not None:
-        on_tags.append(_among(years, "years", "1990-1999", lambda game: year_of(game.date)))
+        in_years = _among(years, "years", "1990-1999")
+        on_tags.append(lambda game: (year := year_of(game.date)) is not None and in_years(year))
     if (text := filters.get("text")) is not None:
         on_content.append(_mentions(text, _texts))
     if (position := filters.get("position")) is not None:
         on_content.append(_reaches(position))
-    return Selection(on_tags, on_content)
+    return Selection(on_number, on_tags, on_content)
 
 
-def _among(
-    wanted: Numbers, name: str, example: str, number_of: Callable[[Game], int | None]
-) -> Test:
+def _among(wanted: Numbers, name: str, example: str) -> Callable[[int], bool]:
     if not isinstance(wanted, str | int):
-        numbers = set(wanted)
-        return lambda game: number_of(game) in numbers
+        return set(wanted).__contains__
     ranges = []
     for part in str(wanted).replace(" ", "").split(","):
         found = re.fullmatch(r"(\d{1,9})|(\d{0,9})[-–](\d{0,9})", part)
@@ -71,7 +70,7 @@ def _among(
         if not (low or high) or not span:
             raise OptionError(f"{name} takes numbers and ranges such as {example}, not {wanted!r}")
         ranges.append(span)
-    return lambda game: (n := number_of(game)) is not None and any(n in span for span in ranges)
+    return lambda number: any(number in span for span in ranges)
 
 
 def _mentions(words: str, texts_of: Callable[[Game], Iterable[str]]) -> Test:

@@ -5,7 +5,7 @@ import pytest
 
 import sigmaconv
 from sigmaconv import Collection, Game
-from tests.fixtures import game_of
+from tests.fixtures import codes, collection, game_of, record
 
 BOOK = Collection(
     [
@@ -73,6 +73,11 @@ def test_select_keeps_the_games_that_pass_with_their_numbers(filters, numbers):
 def test_a_filter_that_makes_no_sense_is_named(filters):
     with pytest.raises(sigmaconv.SigmaError, match=r"nothing to search|" + next(iter(filters))):
         BOOK.select(**filters)
+
+
+def test_a_damaged_game_that_might_have_matched_is_a_loss():
+    book = sigmaconv.read(collection(record("Tal"), bytes(30)))
+    assert (codes(book.select(player="tal")), codes(book.select(games=1))) == (["not_picked"], [])
 
 
 def column(table, name):

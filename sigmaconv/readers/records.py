@@ -27,6 +27,8 @@ class GameSource(Protocol):
 
     def batches(self, indices: Sequence[int]) -> Iterator[Batch]: ...
 
+    def number(self, index: int) -> int: ...
+
     def tags(self, index: int) -> Game:
         """The game, perhaps without its moves and text, at next to no cost."""
 
@@ -93,6 +95,9 @@ class Records:
     def stored(self, index: int) -> Stored:
         return Stored._make(self._row(index))
 
+    def number(self, index: int) -> int:
+        return index + 1
+
     def tags(self, index: int) -> Game:
         return self.format.tags(self.stored(index))
 
@@ -125,6 +130,9 @@ class Decoded:
 
     def __len__(self) -> int:
         return len(self._games)
+
+    def number(self, index: int) -> int:
+        return self._games[index].number
 
     def tags(self, index: int) -> Game:
         return self._games[index]
