@@ -2,7 +2,7 @@
 
 from sigmaconv.api import convert, dumps, find, read, read_library, write
 from sigmaconv.collection import Collection
-from sigmaconv.errors import SigmaError, SigmaWarning
+from sigmaconv.errors import LossError, SigmaError, SigmaWarning
 from sigmaconv.finding import SigmaFile
 from sigmaconv.migration.api import migrate
 from sigmaconv.model import Game, Move
@@ -14,6 +14,7 @@ __all__ = [
     "Collection",
     "Game",
     "Library",
+    "LossError",
     "Move",
     "Problem",
     "SigmaError",

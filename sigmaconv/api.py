@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO, Literal, TypedDict, Unpack
+from typing import BinaryIO, Literal, TypedDict, Unpack, cast
 
-from sigmaconv import containers, finding
+from sigmaconv import finding, origins
 from sigmaconv.collection import Collection
 from sigmaconv.errors import FormatError, OptionError, SigmaError
-from sigmaconv.export.destination import Stream, held_back, staged
+from sigmaconv.export.destination import Stream, held_back, is_device, staged
 from sigmaconv.export.rendering import Source
 from sigmaconv.export.run import Export
 from sigmaconv.exporters import format_named
@@ -20,7 +20,9 @@ from sigmaconv.finding import Input, SigmaFile
 from sigmaconv.loading import load
 from sigmaconv.model import Game, uniquely_numbered
 from sigmaconv.openings.model import Library
-from sigmaconv.problems import Problem, Progress, announce, loss, losses, within
+from sigmaconv.origins import Origin
+from sigmaconv.problems import Problem, Progress, announce, loss, losses, warning, within
+from sigmaconv.readers.checking import checked
 from sigmaconv.readers.records import batches_of
 from sigmaconv.selection import Filters, selection
 from sigmaconv.wording import printable
@@ -78,7 +80,7 @@ def find(
     for entry, format in seen:
         path = finding.path_of(name, entry)
         if format:
-            yield finding.sigma_file(entry, format, path, finding.paths_of(source))
+            yield finding.sigma_file(entry, format, path, finding.origin_of(source))
         elif entry.role in ("container", "unopened"):
             announce((within(path, problem) for problem in entry.problems), strict=strict)
 
@@ -94,14 +96,16 @@ def write(
 ) -> Report:
     """Write a collection, any games, or a library. `format` overrides the extension."""
     export = Export(_format(output, format), _options(options), strict=strict, jobs=jobs)
-    inputs: Sequence[Path] = ()
+    inputs: Sequence[Origin] = ()
     if isinstance(games, Library):
         export.libraries = [("", games)]
     elif isinstance(games, Collection):
-        export.sources, inputs = [games._source()], games._paths
+        export.sources, inputs = [games._source()], games._origins
         export.strict |= games._strict
     else:
-        batches = batches_of(uniquely_numbered([games] if isinstance(games, Game) else games))
+        batches = batches_of(
+            uniquely_numbered(checked([games] if isinstance(games, Game) else games))
+        )
         export.sources = [Source(batches=batches)]
     return _finish(export, output, inputs)
 
@@ -136,7 +140,7 @@ def convert(
     wanted = selection(**select or {})
     is_one = isinstance(sources, str | os.PathLike | bytes | bytearray | memoryview | SigmaFile)
     inputs: list[Input] = [sources] if is_one or hasattr(sources, "read") else list(sources)  # type: ignore[list-item,arg-type]
-    loaded, export.elsewhere = _load_all(finding.without_sidecars(inputs), include_deleted)
+    loaded, export.elsewhere = _load_all(origins.without_sidecars(inputs), include_deleted)
     books = [each._picked(wanted) for _, each in loaded if isinstance(each, Collection)]
     if any(wanted) and not any(books):
         doubts = (p.message for book in books for p in losses(book.problems))
@@ -145,7 +149,7 @@ def convert(
     export.sources, export.progress = [book._source() for book in books], progress
     if not any(wanted):
         export.libraries = [(name, each) for name, each in loaded if isinstance(each, Library)]
-    return _finish(export, output, [path for each in inputs for path in finding.paths_of(each)])
+    return _finish(export, output, [path for each in inputs for path in finding.origin_of(each)])
 
 
 def _the_one(source: Input, *, library: bool, include_deleted: bool) -> SigmaFile:
@@ -181,16 +185,18 @@ def _load_all(
             except FormatError as error:
                 errors.append(error)
     if not loaded:
-        raise FormatError("; ".join(map(str, errors)) or "there is no input")
+        raise FormatError("; ".join(map(str, errors[:_MOST_WARNINGS])) or "there is no input")
     return loaded, [*problems, *(loss("unreadable", str(error)) for error in errors)]
 
 
 def _format(output: Output, format: str | None) -> str:
+    if isinstance(output, str) and output.endswith(("/", os.sep)):
+        raise OptionError(f"{output}: is a folder; name a file in it, or use `migrate`")
     if format:
         return format_named(format)
     if not isinstance(output, str | os.PathLike):
         return "pgn"
-    if not Path(output).suffix:
+    if not origins.as_path(output).suffix:
         raise OptionError(
             f"{os.fspath(output)}: no extension tells the format; add one, or name it"
         )
@@ -203,19 +209,22 @@ def _options(given: Mapping[str, object]) -> Options:
     return replace(Options(), **given)  # type: ignore[arg-type]
 
 
-def _finish(export: Export, output: Output, inputs: Sequence[Path]) -> Report:
+def _finish(export: Export, output: Output, inputs: Sequence[Origin]) -> Report:
     outputs: tuple[Path, ...] = ()
-    if not isinstance(output, str | os.PathLike):
-        _to_stream(export, output)
-    elif (path := Path(output)).is_char_device() or path.is_fifo():
-        with path.open("wb") as stream:  # Such as /dev/null: to rename onto it would destroy it.
+    if hasattr(output, "write"):
+        _to_stream(export, cast(BinaryIO, output))
+    elif is_device(path := origins.as_path(output)):
+        with path.open("ab") as stream:
             _to_stream(export, stream)
     else:
-        path = path.resolve() if path.is_symlink() else path
+        path = Path(os.path.realpath(path)) if path.is_symlink() else path
         export.file_name = path.name
-        with staged(path, lambda target: _is_among(target, inputs)) as staging:
+        with staged(path, lambda target: _is_input(target, inputs)) as staging:
             export.run(staging)
         outputs = tuple(path.parent / name for name in staging.names)
+        if export.next_part and (stale := path.with_name(export.next_part)).exists():
+            message = f"{stale}, and any part after it, is left from an earlier run"
+            export.problems.append(warning("stale_parts", message))
     lost = losses(export.problems)
     if len(lost) > _MOST_WARNINGS:
         more = f"and {len(lost) - _MOST_WARNINGS:,} more losses: see the report's problems"
@@ -234,18 +243,8 @@ def _to_stream(export: Export, stream: BinaryIO) -> None:
         export.run(Stream(waiting))
 
 
-def _is_among(target: Path, inputs: Sequence[Path]) -> bool:
-    """Whether `target` is an input, a fork beside one, or a Sigma file in a folder that is one."""
-    for source in filter(Path.exists, inputs):
-        if source.is_dir():
-            if target.resolve().is_relative_to(source.resolve()) and _is_sigmas(target):
-                return True
-            continue
-        [listed] = containers.list_files(source)
-        if any(target.samefile(each.path) for each in (listed, *listed.sidecars)):
-            return True
-    return False
-
-
-def _is_sigmas(path: Path) -> bool:
-    return any(format for _, format in finding.sightings(path, include_deleted=False))
+def _is_input(target: Path, inputs: Sequence[Origin]) -> bool:
+    """In a folder that is an input, only the Sigma files count: an earlier output may lie there."""
+    if origins.is_inside(target, inputs):
+        return any(format for _, format in finding.sightings(target, include_deleted=False))
+    return origins.is_one_of(target, inputs)

@@ -6,13 +6,14 @@ import copy
 import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Unpack, overload
 
 from sigmaconv.errors import NoSuchIndexError, OptionError, SigmaError
 from sigmaconv.export.rendering import Source
 from sigmaconv.model import Game, Header, uniquely_numbered
+from sigmaconv.origins import Origin
 from sigmaconv.problems import Problem, announce, loss, within
+from sigmaconv.readers.checking import checked, checked_header
 from sigmaconv.readers.records import Contents, Decoded
 from sigmaconv.selection import Filters, Selection, Test, selection
 from sigmaconv.wording import counted
@@ -35,12 +36,12 @@ class Collection(Sequence[Game]):
         description: str = "",
         publishing: bool = False,
     ) -> None:
-        header = Header(title, author, description, publishing)
-        self._contents = Contents("json", Decoded(uniquely_numbered(games)), header)
+        header = checked_header(Header(title, author, description, publishing))
+        self._contents = Contents("json", Decoded(uniquely_numbered(checked(games))), header)
         self._indices: Sequence[int] = range(len(self._contents.games))
         self._name = ""
         self._strict = False
-        self._paths: Sequence[Path] = ()
+        self._origins: Sequence[Origin] = ()
 
     @property
     def title(self) -> str:
@@ -146,10 +147,10 @@ class Collection(Sequence[Game]):
 
     @classmethod
     def _opened(
-        cls, contents: Contents, name: str, paths: Sequence[Path], strict: bool
+        cls, contents: Contents, name: str, origins: Sequence[Origin], strict: bool
     ) -> Collection:
         book = cls()
-        book._paths = paths
+        book._origins = origins
         book._contents, book._name, book._strict = contents, name, strict
         book._indices = range(len(contents.games))
         return book
@@ -161,7 +162,7 @@ class Collection(Sequence[Game]):
     def _decoded(self) -> Collection:
         """The same, in memory, for going through more than once."""
         contents = replace(self._contents, games=Decoded(self._games()))
-        return self._opened(contents, self._name, self._paths, self._strict)
+        return self._opened(contents, self._name, self._origins, self._strict)
 
     def _games(self) -> Iterator[Game]:
         return (game for batch in self._source().batches for game in batch.decode())

@@ -5,16 +5,17 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO
 
 from sigmaconv import containers, detection
 from sigmaconv.containers import Entry, Listed
 from sigmaconv.detection import Format
 from sigmaconv.errors import FormatError, OptionError
 from sigmaconv.macfile import MacFile
+from sigmaconv.origins import Origin, as_path, origins_of
 from sigmaconv.problems import Problem, loss, losses, within
 from sigmaconv.readers import foreign, salvage
-from sigmaconv.wording import counted
+from sigmaconv.wording import counted, encodable
 
 LARGEST_SCANNED = 64 << 20
 """An unknown file that was not asked for by name is scanned for records up to this size."""
@@ -34,11 +35,10 @@ class SigmaFile(MacFile):
     problems: tuple[Problem, ...] = ()
     """Those of its wrappers."""
     _reader: Format = field(repr=False, compare=False)
-    _paths: tuple[Path, ...] = field(default=(), repr=False, compare=False)
+    _origins: tuple[Origin, ...] = field(default=(), repr=False, compare=False)
 
 
 Input = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO | SigmaFile
-Source = TypeVar("Source", bound=Input)
 Sighting = tuple[Entry, Format | None]
 
 
@@ -65,7 +65,10 @@ def sightings(
         elif entry.role != "file":
             yield entry, None
         elif format := detection.identify(entry.file, json_too=is_named):
-            yield entry, format
+            if format is detection.GC5 and salvage.has_another_collection(entry.file):
+                yield from _salvaged(entry)
+            else:
+                yield entry, format
         elif foreign.signature(entry.file) or not (
             is_named or len(entry.file.data) <= LARGEST_SCANNED
         ):
@@ -91,7 +94,9 @@ def _salvaged(entry: Entry) -> Iterator[Sighting]:
         yield replace(entry, file=file, path=(*entry.path, file.name), problems=problems), format
 
 
-def sigma_file(entry: Entry, format: Format, path: str, origin: tuple[Path, ...] = ()) -> SigmaFile:
+def sigma_file(
+    entry: Entry, format: Format, path: str, origins: tuple[Origin, ...] = ()
+) -> SigmaFile:
     return SigmaFile(
         **{each.name: getattr(entry.file, each.name) for each in fields(MacFile)},
         path=path,
@@ -101,7 +106,7 @@ def sigma_file(entry: Entry, format: Format, path: str, origin: tuple[Path, ...]
         deleted=entry.role == "free",
         problems=entry.problems,
         _reader=format,
-        _paths=origin,
+        _origins=origins,
     )
 
 
@@ -117,7 +122,7 @@ def search(source: Input, *, include_deleted: bool) -> Findings:
     for entry, format in seen:
         path = path_of(name, entry)
         if format:
-            files.append(sigma_file(entry, format, path, paths_of(source)))
+            files.append(sigma_file(entry, format, path, origin_of(source)))
         else:
             others.append(
                 replace(entry, file=replace(entry.file, data=entry.file.data[:4096], rsrc=b""))
@@ -135,7 +140,7 @@ def search(source: Input, *, include_deleted: bool) -> Findings:
 def open_input(source: Input, *, include_deleted: bool) -> tuple[str, Iterable[Sighting]]:
     target: Path | MacFile
     if isinstance(source, str | os.PathLike):
-        name, target = os.fspath(source), Path(source)
+        name, target = os.fspath(source), as_path(source)
     elif isinstance(source, bytes | bytearray | memoryview):
         name, target = "", MacFile("", bytes(source))
     elif hasattr(source, "read") and not isinstance(source, io.TextIOBase):
@@ -148,33 +153,12 @@ def open_input(source: Input, *, include_deleted: bool) -> tuple[str, Iterable[S
     return name, sightings(target, include_deleted=include_deleted, named=named)
 
 
-def without_sidecars(sources: Iterable[Source]) -> list[Source]:
-    """A shell's `*` names `x.rsrc` beside `x`, and either stands for the whole file."""
-    given = list(sources)
-    files = [_on_disk(each) for each in given]
-    named = set(files)
-    listed = [containers.list_files(file)[0] for file in named if file]
-    sidecars = {
-        sidecar.path for owner in listed if owner.path in named for sidecar in owner.sidecars
-    }
-    return [each for each, file in zip(given, files, strict=True) if file not in sidecars]
-
-
-def _on_disk(source: Input) -> Path | None:
-    path = Path(source) if isinstance(source, str | os.PathLike) else None
-    return path.parent.resolve() / path.name if path and path.is_file() else None
-
-
-def paths_of(source: Input) -> tuple[Path, ...]:
-    """Where on disk an input comes from, if that is known, so that it is never written to."""
-    if isinstance(source, SigmaFile):
-        return source._paths
-    name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
-    return (Path(name).absolute(),) if isinstance(name, str | os.PathLike) else ()
+def origin_of(source: Input) -> tuple[Origin, ...]:
+    return source._origins if isinstance(source, SigmaFile) else origins_of(source)
 
 
 def path_of(name: str, entry: Entry) -> str:
-    return "/".join(filter(None, [name.rstrip("/"), *entry.path[1:]]))
+    return encodable("/".join(filter(None, [name.rstrip("/"), *entry.path[1:]])))
 
 
 def _nothing_found(name: str, entries: list[Entry], problems: list[Problem]) -> str:

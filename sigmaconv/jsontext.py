@@ -86,7 +86,9 @@ class Node:
         if kind is int and type(value) is float and value.is_integer():
             value = int(value)  # As pandas writes a column that has nulls.
         if type(value) is not kind:
-            self.fail(f"must be {_KINDS[kind]}, not {_KINDS[type(value)]}")
+            self.fail(
+                f"must be {_KINDS[kind]}, not {_KINDS.get(type(value), type(value).__name__)}"
+            )
         if isinstance(value, str) and re.search("[\ud800-\udfff]", value):
             self.fail("holds half of a Unicode character")
         return value

@@ -31,4 +31,6 @@ def load(
         and not any(p.code == "empty" for p in problems)
     ):
         problems.append(warning("empty", "the collection has no games"))
-    return Collection._opened(replace(contents, problems=problems), file.path, file._paths, strict)
+    return Collection._opened(
+        replace(contents, problems=problems), file.path, file._origins, strict
+    )

@@ -51,8 +51,14 @@ class Move:
     comment: str = ""
 
 
+class _Vouchable:
+    """A mark that is no field, so that `dataclasses.replace` leaves it behind."""
+
+    __slots__ = ("_vouched",)
+
+
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
-class Game:
+class Game(_Vouchable):
     """One entry of a collection: a game, a position, or only text."""
 
     number: int = 1
@@ -116,6 +122,16 @@ class Game:
 
     def _repr_html_(self) -> str | None:
         return Game._draw_page(self) if Game._draw_page else None
+
+
+def vouched(game: Game) -> Game:
+    """Mark a game that a reader has checked, so that it need not be replayed again."""
+    object.__setattr__(game, "_vouched", True)
+    return game
+
+
+def is_vouched(game: object) -> bool:
+    return hasattr(game, "_vouched")
 
 
 def players(game: Game) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from numbers import Integral
 from typing import NamedTuple, TypedDict, Unpack, get_args
 
 import chess
@@ -35,8 +36,7 @@ class Selection(NamedTuple):
 
 
 def selection(**filters: Unpack[Filters]) -> Selection:
-    if unknown := filters.keys() - Filters.__annotations__.keys():
-        raise OptionError(f"unknown filter: {', '.join(sorted(unknown))}")
+    _check(filters)
     on_tags: list[Test] = []
     on_content: list[Test] = []
     games = filters.get("games")
@@ -59,11 +59,22 @@ def selection(**filters: Unpack[Filters]) -> Selection:
     return Selection(on_number, on_tags, on_content)
 
 
+def _check(filters: Filters) -> None:
+    for name, value in filters.items():
+        if name not in Filters.__annotations__:
+            raise OptionError(f"unknown filter: {name}")
+        if name not in ("games", "years") and not isinstance(value, str | chess.Board | None):
+            raise OptionError(f"{name} takes text, not {value!r}")
+
+
 def _among(wanted: Numbers, name: str, example: str) -> Callable[[int], bool]:
-    if not isinstance(wanted, str | int):
-        return set(wanted).__contains__
+    if not isinstance(wanted, str):
+        numbers = list(wanted) if isinstance(wanted, Iterable) else [wanted]
+        if not all(isinstance(number, Integral) and number >= 0 for number in numbers):
+            raise OptionError(f"{name} takes numbers, or text such as {example!r}, not {wanted!r}")
+        return set(numbers).__contains__
     ranges = []
-    for part in str(wanted).replace(" ", "").split(","):
+    for part in wanted.replace(" ", "").split(","):
         found = re.fullmatch(r"(\d{1,9})|(\d{0,9})[-–](\d{0,9})", part)
         low, high = (found[1] or found[2], found[1] or found[3]) if found else ("", "")
         span = range(int(low or 0), int(high or 1 << 62) + 1)

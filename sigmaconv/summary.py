@@ -70,7 +70,7 @@ def _library(library: Library) -> dict[str, Any]:
 
 
 def _collection(file: SigmaFile, book: Collection, games: list[Game]) -> dict[str, Any]:
-    deleted = sum(game.deleted for game in games)
+    deleted = 0
     if book.format in ("gc5", "gcx"):
         with_deleted = load(file, include_deleted=True)
         assert isinstance(with_deleted, Collection)

@@ -11,6 +11,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def encodable(name: str) -> str:
+    """A name on disk need not be valid Unicode."""
+    return name.encode(errors="backslashreplace").decode()
+
+
 def printable(text: str) -> str:
     """`text` on one line, with whatever could steer a terminal spelled out as an escape."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)

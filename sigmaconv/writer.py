@@ -1,14 +1,13 @@
 """Model in, version 5 bytes out. What Sigma could not hold is reported as a loss."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from itertools import accumulate
 from typing import Any
 
 import chess
 
 from sigmaconv.errors import FormatError
-from sigmaconv.model import GLYPHS, Game, Header, Result
+from sigmaconv.model import Game, Header, Result
 from sigmaconv.moves import codes, packed
 from sigmaconv.moves.positions import castling_flags
 from sigmaconv.moves.squares import to_0x88
@@ -122,20 +121,11 @@ def _move_block(game: Game, problems: list[Problem]) -> tuple[bytes, int]:
     if plies < len(game.moves):
         message = f"cut from {len(game.moves):,} to Sigma's {plies} plies, with the later comments"
         problems.append(loss("too_long", message))
-    body = setup + packed.encode(board, _legal_moves(game, board, plies))
+    body = setup + packed.encode(
+        board, (chess.Move.from_uci(move.uci) for move in game.moves[:plies])
+    )
     size = v5.MOVES_HEAD.sizeof() + len(body)
     return v5.MOVES_HEAD.build(head | {"size": size, "plies": plies}) + body, plies
-
-
-def _legal_moves(game: Game, board: chess.Board, plies: int) -> Iterator[chess.Move]:
-    """The encoder plays each on `board` before it asks for the next."""
-    for ply, stored in enumerate(game.moves[:plies], start=1):
-        move = chess.Move.null()
-        with suppress(ValueError):
-            move = chess.Move.from_uci(stored.uci)
-        if not packed.is_legal(board, move):
-            raise FormatError(f"game {game.number}: ply {ply}, {stored.uci!r}, is not legal")
-        yield move
 
 
 def _setup(game: Game, board: chess.Board, problems: list[Problem]) -> dict[str, Any]:
@@ -173,9 +163,6 @@ def _annotations(game: Game, plies: int, room: int, problems: list[Problem]) -> 
     room -= sum(2 + bool(nag) + 2 * bool(text) for _, nag, text in written)
     cut_at = []
     for ply, nag, comment in written:
-        if nag and nag not in GLYPHS:
-            problems.append(loss("bad_glyph", f"Sigma Chess has no glyph for ${nag}, at ply {ply}"))
-            nag = None
         text = TEXT.build(_text(comment, "comment", problems, f" at ply {ply}"))
         if len(text) > room:
             text = text[:room]

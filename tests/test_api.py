@@ -1,14 +1,16 @@
 import io
 import json
+import os
 import subprocess
 import sys
 import tracemalloc
+from dataclasses import replace
 from datetime import datetime
 
 import pytest
 
 import sigmaconv
-from sigmaconv import Collection, Game, SigmaError, SigmaWarning
+from sigmaconv import Collection, Game, Move, SigmaError, SigmaWarning
 from sigmaconv.export import rendering
 from sigmaconv.moves import replay
 from sigmaconv.readers import records
@@ -145,6 +147,63 @@ def test_no_input_is_written_to_however_it_is_reached(tmp_path):
         with pytest.raises(SigmaError, match="is an input"):
             write()
     assert source.read_bytes() == DAMAGED
+
+
+def test_an_input_that_is_only_an_open_file_is_not_written_to(tmp_path):
+    (source := tmp_path / "in.gc5").write_bytes(DAMAGED)
+    with (
+        os.fdopen(os.open(source, os.O_RDONLY), "rb") as nameless,
+        pytest.raises(SigmaError, match="is an input"),
+    ):
+        sigmaconv.convert(nameless, source)
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        Game(fen="bad"),
+        Game(result="draw"),
+        Game(round=1),
+        Game(white=None),
+        Game(comment="\ud800"),
+        Game(moves=(Move("e3e4", "e4"),)),
+        Game(moves=(Move("e2e4", "e4", 14),)),
+        "in.gc5",
+        [Collection()],
+    ],
+    ids=range(9),
+)
+def test_games_that_a_user_made_are_checked(game):
+    with pytest.raises(SigmaError, match=r"game 1\.|expected games"):
+        sigmaconv.dumps(game, "json")
+
+
+def test_a_game_that_was_read_is_replayed_again_only_if_it_was_changed(monkeypatch):
+    game = sigmaconv.read(record())[0]
+    with pytest.raises(SigmaError, match="not a legal move"):
+        sigmaconv.dumps(replace(game, moves=game.moves[1:]))
+    monkeypatch.setattr("sigmaconv.readers.json.read_game", None)
+    assert "Nc6" in sigmaconv.dumps([game])
+
+
+def test_collections_that_were_joined_end_to_end_all_come_out():
+    found = sigmaconv.find(collection(record("A")) + collection(record("B")))
+    assert [sigmaconv.read(file)[0].white for file in found] == ["A", "B"]
+
+
+def test_parts_left_from_an_earlier_run_get_a_warning(tmp_path):
+    reports = [sigmaconv.write([Game()] * 4, tmp_path / "x.pgn", split=n) for n in (1, 2)]
+    assert [codes(report) for report in reports] == [[], ["stale_parts"]]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_names_that_are_not_unicode_and_links_that_loop(tmp_path):
+    (source := tmp_path / "caf\udce9").write_bytes(DAMAGED)
+    (tmp_path / "loop.pgn").symlink_to("loop.pgn")
+    for name in "caf\udce9.json", "caf\udce9.html", "loop.pgn":
+        assert sigmaconv.convert([source, source], tmp_path / name, split=2).games == 4
+    assert sigmaconv.write(Game(comment="[DIAGRAM]"), tmp_path / "caf\udce9.md").games == 1
+    assert len(sigmaconv.read(tmp_path / "caf\udce9-01.json")) == 2
 
 
 def test_a_failure_midway_leaves_the_old_file(tmp_path):

@@ -14,6 +14,7 @@ LAYERS = """
     collection finding
     detection export
     openings
+    origins
     readers exporters containers
     writer selection tables
     schemas moves

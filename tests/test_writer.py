@@ -71,7 +71,6 @@ def written(game):
         ({"white": "x" * 51}, {"white": "x" * 50}, "too_long"),
         ({"comment": "x" * 30_000}, {"comment": "x" * 29_999}, "too_long"),
         ({"white_elo": 40_000}, {}, "too_long"),
-        ({"moves": (Move("e2e4", "e4", 14),)}, {"moves": (Move("e2e4", "e4"),)}, "bad_glyph"),
         (
             {"fen": "k7/8/8/8/8/8/8/K7 w - - 0 600"},
             {"fen": "k7/8/8/8/8/8/8/K7 w - - 0 511"},

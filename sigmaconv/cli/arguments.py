@@ -3,16 +3,24 @@
 import os
 import sys
 from collections.abc import Iterable
+from typing import BinaryIO, TextIO
 
 import click
 
+from sigmaconv.errors import SigmaError
 from sigmaconv.finding import Input
 
 _MOST_JOBS_UNASKED = 8
 
 
 def inputs(names: Iterable[str]) -> list[Input]:
-    return [sys.stdin.buffer if name == "-" else name for name in names]
+    return [binary(sys.stdin) if name == "-" else name for name in names]
+
+
+def binary(stream: TextIO | None) -> BinaryIO:
+    if stream is None:
+        raise SigmaError("standard input or output is closed")
+    return stream.buffer
 
 
 def _cores() -> int:

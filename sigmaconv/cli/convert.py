@@ -80,7 +80,7 @@ def main(files: Sequence[str], output: str | None, quiet: bool, **options: Any) 
     FILE may be - for standard input. Exit codes: 0 everything was converted, 1 nothing was,
     2 wrong arguments, 3 something was lost.
     """
-    if output is None and sys.stdout.isatty():
+    if output is None and arguments.binary(sys.stdout).isatty():
         status: int = click.get_current_context().invoke(info, files=files)
         if status != terminal.FAILED:
             terminal.show(err=True)
@@ -89,7 +89,7 @@ def main(files: Sequence[str], output: str | None, quiet: bool, **options: Any) 
             )
         return status
     select: Any = {name: options.pop(name) for name in Filters.__annotations__}
-    target = sys.stdout.buffer if output is None or output == "-" else output
+    target = arguments.binary(sys.stdout) if output is None or output == "-" else output
     with terminal.progress_bar("Converting", quiet=quiet) as progress:
         report = api.convert(
             arguments.inputs(files), target, select=select, progress=progress, **options

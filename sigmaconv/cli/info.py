@@ -8,7 +8,7 @@ import click
 
 from sigmaconv.cli import arguments, terminal
 from sigmaconv.errors import SigmaError
-from sigmaconv.finding import without_sidecars
+from sigmaconv.origins import without_sidecars
 from sigmaconv.problems import Problem
 from sigmaconv.summary import summarise
 from sigmaconv.wording import counted

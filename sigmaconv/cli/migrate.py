@@ -56,9 +56,6 @@ def migrate(sources: Sequence[str], folder: str, quiet: bool, **options: Any) ->
             "Nothing was written." if options["dry_run"] else f"See {Path(folder, 'index.html')}"
         )
         terminal.show(attention + where, err=True)
-    if not any(record.outputs for record in manifest.files) and not troubled:
-        terminal.show("error: no Sigma Chess file was found", err=True)
-        return terminal.FAILED
     return terminal.LOSS if troubled or losses(manifest.problems) else terminal.OK
 
 

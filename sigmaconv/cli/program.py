@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 import warnings
 from importlib import import_module
@@ -14,7 +15,7 @@ from sigmaconv.errors import OptionError, SigmaError, SigmaWarning
 from sigmaconv.wording import printable
 
 SUBCOMMANDS = ("info", "migrate")
-INTERRUPTED, BROKEN_PIPE = 130, 141  # As a shell reports the two signals.
+INTERRUPTED, BROKEN_PIPE, TERMINATED = 130, 141, 143  # As a shell reports these signals.
 
 
 class Program(click.Command):
@@ -37,6 +38,7 @@ class Program(click.Command):
     def invoke(self, ctx: click.Context) -> None:
         """A command returns its exit code."""
         gc.freeze()  # The collector need not go through all the modules again, nor on the way out.
+        before = signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))  # To clean up.
         try:
             with warnings.catch_warnings(action="ignore", category=SigmaWarning):
                 status = click.Command.invoke(ctx.command, ctx)
@@ -51,4 +53,6 @@ class Program(click.Command):
         except (SigmaError, OSError, MemoryError) as error:
             terminal.show(f"error: {terminal.explain(error)}", err=True)
             status = terminal.FAILED
+        finally:
+            signal.signal(signal.SIGTERM, before)
         ctx.exit(status)

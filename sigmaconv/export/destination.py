@@ -55,6 +55,11 @@ class Staging:
         return path
 
 
+def is_device(path: Path) -> bool:
+    """Such as /dev/null or /dev/stdout, which a rename would destroy, or the file behind it."""
+    return path.is_char_device() or path.is_fifo() or path.parent in (Path("/dev"), Path("/dev/fd"))
+
+
 @contextmanager
 def staged(target: Path, is_input: Callable[[Path], bool]) -> Iterator[Staging]:
     """On success the files are renamed into the folder of `target`; on failure none is."""

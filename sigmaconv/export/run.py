@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, fields
 from functools import partial
 from itertools import chain
 from pathlib import PurePath
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from sigmaconv.errors import FormatError, OptionError
 from sigmaconv.export.destination import Destination
 from sigmaconv.export.parts import Parts
 from sigmaconv.export.rendering import Rendered, Source, render_all
 from sigmaconv.exporters import exporter_for
-from sigmaconv.exporters.base import Options, Part
+from sigmaconv.exporters.base import Exporter, Options, Part
 from sigmaconv.openings.model import Library
 from sigmaconv.problems import Problem, Progress, announce, loss, losses, warning, within
 from sigmaconv.wording import counted
@@ -39,11 +39,14 @@ class Export:
     games: int = field(default=0, init=False)
     positions: int = field(default=0, init=False)
     problems: list[Problem] = field(default_factory=list, init=False)
+    next_part: str | None = field(default=None, init=False)
+    """If the output was split, what one more part would have been named."""
+    _exporter: Exporter[Any] = field(init=False)
+    _for_output: list[Problem] = field(default_factory=list, init=False)
 
     def run(self, destination: Destination) -> None:
         folder = f"{PurePath(self.file_name).stem}-diagrams" if self.file_name else None
         self._exporter = exporter_for(self.format)(self.options, folder)
-        self._for_output: list[Problem] = []
         self._check_options()
         self._note("", *self.elsewhere)
         for source in self.sources:
@@ -71,6 +74,8 @@ class Export:
             self._note(game.source_name, *game.problems)
 
     def _check_options(self) -> None:
+        if not isinstance(self.jobs, int) or self.jobs < 1:
+            raise OptionError(f"jobs must be 1 or more, not {self.jobs!r}")
         if self.options.split and not self.file_name:
             raise OptionError("split writes several files, so it needs a file's name")
         if self.options.split == "lichess" and self.format != "pgn":
@@ -101,7 +106,7 @@ class Export:
                 name_of=parts.name_of,
                 has_next=parts.has_next,
                 problems=self._for_output,
-                report=partial(self._note, first.name),
+                report=partial(self._note, first.name if len(self.sources) == 1 else ""),
                 add_picture=lambda name, text: destination.add(
                     f"{self._exporter.picture_folder}/{name}", text
                 ),
@@ -109,6 +114,8 @@ class Export:
             with destination.open(partial(parts.name_of, parts.number)) as stream:
                 chunks = self._exporter.assemble(pieces, part)
                 self._write(stream, chain(chunks, self._libraries_after_games(parts)))
+        if self.options.split or parts.number > 1:
+            self.next_part = parts.name_of(parts.number + 1)
 
     def _write(self, stream: BinaryIO, chunks: Iterable[str | bytes]) -> None:
         encoding = self.options.encoding if "encoding" in self._exporter.understands else "utf-8"

@@ -29,8 +29,8 @@ class Options:
 
     def __post_init__(self) -> None:
         try:
-            "[?]".encode(self.encoding)
-        except (LookupError, ValueError):
+            ("[?]" * 30).encode(self.encoding)  # Long, for `idna` takes only short text.
+        except (LookupError, TypeError, ValueError):
             raise OptionError(f"{self.encoding!r} is not a text encoding; try latin-1") from None
         object.__setattr__(self, "encoding", codecs.lookup(self.encoding).name)
         if self.split not in (None, "lichess") and not (type(self.split) is int and self.split > 0):

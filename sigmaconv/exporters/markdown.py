@@ -68,7 +68,9 @@ class MarkdownExporter(Exporter[Entry]):
             case Diagram() if self.picture_folder and self.options.diagrams == "pictures":
                 name = f"{heading.anchor}-ply-{block.ply}.svg"
                 pictures[name] = block.fen
-                image = f"![{block.fen}]({quote(self.picture_folder)}/{name})"
+                image = (
+                    f"![{block.fen}]({quote(self.picture_folder, errors='surrogateescape')}/{name})"
+                )
                 return (
                     f"{image}{_LINE_BREAK}*{_escaped(block.caption)}*" if block.caption else image
                 )

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sigmaconv.exporters import format_named
 from sigmaconv.exporters.base import Options
-from sigmaconv.finding import without_sidecars
+from sigmaconv.origins import as_path, without_sidecars
 from sigmaconv.problems import Progress
 
 if TYPE_CHECKING:
@@ -41,7 +40,7 @@ def migrate(
         include_deleted=include_deleted,
         encoding=Options(encoding=encoding).encoding,
     )
-    paths = map(Path, [sources] if isinstance(sources, str | os.PathLike) else sources)
+    paths = map(as_path, [sources] if isinstance(sources, str | os.PathLike) else sources)
     return run.migrate(
-        without_sidecars(dict.fromkeys(paths)), Path(folder), settings, jobs, dry_run, progress
+        without_sidecars(dict.fromkeys(paths)), as_path(folder), settings, jobs, dry_run, progress
     )

@@ -18,7 +18,7 @@ HIDDEN = ".sigmaconv"
 
 
 class Folder:
-    """The journal has a line for each fact: `["wrote", path, sha256]` or `["knows", key, value]`.
+    """The journal's lines are `["wrote", path, sha256, *provenance]` and `["knows", key, value]`.
 
     An output is entered before it is renamed into place, so after any crash it is known as ours.
     """
@@ -28,7 +28,7 @@ class Folder:
         self.waiting = path / HIDDEN / "waiting"
         self._journal_path = path / HIDDEN / "journal.jsonl"
         self._journal: TextIO | None = None
-        self._written: dict[str, set[str]] = defaultdict(set)
+        self._written: dict[str, dict[str, Sequence[str]]] = defaultdict(dict)
         self._known: dict[str, str] = {}
         self._used: set[str] = set()
         self._wanted: set[str] = set()
@@ -61,31 +61,41 @@ class Folder:
         self._wanted.add(output.path)
         return self._sha256(output.path) == output.sha256
 
-    def may_write(self, path: str) -> bool:
-        """Nothing is there, or only what we wrote and nobody has edited."""
-        return not os.path.lexists(self.path / path) or self._sha256(path) in self._written[path]
+    def refusal(self, path: str, provenance: Sequence[str] = ()) -> Problem | None:
+        """Why `path` may not be written, unless only what we wrote for this source is there."""
+        if not os.path.lexists(self.path / path):
+            return None
+        written = self._written[path]
+        if (sha256 := self._sha256(path) or "") not in written:
+            why = "was edited since" if written else "is not ours"
+        elif provenance and set(provenance).isdisjoint(written[sha256]):
+            why = "came from another source of the same name"
+        else:
+            return None
+        return loss("not_replaced", f"{path} {why}, and was left; move it, then run again")
 
-    def install(self, output: Output, waiting: Path) -> Problem | None:
+    def install(
+        self, output: Output, waiting: Path, provenance: Sequence[str] = ()
+    ) -> Problem | None:
         """Move an output into place, or say why not."""
-        final = self.path / output.path
+        new, final, sha256 = waiting / output.path, self.path / output.path, output.sha256 or ""
         is_there = self.has(output)
-        if not is_there and not self.may_write(output.path):
-            why = "was edited since" if self._written[output.path] else "is not ours"
-            return loss(
-                "not_replaced", f"{output.path} {why}, and was left; move it, then run again"
-            )
-        if not final.parent.resolve().is_relative_to(self.path.resolve()):
+        if not is_there and (refusal := self.refusal(output.path, provenance)):
+            return refusal
+        if not Path(os.path.realpath(final.parent)).is_relative_to(self.path.resolve()):
             return loss("not_replaced", f"{output.path} was not written: a link leads elsewhere")
-        self._enter("wrote", output.path, output.sha256 or "")
+        self._enter("wrote", output.path, sha256, *provenance)
         try:
             if not is_there:
                 final.parent.mkdir(parents=True, exist_ok=True)
-                (waiting / output.path).replace(final)
+                new.replace(final)
+            elif provenance and final.stat().st_mtime != (modified := new.stat().st_mtime):
+                os.utime(final, (modified, modified))
         except OSError as error:
             if error.errno in DISK_FULL:
                 raise
             return unexpected(error)
-        self._written[output.path] = {output.sha256 or ""}
+        self._written[output.path] = {sha256: provenance}
         return None
 
     def left_over(self, reports: Iterable[str]) -> Sequence[str]:
@@ -103,20 +113,24 @@ class Folder:
                 return file_sha256(file)
         return None
 
-    def _apply(self, verb: str, key: str, value: str) -> None:
+    def _apply(self, verb: str, key: str, value: str, *provenance: str) -> None:
         if verb == "wrote":
-            self._written[key].add(value)
+            self._written[key][value] = provenance
         else:
             self._known[key] = value
 
-    def _enter(self, verb: str, key: str, value: str) -> None:
-        self._apply(verb, key, value)
+    def _enter(self, *fact: str) -> None:
+        self._apply(*fact)
         if self._journal:
-            self._journal.write(json.dumps([verb, key, value]) + "\n")
+            self._journal.write(json.dumps(fact) + "\n")
             self._journal.flush()
 
     def _compact(self) -> None:
-        facts = [("wrote", path, sha) for path, hashes in self._written.items() for sha in hashes]
+        facts = [
+            ("wrote", path, sha256, *provenance)
+            for path, versions in self._written.items()
+            for sha256, provenance in versions.items()
+        ]
         facts += [("knows", key, value) for key, value in self._known.items() if key in self._used]
         fresh = self.waiting / self._journal_path.name
         with fresh.open("w", encoding="ascii") as stream:

@@ -3,11 +3,13 @@
 import csv
 import io
 import json
+import shutil
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from datetime import datetime
-from itertools import count
+from itertools import chain, count
+from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -24,18 +26,17 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 def write(manifest: Manifest, folder: Folder) -> Manifest:
     """Returns the manifest with the problems of the folder itself."""
-    names, problems = {}, []
+    names, problems = {}, list(manifest.problems)
     for report in WRITERS:
-        others = (f"run-{number}-{report}" for number in count(2))
-        names[report] = (
-            report if folder.may_write(report) else next(filter(folder.may_write, others))
-        )
+        candidates = chain([report], (f"run-{number}-{report}" for number in count(2)))
+        names[report] = next(name for name in candidates if not folder.refusal(name))
         if names[report] != report:
             message = f"{report} is not ours or was edited, so this run's is {names[report]}"
             problems.append(loss("not_replaced", message))
     if old := folder.left_over([*WRITERS, *names.values()]):
         message = f"left {counted(len(old), 'output')} of earlier runs, such as {old[0]}, unlisted"
         problems.append(warning("left_over", message))
+        _keep_earlier_record(folder.path, old)
     manifest = replace(manifest, problems=tuple(problems))
     for report, name in names.items():
         path = folder.waiting / name
@@ -44,6 +45,18 @@ def write(manifest: Manifest, folder: Folder) -> Manifest:
         if problem := folder.install(Output(name, file_sha256(path)), folder.waiting):
             raise SigmaError(f"{name}: {problem.message}")
     return manifest
+
+
+def _keep_earlier_record(folder: Path, left_over: Sequence[str]) -> None:
+    """Outputs that this run does not list must stay listed somewhere."""
+    sums = folder / "SHA256SUMS"
+    lines = sums.read_bytes().decode(errors="replace").splitlines() if sums.is_file() else []
+    if set(left_over).isdisjoint(line.partition("  ")[2] for line in lines):
+        return
+    prefix = next(p for p in map("earlier-{}-".format, count(1)) if not any(folder.glob(f"{p}*")))
+    for name in "manifest.json", "SHA256SUMS":
+        if (folder / name).is_file():
+            shutil.copyfile(folder / name, folder / f"{prefix}{name}")
 
 
 def manifest_json(manifest: Manifest) -> Iterable[str]:

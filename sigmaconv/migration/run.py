@@ -1,6 +1,7 @@
 """The two passes, and what a run can take over from an earlier one."""
 
 import json
+import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, nullcontext, suppress
@@ -21,11 +22,13 @@ from sigmaconv.migration.plan import ORIGINALS, Item, Job, Step, plan
 from sigmaconv.migration.survey import Seen
 from sigmaconv.migration.work import Done
 from sigmaconv.parallel import in_order
-from sigmaconv.problems import Problem, Progress, announce, loss, losses
+from sigmaconv.problems import Problem, Progress, announce, loss, losses, warning
 from sigmaconv.version import VERSION
 from sigmaconv.wording import counted
 
 _JOBS_A_TASK = 50
+_NOT_RECALLED = (TypeError, KeyError, ValueError)  # The journal has nothing, or nothing sound.
+_NONE_FOUND = warning("nothing_found", "no Sigma Chess file was found that could be converted")
 _DIED = loss("worker_died", "the process that read it ended unexpectedly, perhaps out of memory")
 
 T = TypeVar("T")
@@ -54,7 +57,7 @@ def migrate(
             version=VERSION,
             unar=run.unar,
             options=settings,
-            problems=(),
+            problems=() if any(item.steps for item in items) else (_NONE_FOUND,),
             files=tuple(run.predict(items) if dry_run else run.convert(items)),
         )
         if not dry_run:
@@ -71,8 +74,10 @@ def migrate(
 def _check(sources: Sequence[Path], folder: Path) -> None:
     if not sources:
         raise OptionError("there is no source to migrate")
+    if os.path.lexists(folder) and not folder.is_dir():
+        raise OptionError(f"{folder} is not a folder")
     for source in sources:
-        if source.resolve(strict=True).is_relative_to(folder.resolve()):
+        if Path(os.path.realpath(source, strict=True)).is_relative_to(os.path.realpath(folder)):
             raise OptionError(f"{source} lies in the output folder; choose a folder of its own")
 
 
@@ -104,9 +109,14 @@ class _Run:
 
     def predict(self, items: Sequence[Item]) -> Iterator[FileRecord]:
         for item in items:
-            yield _settled(
-                item, [Done(tuple(Output(p, None) for p in s.paths), ()) for s in item.steps]
-            )
+            dones = []
+            for step in item.steps:
+                refusals = {
+                    path: self.folder.refusal(path, _provenance(item)) for path in step.paths
+                }
+                outputs = (Output(path, None) for path in step.paths if not refusals[path])
+                dones.append(Done(tuple(outputs), tuple(filter(None, refusals.values()))))
+            yield _settled(item, dones)
 
     def convert(self, items: Sequence[Item]) -> Iterator[FileRecord]:
         todo = [(item, job) for item in items if (job := self._job(item)).steps]
@@ -141,24 +151,28 @@ class _Run:
                 self.progress(done, len(tasks))
 
     def _recall_survey(self, key: str) -> list[Seen]:
-        rows = self.folder.recall(key) or ()
-        return [
-            Seen(tuple(names), file_record(record), is_library)
-            for names, record, is_library in rows
-        ]
+        with suppress(*_NOT_RECALLED):
+            rows = self.folder.recall(key)
+            return [Seen(tuple(names), file_record(record), flag) for names, record, flag in rows]
+        return []
 
     def _job(self, item: Item) -> Job:
         """The steps that no earlier run has left whole."""
         for step in item.steps:
-            outputs, problems = self.folder.recall(self._step_key(item, step)) or ((), ())
-            done = Done(tuple(Output(**o) for o in outputs), tuple(Problem(**p) for p in problems))
-            if done.outputs and all(map(self.folder.has, done.outputs)):
-                self._done[step] = done
+            with suppress(*_NOT_RECALLED):
+                outputs, problems = self.folder.recall(self._step_key(item, step))
+                done = Done(
+                    tuple(Output(**o) for o in outputs), tuple(Problem(**p) for p in problems)
+                )
+                if all(map(self.folder.has, done.outputs)):
+                    self._done[step] = done
         steps = tuple(step for step in item.steps if step not in self._done)
         return Job(item.position, item.record.sha256, item.record.modified, steps)
 
     def _install(self, item: Item, step: Step, done: Done, waiting: Path) -> None:
-        refusals = [self.folder.install(output, waiting) for output in done.outputs]
+        refusals = [
+            self.folder.install(output, waiting, _provenance(item)) for output in done.outputs
+        ]
         if done.outputs:
             self.folder.remember(self._step_key(item, step), done)
         installed = (
@@ -193,6 +207,11 @@ def _settled(item: Item, dones: Sequence[Done]) -> FileRecord:
         outputs=tuple(output for done in dones for output in done.outputs),
         problems=tuple(problems),
     )
+
+
+def _provenance(item: Item) -> tuple[str, str]:
+    """Where its file lay, and what it held: a source may move or change, but not both."""
+    return str(item.listed.path.absolute()), item.record.sha256 or ""
 
 
 def _key(*facts: object) -> str:

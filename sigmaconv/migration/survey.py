@@ -1,7 +1,6 @@
 """The first pass: what each file on disk is, and what it holds. Nothing is written."""
 
 import hashlib
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from sigmaconv.loading import load
 from sigmaconv.macfile import Data
 from sigmaconv.migration.manifest import FileRecord, FileStatus
 from sigmaconv.problems import Problem, loss
+from sigmaconv.wording import encodable
 
 LARGEST_HASHED = 256 << 20
 """A file that is neither Sigma's nor a container is not read through beyond this size."""
@@ -32,20 +32,17 @@ class Seen(NamedTuple):
 def survey(listed: Listed, include_deleted: bool) -> list[Seen]:
     seen: list[Seen] = []
     try:
-        for entry, format in sightings(listed, include_deleted):
+        for entry, format in finding.sightings(listed, include_deleted=include_deleted):
             seen.append(_seen(entry, format, include_deleted))
     except Exception as error:  # Whatever one file does, the run goes on.
         seen += failure(listed, unexpected(error))
     return seen
 
 
-def sightings(listed: Listed, include_deleted: bool) -> Iterator[finding.Sighting]:
-    """The same, in the same order, in both passes."""
-    return finding.sightings(listed, include_deleted=include_deleted)
-
-
 def failure(listed: Listed, problem: Problem) -> list[Seen]:
-    record = FileRecord(source=_text("/".join(listed.names)), status="failed", problems=(problem,))
+    record = FileRecord(
+        source=encodable("/".join(listed.names)), status="failed", problems=(problem,)
+    )
     return [Seen(listed.names, record)]
 
 
@@ -64,11 +61,11 @@ def _seen(entry: Entry, format: Format | None, include_deleted: bool) -> Seen:
     is_read = entry.role != "unopened" or bool(file.data)
     is_huge = not format and entry.role == "file" and len(file.data) > LARGEST_HASHED
     record = FileRecord(
-        source=_text("/".join(entry.path)),
+        source=encodable("/".join(entry.path)),
         sha256=sha256(file.data) if is_read and not is_huge else None,
         size=len(file.data) if is_read else None,
         rsrc_sha256=sha256(file.rsrc) if file.rsrc else None,
-        mac_name=_text(file.name),
+        mac_name=encodable(file.name),
         type=file.type,
         creator=file.creator,
         created=file.created,
@@ -93,8 +90,3 @@ def _seen(entry: Entry, format: Format | None, include_deleted: bool) -> Seen:
     return Seen(
         entry.path, replace(record, title=book.title, games=len(book), problems=book.problems)
     )
-
-
-def _text(name: str) -> str:
-    """A name on disk need not be valid Unicode."""
-    return name.encode(errors="backslashreplace").decode()

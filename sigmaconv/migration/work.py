@@ -20,7 +20,7 @@ from sigmaconv.finding import SigmaFile
 from sigmaconv.loading import load
 from sigmaconv.migration.manifest import Output, Settings
 from sigmaconv.migration.plan import ORIGINALS, Job, Step
-from sigmaconv.migration.survey import sha256, sightings, unexpected
+from sigmaconv.migration.survey import sha256, unexpected
 from sigmaconv.openings.model import Library
 from sigmaconv.problems import Problem, loss
 
@@ -43,7 +43,8 @@ def work(
     results: dict[int, list[Done]] = {}
     problem = loss("changed", "it changed during the run; run again")
     try:
-        for position, (entry, format) in enumerate(sightings(listed, settings.include_deleted)):
+        seen = finding.sightings(listed, include_deleted=settings.include_deleted)
+        for position, (entry, format) in enumerate(seen):
             if (job := todo.get(position)) and format and sha256(entry.file.data) == job.sha256:
                 results[position] = _do(
                     finding.sigma_file(entry, format, ""), job, settings, waiting

@@ -16,7 +16,7 @@ from sigmaconv.openings.graph import Graph, Node
 from sigmaconv.openings.model import VERDICT_NAGS, Library, Unreached
 from sigmaconv.openings.zobrist import hash_after, hash_of
 from sigmaconv.problems import Problem, loss, warning
-from sigmaconv.readers.text import is_padding, mend
+from sigmaconv.readers.text import is_padding, mend_field
 from sigmaconv.schemas import library
 from sigmaconv.schemas.common import parse
 from sigmaconv.wording import counted
@@ -66,7 +66,9 @@ class _Layout(NamedTuple):
         entries, problems = _read_tables(file.data, self, header)
         graph, reached = _walk(entries, problems)
         unreached = tuple(entry for key, entry in entries.items() if key not in reached)
-        description = mend(header.get("description", ""))[0]
+        description, lost = mend_field(header.get("description", ""))
+        if lost:
+            problems.append(loss("damaged_header", "part of its description is lost", 0))
         return Library(graph.positions(), unreached, description, self.format, tuple(problems))
 
 
@@ -100,7 +102,7 @@ def _with_row(entry: Unreached, row: Any) -> tuple[Unreached, bool]:
     if "comment" not in row:
         verdict = row.get("flags", 1) & library.VERDICT_MASK
         return replace(entry, verdict=verdict), verdict > max(VERDICT_NAGS)
-    (eco, eco_lost), (comment, comment_lost) = mend(row.eco), mend(row.comment)
+    (eco, eco_lost), (comment, comment_lost) = mend_field(row.eco), mend_field(row.comment)
     return replace(entry, eco=eco, comment=comment), bool(eco_lost or comment_lost)
 
 

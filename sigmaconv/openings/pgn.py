@@ -73,7 +73,7 @@ class _Tree:
         yield f"{ply // 2 + 1}{'...' if ply % 2 else '.'} {branch.san}"
         if position.verdict in VERDICT_NAGS:
             yield f"${VERDICT_NAGS[position.verdict]}"
-        said = [] if position.verdict else ["Not to be played."]
+        said = [] if position.verdict else ["Sigma does not play this move."]
         said.append(_note(position) if self._size(branch) else self._remark(index, branch.to))
         if comment := " ".join(filter(None, said)):
             yield self.text.comment(comment, self.problems)

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from sigmaconv.model import GLYPHS, Game, Move, about, is_diagram_marker
+from sigmaconv.model import GLYPHS, Game, Move, about, is_diagram_marker, vouched
 from sigmaconv.moves.positions import impossibility
 from sigmaconv.problems import Problem, loss, losses, warning
-from sigmaconv.readers.records import Stored
+from sigmaconv.readers.records import NOWHERE, Stored
 from sigmaconv.readers.text import mend
 from sigmaconv.wording import counted
 
@@ -81,13 +81,13 @@ class Draft:
             self.fields["status"] = "partial"
         game = Game(number=stored.number, moves=moves, deleted=stored.deleted, **self.fields)
         if self.problems:
-            return replace(game, problems=tuple(about(game, p) for p in self.problems))
-        return game
+            game = replace(game, problems=tuple(about(game, p) for p in self.problems))
+        return vouched(game)
 
     def lost(self) -> Game:
         """The placeholder for a record of which nothing can be read."""
         stored = self.stored
-        if not stored.size:
+        if not stored.size and stored.position == NOWHERE:
             why = "its map entry is damaged; --include-deleted may find its record"
         elif len(stored.data) < stored.size:
             why = "the file is cut off before anything of it can be read"

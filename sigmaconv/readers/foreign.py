@@ -35,6 +35,10 @@ def describe(file: MacFile) -> str:
         return (
             "this is PGN, which is not an input: chess programs, and Sigma Chess, open it as it is"
         )
+    if b"\0" not in start and re.match(rb'\s*[\[{]\s*[{"]', start):
+        return "it looks like JSON; sigmaconv reads only its own, and only if named as an input"
+    if b"\xb7CMP" in file.data[-4096:]:
+        return "the resource fork of a version 4 collection; put it beside its NAME as NAME.rsrc"
     if not re.search(rb"[\x00-\x08\x0e-\x19]", start):
         return "not a Sigma Chess file: it looks like text"
     kind = f"a Mac file of type {file.type!r}" if file.type else "binary data of an unknown kind"

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from sigmaconv.problems import Problem, loss
-from sigmaconv.readers.records import Extent, Records
+from sigmaconv.readers.records import NOWHERE, Extent, Records
+from sigmaconv.readers.text import is_padding
 from sigmaconv.wording import counted
 
 SMALLEST_RECORD = 6
@@ -16,19 +17,21 @@ _UNKNOWN = "order is unknown, and deleted games and comments may be among them"
 
 
 def load_map(
-    records: Records, positions: Sequence[int], sizes: Sequence[int], room: range
+    records: Records, positions: Sequence[int], sizes: Sequence[int], room: range, first: int
 ) -> list[Problem]:
-    """Fill `records` from a map. `room` is where records may lie, were the file whole."""
+    """Fill `records` from a map. `room` is where records may lie, and `first` where they do."""
     records.positions.extend(iter(positions))
     records.sizes.extend(iter(sizes))
     holes = _holes(records, room)
     if not holes:
         return []
     for index in holes:
-        records.sizes[index] = 0
+        records.positions[index], records.sizes[index] = NOWHERE, 0
     found = unlisted(records, room.start)
-    if len(found) > len(holes) and len(holes) < min(FEW_HOLES, len(records)):
-        found = []  # Some of them were deleted on purpose, and we cannot tell which.
+    accounted = first + sum(records.sizes) + sum(extent.size for extent in found)
+    are_the_lost = len(found) <= len(holes) and is_padding(records.data[accounted:])
+    if not are_the_lost and len(holes) < min(FEW_HOLES, len(records)):
+        found = []  # Some may have been deleted on purpose, and we cannot tell which.
     for index, extent in zip(holes, found, strict=False):
         records.positions[index], records.sizes[index] = extent
         records.recovered.add(index)

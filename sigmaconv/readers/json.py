@@ -18,6 +18,7 @@ from sigmaconv.model import (
     Status,
     about,
     uniquely_numbered,
+    vouched,
 )
 from sigmaconv.moves.packed import play
 from sigmaconv.moves.positions import impossibility
@@ -63,7 +64,9 @@ def read_json(file: MacFile, include_deleted: bool) -> Contents:
     problems: dict[int | None, list[Problem]] = {}
     for problem in read_problems(root):
         problems.setdefault(problem.game, []).append(problem)
-    games = [_game(node, number, problems) for number, node in enumerate(root.items("games"), 1)]
+    games = [
+        read_game(node, number, problems) for number, node in enumerate(root.items("games"), 1)
+    ]
     return Contents(
         "json", Decoded(uniquely_numbered(games)), Header(**header), problems.get(None, [])
     )
@@ -90,7 +93,7 @@ def read_problems(root: Node) -> list[Problem]:
 def _read_lines(nodes: list[Node]) -> Contents:
     lines = [Node(node.value, f"record {number}") for number, node in enumerate(nodes, 1)]
     title, *others = dict.fromkeys(line["collection"].of(str) for line in lines)
-    games = [_game(line, number, {}, "collection") for number, line in enumerate(lines, 1)]
+    games = [read_game(line, number, {}, "collection") for number, line in enumerate(lines, 1)]
     problems = [warning("title_dropped", f"kept the title {title!r}, not {t!r}") for t in others]
     return Contents("jsonl", Decoded(uniquely_numbered(games)), Header(title), problems)
 
@@ -100,7 +103,9 @@ def _fields(node: Node, kinds: dict[str, Any], *others: str) -> dict[str, Any]:
     return {key: with_newlines(v) if isinstance(v, str) else v for key, v in values}
 
 
-def _game(node: Node, number: int, recorded: dict[int | None, list[Problem]], *others: str) -> Game:
+def read_game(
+    node: Node, number: int, recorded: dict[int | None, list[Problem]], *others: str
+) -> Game:
     fields: dict[str, Any] = {"number": number} | _fields(node, _GAME, "moves", *others)
     board = chess.Board() if fields.get("fen") is None else node["fen"].board()
     if fields.get("fen"):
@@ -113,7 +118,7 @@ def _game(node: Node, number: int, recorded: dict[int | None, list[Problem]], *o
     problems = [problem for problem in problems if problem.code != "impossible_position"]
     if game.fen and (problem := impossibility(game.fen)):
         problems.append(about(game, problem))
-    return replace(game, problems=tuple(problems))
+    return vouched(replace(game, problems=tuple(problems)))
 
 
 def _move(node: Node, board: chess.Board) -> Move:

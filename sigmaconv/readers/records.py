@@ -11,6 +11,9 @@ from sigmaconv.macfile import Data
 from sigmaconv.model import Game, Header
 from sigmaconv.problems import Problem
 
+NOWHERE = 0xFFFF_FFFF
+"""With a size of 0, the position of a map entry that is destroyed."""
+
 BATCH_GAMES = 8192
 BATCH_BYTES = 1 << 21
 
@@ -42,7 +45,7 @@ class Contents:
 
 
 class Extent(NamedTuple):
-    """Where a record lies. A size of 0 is a map entry that leads nowhere."""
+    """Where a record lies."""
 
     position: int
     size: int

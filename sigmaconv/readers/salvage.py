@@ -42,6 +42,14 @@ def _scanned(format: str, records: Records) -> Contents:
     return Contents(format, records, problems=[problem])
 
 
+def has_another_collection(file: MacFile) -> bool:
+    """Whether one starts past the end that this one's header gives, as in joined files."""
+    header = collection.parse_header(file.data)
+    return bool(
+        header and collection.in_order(header) and any(_headers(file.data, header.file_size))
+    )
+
+
 def carve(file: MacFile) -> tuple[list[MacFile], MacFile]:
     """The version 5 collections that lie in `file`, and the rest of it."""
     data = file.data
@@ -57,9 +65,9 @@ def carve(file: MacFile) -> tuple[list[MacFile], MacFile]:
     return collections, replace(file, data=b"".join([*rest, data[done:]]))
 
 
-def _headers(data: Data) -> Iterator[tuple[int, int]]:
+def _headers(data: Data, first: int = 0) -> Iterator[tuple[int, int]]:
     """Where each starts, and the size that it claims for its file."""
-    at = data.find(_MAP_START_FIELD, _MAP_START_OFFSET)
+    at = data.find(_MAP_START_FIELD, first + _MAP_START_OFFSET)
     while at >= 0:
         start = at - _MAP_START_OFFSET
         is_marked = data[start : start + len(collection.MAGIC)] == collection.MAGIC

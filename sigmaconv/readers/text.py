@@ -26,6 +26,12 @@ def mend(stored: str) -> tuple[str, int]:
     return with_newlines(stored), lost
 
 
+def mend_field(stored: str) -> tuple[str, int]:
+    """As `mend`, for text that ends at a NUL: if a hole took that, leftover memory follows it."""
+    hole = _FILLER_IN_TEXT.search(stored)
+    return mend(stored[: hole.end()] if hole else stored)
+
+
 def readable_runs(data: bytes) -> list[str]:
     """What looks like words among bytes whose structure is gone."""
     runs = CONTROLS.split(FILLER.sub(b"\0", data))

@@ -3,6 +3,7 @@
 from typing import Any
 
 import chess
+from construct import Struct
 
 from sigmaconv.errors import FormatError
 from sigmaconv.macfile import MacFile
@@ -12,6 +13,7 @@ from sigmaconv.moves.positions import ALL_CASTLING, pieces_of, setup_fen
 from sigmaconv.moves.squares import from_0x88
 from sigmaconv.readers.draft import Draft
 from sigmaconv.readers.records import Contents, Decoded, Stored
+from sigmaconv.readers.text import FILLER
 from sigmaconv.schemas import v2, v4
 from sigmaconv.schemas.common import parse
 
@@ -50,17 +52,25 @@ def _decode(data: bytes) -> Game | None:
     for name in "white", "black":
         if head.get(name):
             draft.fields[name] = draft.text(head[name], f"the tag {name}", 0)
-    board = chess.Board(fen or chess.STARTING_FEN)
+    return draft.finish(_read_moves(data, start, move_schema, draft))
+
+
+def _read_moves(data: bytes, start: int, move_schema: Struct, draft: Draft) -> tuple[Move, ...]:
+    board, size = chess.Board(draft.fields.get("fen", chess.STARTING_FEN)), move_schema.sizeof()
     moves: list[Move] = []
     for at in range(start, len(data) + 1, size):
         if at < len(data) and data[at] & v2.OFF_BOARD:
+            # Any byte off the board is an end mark, so damage can make one.
+            following = parse(move_schema, data[at + size : at + 2 * size])
+            if FILLER.match(data, at) or (following and _move(following)):
+                draft.lose_moves(len(moves), "is destroyed", at)
             break
         stored = parse(move_schema, data[at : at + size])
         if not (move := play(board, _move(stored)) if stored else None):
             draft.lose_moves(len(moves), "is not legal" if stored else "is cut off", at)
             break
         moves.append(move)
-    return draft.finish(tuple(moves))
+    return tuple(moves)
 
 
 def _fen(position: Any, first_move: Any) -> str | None:

@@ -166,6 +166,42 @@ def test_what_is_not_ours_or_was_edited_is_left_and_reported(source, tmp_path):
     assert [p.code for p in (*book.problems, *manifest.problems)] == ["not_replaced"] * 3
 
 
+def test_another_source_of_the_same_name_replaces_nothing_and_a_dry_run_foresees_it(
+    source, tmp_path
+):
+    sigmaconv.migrate(source, tmp_path / "out")
+    (other := tmp_path / "later" / "disks").mkdir(parents=True)
+    (other / "book.gc5").write_bytes(WRAPPED.data)
+    for dry_run in True, False:
+        assert statuses(sigmaconv.migrate(other, tmp_path / "out", dry_run=dry_run)) == {
+            "disks/book.gc5": "failed"
+        }
+    assert '"Tal"' in (tmp_path / "out/disks/book.pgn").read_text()
+
+
+def test_the_record_of_outputs_whose_source_is_gone_is_kept(source, tmp_path):
+    out = tmp_path / "out"
+    sigmaconv.migrate(source, out)
+    sums = (out / "SHA256SUMS").read_bytes()
+    (tmp_path / "empty").mkdir()
+    for _ in range(2):
+        manifest = sigmaconv.migrate(tmp_path / "empty", out)
+    assert [problem.code for problem in manifest.problems] == ["nothing_found", "left_over"]
+    assert [path.read_bytes() for path in out.glob("earlier-*SUMS")] == [sums]
+
+
+def test_a_new_date_reaches_the_outputs_and_a_damaged_journal_only_costs_time(source, tmp_path):
+    out = tmp_path / "out"
+    sigmaconv.migrate(source, out)
+    os.utime(source / "book.gc5", (10**9, 10**9))
+    journal = out / ".sigmaconv/journal.jsonl"
+    journal.write_text(
+        journal.read_text().replace("mac_name", "mac_nbme").replace("path", "pbth") + '["kn'
+    )
+    assert not any(record.needs_attention for record in sigmaconv.migrate(source, out).files)
+    assert (out / "disks/book.pgn").stat().st_mtime == 10**9
+
+
 def test_a_second_run_does_only_what_is_missing_or_changed(source, tmp_path, monkeypatch):
     out = tmp_path / "out"
     first = sigmaconv.migrate(source, out)

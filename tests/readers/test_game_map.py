@@ -56,6 +56,12 @@ def test_one_zeroed_entry_does_not_bring_deleted_games_back():
     assert whites(book) == [("A", "ok"), ("", "lost")]
 
 
+def test_a_deleted_game_does_not_fill_the_place_of_one_that_is_destroyed():
+    data = collection(*THREE, listed=[2, 0])
+    book = sigmaconv.read(overwritten(data, 1168, bytes(8 + len(THREE[0]))))
+    assert whites(book) == [("C", "ok"), ("", "lost")]
+
+
 def test_a_fragment_from_the_middle_of_a_disk_is_scanned():
     noise = random.Random(0).randbytes(999)
     book = sigmaconv.read(noise + b"".join(THREE) + noise)

@@ -32,11 +32,12 @@ def gmx(white="Tal", *packets, moves=(0x1434, 0x6444), start=b"\0\0", comment=""
     return packet(b"SIZE", struct.pack(">IH", len(body) + 14, 0x101)) + body
 
 
-def gcx(records, listed):
+def gcx(records, listed, wiped=0):
     """In MacBinary, with a resource fork that has the map."""
     starts = [sum(map(len, records[:index])) for index in range(len(records))]
     resource = struct.pack(">H32s32s256s8xI406x", 0x100, string("Old"), b"", b"", len(listed))
     resource += b"".join(struct.pack(">II", starts[index], len(records[index])) for index in listed)
+    resource = resource[: len(resource) - wiped] + bytes(wiped)
     data = struct.pack(">I", len(resource)) + resource
     index = struct.pack(">24xHHH4sHHhhI4x", 28, 50, 0, b"\xb7CMP", 0, 10, 0, -1, 0)
     fork = struct.pack(">4I240x", 256, 256 + len(data), len(data), len(index)) + data + index
@@ -104,6 +105,12 @@ def test_the_resource_fork_gives_order_title_and_deletions():
     assert len(sigmaconv.read(data)) == 2
 
 
+def test_a_wiped_map_is_not_taken_for_an_empty_one():
+    book = sigmaconv.read(gcx([gmx("A"), gmx("B")], listed=[1, 0], wiped=512))
+    assert ([game.white for game in book], codes(book)) == (["A", "B"], ["no_map"])
+    assert codes(sigmaconv.read(gcx([gmx("A")], listed=[]))) == ["empty"]
+
+
 def test_without_its_resource_fork_a_collection_comes_in_file_order_as_a_loss():
     book = sigmaconv.read(gmx("A") + gmx("B"))
     assert [(game.white, game.status) for game in book] == [("A", "recovered"), ("B", "recovered")]
@@ -163,6 +170,7 @@ def test_a_version_2_game_without_moves_needs_its_type_code():
     )
 
 
-def test_a_version_2_game_without_its_end_mark_is_partial():
-    [game] = sigmaconv.read(b"\1\x14\x34\0\x64\x44\0\x13\x33\0\x63\x43\0\x10")
+@pytest.mark.parametrize("end", [b"\x10", b"\xf6" * 20, b"\x90\x20\0\x60\x50\0\xff"])
+def test_a_version_2_game_without_a_true_end_mark_is_partial(end):
+    [game] = sigmaconv.read(b"\1\x14\x34\0\x64\x44\0\x13\x33\0\x63\x43\0" + end)
     assert (game.status, len(game.moves)) == ("partial", 4)

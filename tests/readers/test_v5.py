@@ -46,6 +46,11 @@ def test_leftover_memory_after_a_title_is_never_shown():
     assert sigmaconv.read(collection(record(), title="Mine\0secret")).title == "Mine"
 
 
+def test_nor_is_it_shown_when_filler_took_the_end_of_the_title():
+    book = sigmaconv.read(collection(record(), title=b"Mi" + b"\xf6" * 9 + b"secret"))
+    assert (book.title, codes(book)) == ("Mi[9 bytes lost]", ["damaged_header"])
+
+
 def test_an_unknown_tag_is_skipped_with_a_warning_that_quotes_it():
     game = only(record(fields=field(11, "Ruy Lopez") + field(12, "Keres")))
     assert (game.status, game.annotator, codes(game)) == ("ok", "Keres", ["unknown_tag"])

@@ -76,4 +76,6 @@ class Outline:
         part = self._part
         links = [(f"← Part {part.number - 1}", part.number - 1)] if part.number > 1 else []
         links += [(f"Part {part.number + 1} →", part.number + 1)] if part.has_next() else []
-        return [(text, quote(part.name_of(number))) for text, number in links]
+        return [
+            (text, quote(part.name_of(number), errors="surrogateescape")) for text, number in links
+        ]

@@ -49,12 +49,18 @@ def read_collection(file: MacFile, include_deleted: bool) -> Contents:
         why = f"the resource fork, which holds the title and the map, is {state}"
         return Contents("gcx", records, problems=[game_map.scan_instead(records, why)])
     about, problems = _about(header)
+    if not header.game_count and file.data and len(resource) > _MAP_START:
+        if not any(resource[_MAP_START : _MAP_START + v4.MAP_ENTRY.sizeof()]):
+            lost = game_map.scan_instead(records, "the map is wiped")
+            return Contents("gcx", records, about, [*problems, lost])
+        message = "the map has entries, but counts no games; --include-deleted shows the records"
+        problems.append(loss("bad_count", message))
     table = resource[_MAP_START : _MAP_START + header.game_count * v4.MAP_ENTRY.sizeof()]
     positions, sizes = column(v4.MAP_ENTRY, "position", table), column(v4.MAP_ENTRY, "size", table)
     if len(positions) < header.game_count:
         why = f"the map claims {counted(header.game_count, 'game')}, but has {len(positions):,}"
         return Contents("gcx", records, about, [*problems, game_map.scan_instead(records, why)])
-    problems += game_map.load_map(records, positions, sizes, _ANYWHERE)
+    problems += game_map.load_map(records, positions, sizes, _ANYWHERE, 0)
     if include_deleted:
         game_map.add_deleted(records, 0)
     return Contents("gcx", records, about, problems)

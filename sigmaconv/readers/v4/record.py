@@ -89,7 +89,8 @@ def _packets(stored: Stored, draft: Draft) -> dict[bytes, Packet]:
         head, start = v4.PACKET_HEAD.parse(data[at : at + _HEAD]), at + _HEAD
         end, known = start + head.size, _KNOWN.fullmatch(head.type)
         if head.type in packets:
-            break  # Another record begins, perhaps a deleted one.
+            draft.lose("damaged_packet", "a packet comes twice; the rest is left out", at)
+            break  # It may be another record's, perhaps a deleted one's.
         sound = end <= stored.size and (known or re.fullmatch(rb"[ -~]{4}", head.type))
         if not sound:
             following = _KNOWN_HEAD.search(data, at + 1)

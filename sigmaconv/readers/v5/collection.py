@@ -8,7 +8,7 @@ from sigmaconv.model import Header
 from sigmaconv.problems import Problem, loss, warning
 from sigmaconv.readers import game_map
 from sigmaconv.readers.records import Contents, Records
-from sigmaconv.readers.text import CONTROLS, mend
+from sigmaconv.readers.text import CONTROLS, mend_field
 from sigmaconv.readers.v5.scan import RECORDS
 from sigmaconv.schemas import v5
 from sigmaconv.schemas.common import column, parse
@@ -52,8 +52,8 @@ def read_collection(file: MacFile, include_deleted: bool) -> Contents:
     header = parse_header(data)
     if header is None:
         raise FormatError(
-            f"a Sigma Chess collection, cut off after {counted(len(data), 'byte')}: "
-            "before its first game"
+            "it starts as a Sigma Chess collection does, "
+            f"but is cut off after {counted(len(data), 'byte')}, before any game"
         )
     records = Records(RECORDS, data)
     about, problems = _about(header)
@@ -65,7 +65,7 @@ def read_collection(file: MacFile, include_deleted: bool) -> Contents:
 
 
 def _about(header: Any) -> tuple[Header, list[Problem]]:
-    texts = {name: mend(header[name]) for name in ("title", "author", "description")}
+    texts = {name: mend_field(header[name]) for name in ("title", "author", "description")}
     kept = {name: text for name, (text, _) in texts.items()}
     if header.version == v5.VERSION and not any(lost for _, lost in texts.values()):
         return Header(**kept, publishing=header.flags.publishing), []
@@ -93,7 +93,7 @@ def _read_map(header: Any, records: Records, include_deleted: bool) -> list[Prob
     table = records.data[MAP_START:start]
     positions, sizes = column(v5.MAP_ENTRY, "position", table), column(v5.MAP_ENTRY, "size", table)
     problems += game_map.load_map(
-        records, positions, sizes, range(start, max(size, header.file_size))
+        records, positions, sizes, range(start, max(size, header.file_size)), header.records_start
     )
     if size < header.file_size:
         problems.append(_truncation(header.file_size, records))
