@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, fields
-from functools import lru_cache
 from operator import attrgetter
 
 from sigmaconv.exporters.base import Exporter, Part
@@ -54,14 +53,13 @@ def _game(game: Game, values: dict[str, object], line_break: str) -> str:
     values.update(zip(_KEYS, _values(game), strict=True))
     if game.nag:
         values["nag"] = game.nag
-    moves = [_annotated(m) if m.nag or m.comment else _bare(m.uci, m.san) for m in game.moves]
+    # The UCI and SAN of a legal move need no escaping.
+    moves = [
+        _annotated(m) if m.nag or m.comment else f'{{"uci": "{m.uci}", "san": "{m.san}"}}'
+        for m in game.moves
+    ]
     listed = line_break + f",{line_break or ' '}".join(moves) if moves else ""
     return f'{_encode(values)[:-1]}, "moves": [{listed}]}}'
-
-
-@lru_cache(maxsize=1 << 16)
-def _bare(uci: str, san: str) -> str:
-    return _encode({"uci": uci, "san": san})
 
 
 def _annotated(move: Move) -> str:
