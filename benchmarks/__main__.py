@@ -18,7 +18,7 @@ from typing import NamedTuple
 from benchmarks import inputs
 from tests.corpus import ROOT
 
-ROUNDS = 3
+ROUNDS = 5
 SIGMACONV = [sys.executable, "-m", "sigmaconv"]
 TIME = shutil.which("time") or sys.exit("The benchmarks need GNU time.")
 

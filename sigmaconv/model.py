@@ -178,20 +178,22 @@ def pgn_tags(game: Game) -> dict[str, str]:
         "Black": game.black or "?",
         "Result": game.result,
     }
-    optional = {
-        "OriginalDate": game.date if game.date != date else "",
-        "WhiteElo": "" if game.white_elo is None else str(game.white_elo),
-        "BlackElo": "" if game.black_elo is None else str(game.black_elo),
-        "ECO": game.eco,
-        "Annotator": game.annotator,
-        "SetUp": "1" if game.fen else "",
-        "FEN": game.fen or "",
-        "ChapterName": game.heading,
-        "SigmaLayout": _layout_words(game),
-        "SigmaStatus": game.status if game.status != "ok" else "",
-        "SigmaDeleted": "1" if game.deleted else "",
-    }
-    return tags | {name: value for name, value in optional.items() if value}
+    for name, value in (
+        ("OriginalDate", game.date != date and game.date),
+        ("WhiteElo", game.white_elo is not None and str(game.white_elo)),
+        ("BlackElo", game.black_elo is not None and str(game.black_elo)),
+        ("ECO", game.eco),
+        ("Annotator", game.annotator),
+        ("SetUp", game.fen and "1"),
+        ("FEN", game.fen),
+        ("ChapterName", game.heading),
+        ("SigmaLayout", _layout_words(game)),
+        ("SigmaStatus", game.status != "ok" and game.status),
+        ("SigmaDeleted", game.deleted and "1"),
+    ):
+        if value:
+            tags[name] = value
+    return tags
 
 
 def _layout_words(game: Game) -> str:

@@ -42,12 +42,13 @@ class Parts:
     def _pieces(self, on_game: Callable[[Rendered], None]) -> Iterator[Any]:
         fits, taken = self._exporter.room(), 0
         while game := self._upcoming:
-            if game.piece is not None and (not fits(game.piece) or taken == self._most) and taken:
+            piece = game[0]
+            if piece is not None and (not fits(piece) or taken == self._most) and taken:
                 return
             on_game(game)
-            if game.piece is not None:
+            if piece is not None:
                 taken += 1
-                yield game.piece
+                yield piece
             self._upcoming = next(self._games, None)
 
     def name_of(self, number: int) -> str:

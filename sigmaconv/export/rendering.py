@@ -26,12 +26,9 @@ class Source(NamedTuple):
     batches: Iterable[Batch] = ()
 
 
-class Rendered(NamedTuple):
-    source_name: str
-    piece: Any
-    """None for a game that the format leaves out."""
-    is_lost: bool
-    problems: Sequence[Problem]
+Rendered = tuple[Any, str, bool, Sequence[Problem]]
+"""A game's piece (None if the format leaves it out), its source's name, whether it is lost, and
+its problems. It comes from a worker, and a plain tuple pickles several times faster."""
 
 
 def render_all(
@@ -67,7 +64,7 @@ def _tasks(
 def _render(
     exporter: Exporter[Any], name: str, header: Header, batch: Batch, first_number: int | None
 ) -> list[Rendered]:
-    rendered = []
+    rendered: list[Rendered] = []
     for index, game in enumerate(batch.decode()):
         if first_number:
             game = renumbered(game, first_number + index)
@@ -76,5 +73,5 @@ def _render(
         left_out = is_lost and not exporter.keeps_lost_games
         piece = None if left_out else exporter.render(game, header, new)
         problems = (*game.problems, *(about(game, p) for p in new)) if new else game.problems
-        rendered.append(Rendered(name, piece, is_lost, problems))
+        rendered.append((piece, name, is_lost, problems))
     return rendered

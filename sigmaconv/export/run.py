@@ -69,9 +69,10 @@ class Export:
         self._for_output += named if len(self.sources) > 1 else problems
 
     def _count(self, game: Rendered) -> None:
-        self.games += not game.is_lost
-        if game.problems:
-            self._note(game.source_name, *game.problems)
+        _, source_name, is_lost, problems = game
+        self.games += not is_lost
+        if problems:
+            self._note(source_name, *problems)
 
     def _check_options(self) -> None:
         if not isinstance(self.jobs, int) or self.jobs < 1:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from typing import NamedTuple
 
 from sigmaconv.exporters.base import Exporter, Options, Part
 from sigmaconv.exporters.pgn_text import WIDTH, PgnText, movetext
@@ -17,10 +16,8 @@ _LINE = re.compile(rf"(.{{1,{WIDTH}}})(?: |$)")
 _TIE = "\0"  # Holds a move's number to the move while lines are broken.
 
 
-class Entry(NamedTuple):
-    header: Header
-    tags: str
-    moves: str
+Entry = tuple[Header, str, str]
+"""A game's collection, its tags and its moves. A plain tuple, for that pickles fastest."""
 
 
 class PgnExporter(Exporter[Entry]):
@@ -43,7 +40,7 @@ class PgnExporter(Exporter[Entry]):
             message = f"it has {len(game.moves)} plies, and lichess takes {LICHESS_PLIES}"
             problems.append(warning("lichess_limit", message))
         moves = _bare_movetext(game) or movetext(self._tokens(game, problems))
-        entry = Entry(header, self.text.tags(tags, problems), moves)
+        entry = header, self.text.tags(tags, problems), moves
         if self.for_lichess and self._characters(entry, opens=True) > LICHESS_CHARACTERS:
             problems.append(warning("lichess_limit", "it is longer than lichess takes at once"))
         return entry
@@ -69,15 +66,17 @@ class PgnExporter(Exporter[Entry]):
 
         def fits(entry: Entry) -> bool:
             nonlocal characters
-            characters += self._characters(entry, opens=headers[-1:] != [entry.header])
-            headers.append(entry.header)
+            header, _, _ = entry
+            characters += self._characters(entry, opens=headers[-1:] != [header])
+            headers.append(header)
             return len(headers) <= LICHESS_GAMES and characters <= LICHESS_CHARACTERS
 
         return fits
 
     def _characters(self, entry: Entry, *, opens: bool) -> int:
-        preface = self._preface(entry.header, True, []) if opens else ""
-        return len(entry.tags) + len(_prefaced(entry.moves, preface)) + len("\n\n\n")
+        header, tags, moves = entry
+        preface = self._preface(header, True, []) if opens else ""
+        return len(tags) + len(_prefaced(moves, preface)) + len("\n\n\n")
 
     def _preface(self, header: Header, with_description: bool, problems: list[Problem]) -> str:
         # lichess drops tags that it does not know, so there the title must be text too.

@@ -38,7 +38,7 @@ def pack(ucis):
 def agree(games):
     """Not only right: the fast path must take every game that is flawless."""
     slow = [packed.decode(game) for game in games]
-    assert replay_flawless(games) == [None if each.fault else each.moves for each in slow]
+    assert list(replay_flawless(games)) == [None if each.fault else each.moves for each in slow]
     return slow
 
 
@@ -79,7 +79,7 @@ def test_of_all_bits_in_a_random_position_the_fast_path_takes_the_legal_moves(se
 
 def test_random_legal_games_replay_as_python_chess_played_them():
     games = [random_moves(seed, seed * 3) for seed in range(100)]
-    assert replay_flawless([pack([move.uci for move in game]) for game in games]) == games
+    assert list(replay_flawless([pack([move.uci for move in game]) for game in games])) == games
 
 
 def test_both_paths_agree_on_random_bits():

@@ -1,6 +1,6 @@
 """Playing all the games of a batch, one ply at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import chess
 import numpy as np
@@ -15,19 +15,18 @@ from sigmaconv.moves.bulk.tables import Flags, Numbers
 from sigmaconv.moves.packed import Packed
 
 
-def replay_flawless(games: Sequence[Packed]) -> list[tuple[Move, ...] | None]:
+def replay_flawless(games: Sequence[Packed]) -> Iterator[tuple[Move, ...] | None]:
     """The moves of each game, or None for a game that python-chess must look at."""
     # Longest first, so that the games still going are always the first rows.
     order = [index for index, game in enumerate(games) if game.fen is None]
     order.sort(key=lambda index: games[index].plies, reverse=True)
-    replayed: list[tuple[Move, ...] | None] = [None] * len(games)
-    if order:
-        played, flawless = _replay([games[index] for index in order])
-        move_of = words.MOVES.__getitem__
-        for row in np.flatnonzero(flawless).tolist():
-            index = order[row]
-            replayed[index] = tuple(map(move_of, played[row, : games[index].plies].tolist()))
-    return replayed
+    played, flawless = _replay([games[index] for index in order] or [Packed(b"", 0)])
+    rows = {index: row for row, index in enumerate(order) if flawless[row]}
+    move_of = words.MOVES.__getitem__
+    # One at a time: the caller then finds a game's moves still in the processor's cache.
+    for index, game in enumerate(games):
+        row = rows.get(index)
+        yield None if row is None else tuple(map(move_of, played[row, : game.plies].tolist()))
 
 
 def _replay(games: Sequence[Packed]) -> tuple[NDArray[np.int32], Flags]:
