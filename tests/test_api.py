@@ -229,6 +229,7 @@ def test_memory_does_not_grow_with_the_number_of_games(format, tmp_path):
         finally:
             tracemalloc.stop()
 
+    peak(1)  # Imports and caches are not growth.
     assert peak(600) + 500_000 > peak(2400)
 
 

@@ -105,13 +105,11 @@ def main(files: Sequence[str], output: str | None, quiet: bool, **options: Any) 
 def _summary(report: api.Report) -> str:
     written = [counted(report.games, "game")] if report.games or not report.positions else []
     written += [counted(report.positions, "library position")] if report.positions else []
-    pictures = [path for path in report.outputs if path.suffix == ".svg"]
-    files = [path for path in report.outputs if path.suffix != ".svg"]
+    folders = [path for path in report.outputs if path.is_dir()]
+    files = [path for path in report.outputs if path not in folders]
     where = str(files[0]) if files else "standard output"
     where += f" through {files[-1].name} ({len(files)} parts)" if len(files) > 1 else ""
-    where += (
-        f", with {counted(len(pictures), 'picture')} in {pictures[0].parent}" if pictures else ""
-    )
+    where += f", with pictures in {folders[0]}" if folders else ""
     lost = len(losses(report.problems))
     tally = [(lost, "loss", "losses"), (len(report.problems) - lost, "warning", "")]
     problems = " and ".join(counted(*count) for count in tally if count[0])

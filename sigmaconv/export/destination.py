@@ -15,7 +15,7 @@ class Destination(Protocol):
         """The next file. Its `name` is asked for once it is written."""
 
     def add(self, name: str, text: str) -> None:
-        """A small file beside the others; `name` may have a folder in it."""
+        """A picture, given as `folder/name`."""
 
 
 class Stream:
@@ -37,22 +37,30 @@ class Staging:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.names: dict[str, None] = {}
+        """Of the files and of any folder of pictures, which comes before its page."""
 
     @contextmanager
     def open(self, name: Callable[[], str]) -> Iterator[BinaryIO]:
         unnamed = self.folder / ".part"
         with unnamed.open("wb") as stream:
             yield stream
-        unnamed.replace(self._path(name()))
+        self.names[name()] = None
+        unnamed.replace(self.folder / name())
 
     def add(self, name: str, text: str) -> None:
-        self._path(name).write_bytes(text.encode())
-
-    def _path(self, name: str) -> Path:
-        self.names[name] = None
         path = self.folder / name
         path.parent.mkdir(exist_ok=True)
-        return path
+        path.write_bytes(text.encode())
+        self.names[path.parent.name] = None
+
+    def files(self) -> Iterator[str]:
+        """Pictures are not kept in a list, for a book may have very many."""
+        for name in self.names:
+            if (self.folder / name).is_dir():
+                with os.scandir(self.folder / name) as pictures:
+                    yield from (f"{name}/{picture.name}" for picture in pictures)
+            else:
+                yield name
 
 
 def is_device(path: Path) -> bool:
@@ -72,15 +80,10 @@ def staged(target: Path, is_input: Callable[[Path], bool]) -> Iterator[Staging]:
     try:
         staging = Staging(waiting)
         yield staging
-        for name in staging.names:
+        for name in staging.files():
             _check(target.parent / name, is_input)
-        # Pictures first: a page that is there is then whole.
-        for name in sorted(staging.names, key=lambda name: "/" not in name):
-            final = target.parent / name
-            final.parent.mkdir(exist_ok=True)
-            with suppress(OSError):
-                shutil.copymode(final, waiting / name)
-            (waiting / name).replace(final)
+        for name in staging.names:
+            _move(waiting / name, target.parent / name)
     finally:
         shutil.rmtree(waiting, ignore_errors=True)
 
@@ -95,6 +98,16 @@ def held_back(stream: BinaryIO) -> Iterator[BinaryIO]:
         waiting.seek(0)
         shutil.copyfileobj(waiting, stream)
     stream.flush()
+
+
+def _move(new: Path, final: Path) -> None:
+    if new.is_dir() and final.is_dir():
+        for picture in new.iterdir():
+            _move(picture, final / picture.name)
+    else:
+        with suppress(OSError):
+            shutil.copymode(final, new)
+        new.replace(final)
 
 
 def _check(path: Path, is_input: Callable[[Path], bool]) -> None:

@@ -80,7 +80,10 @@ def _do(file: SigmaFile, job: Job, settings: Settings, waiting: Path) -> list[Do
             else:
                 loaded = _load(file, settings) if loaded is None else loaded
                 problems = _convert(loaded, step, settings, staging)
-            outputs = [_finished(waiting, f"{target.parent / name}", job) for name in staging.names]
+            outputs = [
+                _finished(waiting, f"{target.parent / name}", job)
+                for name in sorted(staging.files())
+            ]
             results.append(Done(tuple(outputs), tuple(problems)))
         except SigmaError as error:
             results.append(Done((), (loss("unreadable", str(error)),)))

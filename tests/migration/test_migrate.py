@@ -103,6 +103,13 @@ def test_originals_keep_their_forks_and_type(tmp_path):
     assert (found.data, found.rsrc, found.type) == (file.data, b"fork", file.type)
 
 
+def test_markdown_s_pictures_are_outputs_too(tmp_path):
+    (tmp_path / "x").write_bytes(collection(record("A", note(1, "[DIAGRAM]"))))
+    [file] = sigmaconv.migrate(tmp_path / "x", tmp_path / "out", formats="md").files
+    assert [output.path for output in file.outputs] == ["x-diagrams/game-1-ply-1.svg", "x.md"]
+    assert all((tmp_path / "out" / output.path).is_file() for output in file.outputs)
+
+
 def test_a_dry_run_names_the_outputs_and_writes_nothing(source, run):
     result = run("migrate", source, "-o", "out", "--dry-run", "--to", "pgn,json", "-j1")
     assert "disks/book.gc5 -> disks/book.pgn" in result.stdout
