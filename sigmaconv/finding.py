@@ -116,9 +116,8 @@ def search(source: Input, *, include_deleted: bool) -> Findings:
         return Findings(source.path, [source], [])
     name, seen = open_input(source, include_deleted=include_deleted)
     files, problems, others = [], [], []
-    told: dict[
-        int, Problem
-    ] = {}  # A container's losses recur, as the same objects, in its members.
+    # A container's losses recur, as the same objects, in its members.
+    told: dict[int, Problem] = {}
     for entry, format in seen:
         path = path_of(name, entry)
         if format:

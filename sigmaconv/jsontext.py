@@ -10,6 +10,7 @@ import chess
 
 from sigmaconv.errors import FormatError
 from sigmaconv.macfile import Data, MacFile
+from sigmaconv.wording import with_newlines
 
 SCHEMA_VERSION = 1
 
@@ -44,7 +45,7 @@ def documents(data: Data) -> Iterator["Node"]:
     encoding = json.detect_encoding(data[:4])
     decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
     try:
-        text, at = data[:].decode(encoding).replace("\r\n", "\n").replace("\r", "\n"), 0
+        text, at = with_newlines(data[:].decode(encoding)), 0
         while start := re.compile(r"[^\s\x1a]").search(text, at):
             value, at = decoder.raw_decode(text, start.start())
             yield Node(value, "")

@@ -134,6 +134,16 @@ def is_vouched(game: object) -> bool:
     return hasattr(game, "_vouched")
 
 
+def numbered(ply: int, san: str) -> str:
+    """Such as `3. Bb5` or `3... a6`, for the move made after `ply` half-moves."""
+    return f"{ply // 2 + 1}{'...' if ply % 2 else '.'} {san}"
+
+
+def line_of(sans: Iterable[str]) -> str:
+    """Moves from the normal start, such as `1. e4 e5 2. Nf3`."""
+    return " ".join(san if ply % 2 else numbered(ply, san) for ply, san in enumerate(sans))
+
+
 def players(game: Game) -> str:
     """Such as `Tal - Smyslov`; empty if neither is named."""
     return f"{game.white or '?'} - {game.black or '?'}" if game.white or game.black else ""

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from sigmaconv.dates import year_of
-from sigmaconv.model import Game, HeadingType, Move, Result, Status
+from sigmaconv.model import Game, HeadingType, Move, Result, Status, line_of
 
 OPENING_PLIES = 6
 _SCORES = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
@@ -47,8 +47,7 @@ def games_table(games: Iterable[Game]) -> pd.DataFrame:
 def _opening(game: Game) -> str | None:
     if game.fen or not game.moves:
         return None
-    moves = enumerate(game.moves[:OPENING_PLIES])
-    return " ".join(move.san if ply % 2 else f"{ply // 2 + 1}. {move.san}" for ply, move in moves)
+    return line_of(move.san for move in game.moves[:OPENING_PLIES])
 
 
 def moves_table(games: Iterable[Game], max_ply: int | None, with_fen: bool) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""Small helpers for the text of messages."""
+"""Small helpers for text."""
 
 import re
 
@@ -9,6 +9,10 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 def counted(number: int, noun: str, plural: str = "") -> str:
     """Such as `1 game` or `1,200 games`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def with_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def encodable(name: str) -> str:

@@ -16,6 +16,7 @@ from sigmaconv.schemas import v5
 from sigmaconv.schemas.common import ENCODING, NO_ELO, RESULT_CODES, TEXT
 from sigmaconv.schemas.v5 import MOST_GAMES
 from sigmaconv.spelling import fitted
+from sigmaconv.wording import with_newlines
 
 __all__ = ["MOST_GAMES", "header_and_map", "record"]
 
@@ -64,7 +65,7 @@ def record(game: Game, problems: list[Problem]) -> bytes:
 
 
 def _text(text: str, field: str, problems: list[Problem], where: str = "") -> str:
-    text, lacking = fitted(text.replace("\r\n", "\n").replace("\n", "\r"), ENCODING)
+    text, lacking = fitted(with_newlines(text).replace("\n", "\r"), ENCODING)
     if lacking or "\0" in text:
         shown = (lacking + "\0" * ("\0" in text))[:20]
         message = f"Sigma Chess lacks {shown!r} in the {field}{where}; wrote the nearest form"

@@ -7,7 +7,7 @@ from functools import cache
 from sigmaconv.exporters.base import Exporter, Options, Part
 from sigmaconv.exporters.pgn_text import WIDTH, PgnText, movetext
 from sigmaconv.exporters.remarks import remarks
-from sigmaconv.model import GLYPHS, Game, Header, pgn_tags
+from sigmaconv.model import GLYPHS, Game, Header, numbered, pgn_tags
 from sigmaconv.problems import Problem, warning
 
 LICHESS_GAMES, LICHESS_CHARACTERS, LICHESS_PLIES = 64, 100_000, 600
@@ -92,8 +92,7 @@ class PgnExporter(Exporter[Entry]):
             yield self.text.comment("\n\n".join(opening), problems)
         needs_number = True
         for ply, move in enumerate(game.moves, start=_first_ply(game)):
-            number = f"{ply // 2 + 1}{'...' if ply % 2 else '.'} "
-            yield number + move.san if needs_number or not ply % 2 else move.san
+            yield numbered(ply, move.san) if needs_number or not ply % 2 else move.san
             if move.nag:
                 yield f"${move.nag}"
             if move.comment:

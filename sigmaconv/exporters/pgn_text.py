@@ -8,6 +8,7 @@ from sigmaconv.exporters.base import Options
 from sigmaconv.model import is_diagram_marker
 from sigmaconv.problems import Problem, loss, warning
 from sigmaconv.spelling import fitted
+from sigmaconv.wording import with_newlines
 
 WIDTH = 79
 LONGEST_TAG = 255
@@ -60,7 +61,7 @@ class PgnText:
         return _escaped(kept)
 
     def _printable(self, text: str, problems: list[Problem]) -> str:
-        text, controls = _CONTROLS.subn("?", text.replace("\r\n", "\n").replace("\r", "\n"))
+        text, controls = _CONTROLS.subn("?", with_newlines(text))
         if controls:
             _once(problems, warning("control_characters", "control characters became ?"))
         text, lacking = fitted(text, self.encoding)

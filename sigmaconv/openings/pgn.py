@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from sigmaconv.exporters.base import Options
 from sigmaconv.exporters.pgn_text import PgnText, movetext
-from sigmaconv.model import Game, pgn_tags
+from sigmaconv.model import Game, line_of, numbered, pgn_tags
 from sigmaconv.openings.model import VERDICT_NAGS, Branch, Library, Position
-from sigmaconv.problems import Problem, loss
+from sigmaconv.problems import Problem, loss, losses
 from sigmaconv.wording import counted
 
 
@@ -19,12 +19,10 @@ def library_pgn(library: Library, name: str, options: Options, problems: list[Pr
         entries = counted(stranded, "entry", "entries")
         message = f"{entries} could not be reached from the start position; JSON keeps them"
         problems.append(loss("unreached", message))
-    losses = [
-        f"[Incomplete: {p.message}.]"
-        for p in (*library.problems, *problems)
-        if p.severity == "loss"
-    ]
-    opening = "\n\n".join(filter(None, [library.description, *losses, _note(library.positions[0])]))
+    incomplete = [f"[Incomplete: {p.message}.]" for p in losses([*library.problems, *problems])]
+    opening = "\n\n".join(
+        filter(None, [library.description, *incomplete, _note(library.positions[0])])
+    )
     tokens = [text.comment(opening, problems)] if opening else []
     tags = text.tags(pgn_tags(Game(event=name or "Opening library")), problems)
     return f"{tags}\n{movetext([*tokens, *tree.tokens(), '*'])}\n\n"
@@ -70,7 +68,7 @@ class _Tree:
 
     def _move(self, index: int, branch: Branch, ply: int) -> Iterator[str]:
         position = self.positions[branch.to]
-        yield f"{ply // 2 + 1}{'...' if ply % 2 else '.'} {branch.san}"
+        yield numbered(ply, branch.san)
         if position.verdict in VERDICT_NAGS:
             yield f"${VERDICT_NAGS[position.verdict]}"
         said = [] if position.verdict else ["Sigma does not play this move."]
@@ -81,10 +79,7 @@ class _Tree:
     def _remark(self, index: int, to: int) -> str:
         if not to:
             return "Returns to the start position."
-        sans = [branch.san for _, branch in self._line(to) if branch]
-        line = " ".join(
-            san if ply % 2 else f"{ply // 2 + 1}. {san}" for ply, san in enumerate(sans)
-        )
+        line = line_of(branch.san for _, branch in self._line(to) if branch)
         is_cycle = any(earlier == to for earlier, _ in self._line(index))
         return f"{'Returns' if is_cycle else 'Transposes'} to {line}"
 

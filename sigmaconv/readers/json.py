@@ -24,7 +24,7 @@ from sigmaconv.moves.packed import play
 from sigmaconv.moves.positions import impossibility
 from sigmaconv.problems import Problem, loss, losses, warning
 from sigmaconv.readers.records import Contents, Decoded
-from sigmaconv.readers.text import with_newlines
+from sigmaconv.wording import with_newlines
 
 _TEXTS = "white black event site date round eco annotator heading comment"
 _HEADER = {"title": str, "author": str, "description": str, "publishing": bool}

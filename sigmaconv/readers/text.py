@@ -3,19 +3,14 @@
 import re
 
 from sigmaconv.schemas.common import ENCODING
-from sigmaconv.wording import counted
+from sigmaconv.wording import counted, with_newlines
 
-# Real text has no NUL. Disk tools fill what they cannot read with zeros, 0xF6 or a slogan.
-_SLOGAN = (
-    rb"-=\[BAD SECTOR\]=-|-=\[BAD[ SECTOR\]=]*\Z|\A[=\[BAD SECT]*OR\]=-"  # Whole, or at an edge.
-)
+# Real text has no NUL. Disk tools fill what they cannot read with zeros, 0xF6 or a slogan, of
+# which the edge of a text may hold only a part.
+_SLOGAN = rb"-=\[BAD SECTOR\]=-|-=\[BAD[ SECTOR\]=]*\Z|\A[=\[BAD SECT]*OR\]=-"
 FILLER = re.compile(rb"(?:\x00|\xf6{8,}|%s)++" % _SLOGAN)
 _FILLER_IN_TEXT = re.compile(FILLER.pattern.decode().replace(r"\xf6", b"\xf6".decode(ENCODING)))
 CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x1f]")
-
-
-def with_newlines(stored: str) -> str:
-    return stored.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def mend(stored: str) -> tuple[str, int]:
