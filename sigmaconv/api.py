@@ -245,6 +245,7 @@ def _to_stream(export: Export, stream: BinaryIO) -> None:
 
 def _is_input(target: Path, inputs: Sequence[Origin]) -> bool:
     """In a folder that is an input, only the Sigma files count: an earlier output may lie there."""
-    if origins.is_inside(target, inputs):
-        return any(format for _, format in finding.sightings(target, include_deleted=False))
-    return origins.is_one_of(target, inputs)
+    if origins.is_one_of(target, inputs):
+        return True
+    seen = finding.sightings(target, include_deleted=False)
+    return origins.is_inside(target, inputs) and any(format for _, format in seen)

@@ -6,12 +6,13 @@ import sys
 import tracemalloc
 from dataclasses import replace
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 
 import sigmaconv
 from sigmaconv import Collection, Game, Move, SigmaError, SigmaWarning
-from sigmaconv.export import rendering
+from sigmaconv.export import destination, rendering
 from sigmaconv.moves import replay
 from sigmaconv.readers import records
 from tests.containers.builders import appledouble, binhex, hfs, mac_file, macbinary, zip_of
@@ -147,6 +148,20 @@ def test_no_input_is_written_to_however_it_is_reached(tmp_path):
         with pytest.raises(SigmaError, match="is an input"):
             write()
     assert source.read_bytes() == DAMAGED
+
+
+def test_a_named_input_is_not_written_to_inside_a_folder_that_is_an_input_too(tmp_path):
+    (tmp_path / "in.gc5").write_bytes(DAMAGED)
+    sigmaconv.write(Game(), copy := tmp_path / "copy.json")
+    with pytest.raises(SigmaError, match="is an input"):
+        sigmaconv.convert([tmp_path, copy], copy)
+
+
+def test_a_disk_is_no_output(tmp_path, monkeypatch):
+    assert not destination.is_device(Path("/dev/no-such-disk"))
+    monkeypatch.setattr(Path, "is_block_device", lambda path: True)
+    with pytest.raises(SigmaError, match="is a disk"):
+        sigmaconv.write(Game(), tmp_path / "disk", "pgn")
 
 
 def test_an_input_that_is_only_an_open_file_is_not_written_to(tmp_path):

@@ -65,7 +65,8 @@ class Staging:
 
 def is_device(path: Path) -> bool:
     """Such as /dev/null or /dev/stdout, which a rename would destroy, or the file behind it."""
-    return path.is_char_device() or path.is_fifo() or path.parent in (Path("/dev"), Path("/dev/fd"))
+    is_open_stream = path.as_posix().startswith(("/dev/std", "/dev/fd/"))
+    return is_open_stream or path.is_char_device() or path.is_fifo()
 
 
 @contextmanager
@@ -113,5 +114,7 @@ def _move(new: Path, final: Path) -> None:
 def _check(path: Path, is_input: Callable[[Path], bool]) -> None:
     if path.is_dir():
         raise SigmaError(f"{path}: is a folder; name a file in it")
+    if path.is_block_device():
+        raise SigmaError(f"{path}: is a disk, and is never written to; name a file")
     if path.exists() and is_input(path):
         raise SigmaError(f"{path}: is an input, and is never written to; choose another name")
