@@ -80,7 +80,7 @@ def find(
     for entry, format in seen:
         path = finding.path_of(name, entry)
         if format:
-            yield finding.sigma_file(entry, format, path, finding.origin_of(source))
+            yield finding.sigma_file(entry, format, path, origins.origins_of(source))
         elif entry.role in ("container", "unopened"):
             announce((within(path, problem) for problem in entry.problems), strict=strict)
 
@@ -96,17 +96,15 @@ def write(
 ) -> Report:
     """Write a collection, any games, or a library. `format` overrides the extension."""
     export = Export(_format(output, format), _options(options), strict=strict, jobs=jobs)
-    inputs: Sequence[Origin] = ()
+    inputs = set(origins.origins_of(games) if isinstance(games, Library | Collection) else ())
     if isinstance(games, Library):
         export.libraries = [("", games)]
     elif isinstance(games, Collection):
-        export.sources, inputs = [games._source()], games._origins
+        export.sources = [games._source()]
         export.strict |= games._strict
     else:
-        batches = batches_of(
-            uniquely_numbered(checked([games] if isinstance(games, Game) else games))
-        )
-        export.sources = [Source(batches=batches)]
+        each = origins.noting(checked([games] if isinstance(games, Game) else games), inputs)
+        export.sources = [Source(batches=batches_of(uniquely_numbered(each)))]
     return _finish(export, output, inputs)
 
 
@@ -149,7 +147,7 @@ def convert(
     export.sources, export.progress = [book._source() for book in books], progress
     if not any(wanted):
         export.libraries = [(name, each) for name, each in loaded if isinstance(each, Library)]
-    return _finish(export, output, [path for each in inputs for path in finding.origin_of(each)])
+    return _finish(export, output, {path for each in inputs for path in origins.origins_of(each)})
 
 
 def _the_one(source: Input, *, library: bool, include_deleted: bool) -> SigmaFile:
@@ -209,7 +207,7 @@ def _options(given: Mapping[str, object]) -> Options:
     return replace(Options(), **given)  # type: ignore[arg-type]
 
 
-def _finish(export: Export, output: Output, inputs: Sequence[Origin]) -> Report:
+def _finish(export: Export, output: Output, inputs: set[Origin]) -> Report:
     outputs: tuple[Path, ...] = ()
     if hasattr(output, "write"):
         _to_stream(export, cast(BinaryIO, output))
@@ -243,7 +241,7 @@ def _to_stream(export: Export, stream: BinaryIO) -> None:
         export.run(Stream(waiting))
 
 
-def _is_input(target: Path, inputs: Sequence[Origin]) -> bool:
+def _is_input(target: Path, inputs: set[Origin]) -> bool:
     """In a folder that is an input, only the Sigma files count: an earlier output may lie there."""
     if origins.is_one_of(target, inputs):
         return True

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal, Unpack, overload
 from sigmaconv.errors import NoSuchIndexError, OptionError, SigmaError
 from sigmaconv.export.rendering import Source
 from sigmaconv.model import Game, Header, uniquely_numbered
-from sigmaconv.origins import Origin
+from sigmaconv.origins import Origin, mark, noting
 from sigmaconv.problems import Problem, announce, loss, within
 from sigmaconv.readers.checking import checked, checked_header
 from sigmaconv.readers.records import Contents, Decoded
@@ -37,11 +37,12 @@ class Collection(Sequence[Game]):
         publishing: bool = False,
     ) -> None:
         header = checked_header(Header(title, author, description, publishing))
-        self._contents = Contents("json", Decoded(uniquely_numbered(checked(games))), header)
+        self._origins: set[Origin] = set()
+        decoded = Decoded(uniquely_numbered(noting(checked(games), self._origins)))
+        self._contents = Contents("json", decoded, header)
         self._indices: Sequence[int] = range(len(self._contents.games))
         self._name = ""
         self._strict = False
-        self._origins: Sequence[Origin] = ()
 
     @property
     def title(self) -> str:
@@ -90,7 +91,7 @@ class Collection(Sequence[Game]):
         for game in self._games():
             if game.problems:
                 announce((within(self._name, p) for p in game.problems), strict=self._strict)
-            yield game
+            yield mark(game, self._origins)
 
     def __reversed__(self) -> Iterator[Game]:
         return iter(self[::-1])
@@ -147,10 +148,10 @@ class Collection(Sequence[Game]):
 
     @classmethod
     def _opened(
-        cls, contents: Contents, name: str, origins: Sequence[Origin], strict: bool
+        cls, contents: Contents, name: str, origins: Iterable[Origin], strict: bool
     ) -> Collection:
         book = cls()
-        book._origins = origins
+        book._origins = set(origins)
         book._contents, book._name, book._strict = contents, name, strict
         book._indices = range(len(contents.games))
         return book

@@ -121,7 +121,7 @@ def search(source: Input, *, include_deleted: bool) -> Findings:
     for entry, format in seen:
         path = path_of(name, entry)
         if format:
-            files.append(sigma_file(entry, format, path, origin_of(source)))
+            files.append(sigma_file(entry, format, path, origins_of(source)))
         else:
             others.append(
                 replace(entry, file=replace(entry.file, data=entry.file.data[:4096], rsrc=b""))
@@ -150,10 +150,6 @@ def open_input(source: Input, *, include_deleted: bool) -> tuple[str, Iterable[S
         raise OptionError(f"give a path, bytes or a file opened with 'rb', not a {kind}")
     named = not (isinstance(target, Path) and target.is_dir())
     return name, sightings(target, include_deleted=include_deleted, named=named)
-
-
-def origin_of(source: Input) -> tuple[Origin, ...]:
-    return source._origins if isinstance(source, SigmaFile) else origins_of(source)
 
 
 def path_of(name: str, entry: Entry) -> str:

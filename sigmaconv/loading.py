@@ -6,6 +6,7 @@ from sigmaconv.collection import Collection
 from sigmaconv.errors import FormatError
 from sigmaconv.finding import SigmaFile
 from sigmaconv.openings.model import Library
+from sigmaconv.origins import mark
 from sigmaconv.problems import losses, warning
 from sigmaconv.readers.records import Contents, Records
 
@@ -18,7 +19,8 @@ def load(
     try:
         if reader.is_library:
             library: Library = reader.read(file)
-            return replace(library, problems=(*file.problems, *library.problems))
+            library = replace(library, problems=(*file.problems, *library.problems))
+            return mark(library, file._origins)
         contents: Contents = reader.read(file, include_deleted)
     except FormatError as error:
         raise FormatError(f"{file.path}: {error}" if file.path else str(error)) from None

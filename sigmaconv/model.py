@@ -51,14 +51,14 @@ class Move:
     comment: str = ""
 
 
-class _Vouchable:
-    """A mark that is no field, so that `dataclasses.replace` leaves it behind."""
+class _Marked:
+    """Marks that are no fields, so that `dataclasses.replace` and `asdict` leave them behind."""
 
-    __slots__ = ("_vouched",)
+    __slots__ = ("_origins", "_vouched")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
-class Game(_Vouchable):
+class Game(_Marked):
     """One entry of a collection: a game, a position, or only text."""
 
     number: int = 1

@@ -1,7 +1,7 @@
 """Where inputs lie on disk, so that none is written to, and none is read twice."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
@@ -16,6 +16,9 @@ T = TypeVar("T")
 
 
 def origins_of(source: object) -> tuple[Origin, ...]:
+    """Of an input, or of anything that was read from one."""
+    if marked := getattr(source, "_origins", None):
+        return tuple(marked)
     if isinstance(source, str | os.PathLike):
         return (Path(source).absolute(),)
     with suppress(AttributeError, OSError, ValueError):
@@ -23,7 +26,20 @@ def origins_of(source: object) -> tuple[Origin, ...]:
     return ()
 
 
-def is_one_of(target: Path, origins: Sequence[Origin]) -> bool:
+def mark(value: T, origins: Iterable[Origin]) -> T:
+    """Make a game or a library, though it is immutable, remember where it was read."""
+    object.__setattr__(value, "_origins", origins)
+    return value
+
+
+def noting(values: Iterable[T], origins: set[Origin]) -> Iterator[T]:
+    """`values`, whose origins are added to `origins` as they pass."""
+    for value in values:
+        origins.update(origins_of(value))
+        yield value
+
+
+def is_one_of(target: Path, origins: Collection[Origin]) -> bool:
     """Whether `target`, which exists, is one of these files or a fork beside one."""
     statuses = [origin for origin in origins if isinstance(origin, os.stat_result)]
     for origin in origins:
@@ -33,7 +49,7 @@ def is_one_of(target: Path, origins: Sequence[Origin]) -> bool:
     return any(os.path.samestat(target.stat(), status) for status in statuses)
 
 
-def is_inside(target: Path, origins: Sequence[Origin]) -> bool:
+def is_inside(target: Path, origins: Collection[Origin]) -> bool:
     folders = (origin for origin in origins if isinstance(origin, Path) and origin.is_dir())
     return any(target.resolve().is_relative_to(folder.resolve()) for folder in folders)
 

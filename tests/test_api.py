@@ -141,6 +141,9 @@ def test_no_input_is_written_to_however_it_is_reached(tmp_path):
     (tmp_path / "alias.gc5").hardlink_to(source)
     for write in [
         lambda: sigmaconv.write(sigmaconv.read(source)[:1], source),
+        lambda: sigmaconv.write(sigmaconv.read(source)[0], source),
+        lambda: sigmaconv.write((game for game in sigmaconv.read(source)), source),
+        lambda: sigmaconv.write(Collection(sigmaconv.read(source), title="New"), source),
         lambda: sigmaconv.convert(source, tmp_path / "alias.gc5"),
         lambda: sigmaconv.convert(source, fork),
         lambda: sigmaconv.convert(tmp_path, source),

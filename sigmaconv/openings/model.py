@@ -38,7 +38,7 @@ class Unreached:
     comment: str = ""
 
 
-@dataclass(frozen=True, slots=True, repr=False)
+@dataclass(frozen=True, repr=False)
 class Library:
     """The start position is the first."""
 

@@ -66,6 +66,13 @@ def movetext(data):
     return " ".join(sigmaconv.dumps(sigmaconv.read_library(data)).partition("\n\n")[2].split())
 
 
+def test_a_library_is_not_written_over_its_own_file(tmp_path):
+    (source := tmp_path / "Repertoire").write_bytes(LIBRARY)
+    with pytest.raises(sigmaconv.SigmaError, match="is an input"):
+        sigmaconv.write(sigmaconv.read_library(source), source, "pgn")
+    assert source.read_bytes() == LIBRARY
+
+
 def test_the_hash_has_the_documented_values():
     assert (hash_of(after("")), hash_of(after("e4"))) == (0x9CE6C040, 0x94A41E20)
 
