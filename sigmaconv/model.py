@@ -21,6 +21,7 @@ HeadingType = Literal["none", "game_no", "chapter", "section"]
 Status = Literal["ok", "partial", "recovered", "lost"]
 
 HIGHEST_NUMBER = 100_000_000
+HEADER_TEXTS = ("title", "author", "description")
 
 GLYPHS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
 """Sigma's glyphs, by the number that they share with PGN's NAGs."""

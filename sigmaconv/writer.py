@@ -7,7 +7,7 @@ from typing import Any
 import chess
 
 from sigmaconv.errors import FormatError
-from sigmaconv.model import Game, Header, Result
+from sigmaconv.model import HEADER_TEXTS, Game, Header, Result
 from sigmaconv.moves import codes, packed
 from sigmaconv.moves.positions import castling_flags
 from sigmaconv.moves.squares import to_0x88
@@ -34,9 +34,8 @@ def header_and_map(
     if end >= v5.MOST_FILE_BYTES:
         raise FormatError("a Sigma Chess collection cannot pass 2 GB; use --split")
     by_code = {RESULT_CODES[result]: count for result, count in results.items()}
-    texts = ("title", "author", "description")
     yield v5.HEADER.build(
-        {name: _text(getattr(header, name), name, problems) for name in texts}
+        {name: _text(getattr(header, name), name, problems) for name in HEADER_TEXTS}
         | {
             "version": v5.VERSION,
             "flags": {"publishing": header.publishing},

@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import tracemalloc
@@ -16,7 +17,17 @@ from sigmaconv.export import destination, rendering
 from sigmaconv.moves import replay
 from sigmaconv.readers import records
 from tests.containers.builders import appledouble, binhex, hfs, mac_file, macbinary, zip_of
-from tests.fixtures import TUTORIAL, codes, collection, game_of, note, overwritten, record, sans
+from tests.fixtures import (
+    TUTORIAL,
+    codes,
+    collection,
+    game_of,
+    gc5,
+    note,
+    overwritten,
+    record,
+    sans,
+)
 
 DAMAGED = collection(record("A"), record("B", note(1, "a\0b")))
 
@@ -123,7 +134,7 @@ def test_joined_collections_are_numbered_on_or_named():
     report = sigmaconv.convert(sources, stream, "json")
     joined = json.loads(stream.getvalue())
     assert (joined["title"], [game["number"] for game in joined["games"]]) == ("One", [1, 2, 3])
-    assert (codes(report), joined["problems"][1]["game"]) == (["title_dropped", "text_gap"], 3)
+    assert (codes(report), joined["problems"][1]["game"]) == (["header_dropped", "text_gap"], 3)
     stream = io.BytesIO()
     sigmaconv.convert(sources, stream, "jsonl")
     lines = map(json.loads, stream.getvalue().splitlines())
@@ -132,6 +143,22 @@ def test_joined_collections_are_numbered_on_or_named():
         ("Mine", 1),
         ("Mine", 2),
     ]
+
+
+@pytest.mark.parametrize(
+    ("games", "format", "left_out"),
+    [
+        (1, "jsonl", ["(author, description)"]),
+        (0, "pgn", ["(title 'T', author, description)"]),
+        (1, "pgn", []),
+        (0, "json", []),
+    ],
+)
+def test_a_header_that_does_not_reach_the_output_gets_a_warning(games, format, left_out):
+    data = gc5([Game(white="A")] * games, title="T", author="A", description="D")
+    report = sigmaconv.convert(data, io.BytesIO(), format)
+    said = [problem.message for problem in report.problems if problem.code == "header_dropped"]
+    assert [re.search(r"\(.*\)", message)[0] for message in said] == left_out
 
 
 def test_no_input_is_written_to_however_it_is_reached(tmp_path):

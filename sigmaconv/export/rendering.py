@@ -52,7 +52,7 @@ def render_all(
 def _tasks(
     exporter: Exporter[Any], sources: Sequence[Source]
 ) -> Iterator[Callable[[], list[Rendered]]]:
-    become_one = len(sources) > 1 and not exporter.names_collections
+    become_one = len(sources) > 1 and not exporter.header_in_games
     number = 1
     for source in sources:
         for batch in source.batches:

@@ -15,6 +15,7 @@ from sigmaconv.export.parts import Parts
 from sigmaconv.export.rendering import Rendered, Source, render_all
 from sigmaconv.exporters import exporter_for
 from sigmaconv.exporters.base import Exporter, Options, Part
+from sigmaconv.model import HEADER_TEXTS
 from sigmaconv.openings.model import Library
 from sigmaconv.problems import Problem, Progress, announce, loss, losses, warning, within
 from sigmaconv.wording import counted
@@ -54,8 +55,8 @@ class Export:
         if self.libraries and not self.sources and self.format != "pgn":
             self._write_library(destination)
             return
-        if not self._exporter.names_collections:
-            self._warn_of_dropped_titles()
+        for source in self.sources:
+            self._warn_of_dropped_header(source)
         with closing(render_all(self._exporter, self.sources, self.jobs, self.progress)) as games:
             self._write_parts(games, destination)
         if not self.games and not self.positions and (lost := losses(self.problems)):
@@ -87,12 +88,18 @@ class Export:
                 message = f"--{option.name.replace('_', '-')} has no effect on {self.format}"
                 self.problems.append(warning("unused_option", message))
 
-    def _warn_of_dropped_titles(self) -> None:
-        texts = [(s.header.title, s.header.author, s.header.description) for s in self.sources]
-        for source, own in zip(self.sources, texts, strict=True):
-            if any(own) and own != texts[0]:
-                message = f"only the first title, author and description are kept, not {own[0]!r}"
-                self._note(source.name, warning("title_dropped", message))
+    def _warn_of_dropped_header(self, source: Source) -> None:
+        header, first = source.header, self.sources[0].header
+        kept, why = self._exporter.header_in_games, f"{self.format} has no place for it"
+        if not kept:
+            kept = tuple(n for n in HEADER_TEXTS if getattr(header, n) == getattr(first, n))
+            why = f"{self.format} holds only the first collection's"
+        elif any(problem.code == "empty" for problem in source.problems):
+            kept, why = (), "there is no game to carry it"
+        if dropped := [n for n in HEADER_TEXTS if getattr(header, n) and n not in kept]:
+            said = [f"title {header.title!r}" if name == "title" else name for name in dropped]
+            message = f"part of its header is left out ({', '.join(said)}): {why}"
+            self._note(source.name, warning("header_dropped", message))
 
     def _write_parts(self, games: Iterator[Rendered], destination: Destination) -> None:
         parts = Parts(games, self._exporter, self.file_name, sum(s.size for s in self.sources))

@@ -72,8 +72,8 @@ class Exporter(ABC, Generic[Piece]):
 
     understands: ClassVar[frozenset[str]] = frozenset()
     """The options that have an effect, `split` aside."""
-    names_collections: ClassVar[bool] = False
-    """Whether each game says which collection it is from, so that joining drops no title."""
+    header_in_games: ClassVar[tuple[str, ...]] = ()
+    """The header's texts that go with the games. If none does, the file has one header for all."""
     keeps_lost_games: ClassVar[bool] = False
     most_games: ClassVar[int | None] = None
     """Past this many, a file is split unasked."""

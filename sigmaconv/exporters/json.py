@@ -32,7 +32,7 @@ class JsonExporter(Exporter[str]):
 
 
 class JsonLinesExporter(Exporter[str]):
-    names_collections = True
+    header_in_games = ("title",)
     keeps_lost_games = True
 
     def render(self, game: Game, header: Header, problems: list[Problem]) -> str:

@@ -7,7 +7,7 @@ from functools import cache
 from sigmaconv.exporters.base import Exporter, Options, Part
 from sigmaconv.exporters.pgn_text import WIDTH, PgnText, movetext
 from sigmaconv.exporters.remarks import remarks
-from sigmaconv.model import GLYPHS, Game, Header, numbered, pgn_tags
+from sigmaconv.model import GLYPHS, HEADER_TEXTS, Game, Header, numbered, pgn_tags
 from sigmaconv.problems import Problem, warning
 
 LICHESS_GAMES, LICHESS_CHARACTERS, LICHESS_PLIES = 64, 100_000, 600
@@ -22,7 +22,7 @@ Entry = tuple[Header, str, str]
 
 class PgnExporter(Exporter[Entry]):
     understands = frozenset({"encoding", "wrap"})
-    names_collections = True
+    header_in_games = HEADER_TEXTS
 
     def __init__(self, options: Options, picture_folder: str | None = None) -> None:
         super().__init__(options, picture_folder)

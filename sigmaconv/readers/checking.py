@@ -5,7 +5,7 @@ from dataclasses import fields
 from numbers import Integral
 
 from sigmaconv.errors import OptionError
-from sigmaconv.model import Game, Header, Move, is_vouched
+from sigmaconv.model import HEADER_TEXTS, Game, Header, Move, is_vouched
 from sigmaconv.wording import encodable
 
 
@@ -16,7 +16,7 @@ def checked(games: Iterable[Game]) -> Iterator[Game]:
 
 
 def checked_header(header: Header) -> Header:
-    for name in "title", "author", "description":
+    for name in HEADER_TEXTS:
         if not isinstance(text := getattr(header, name), str) or encodable(text) != text:
             raise OptionError(f"the {name} must be text, not {text!r}")
     return header

@@ -94,7 +94,7 @@ def _read_lines(nodes: list[Node]) -> Contents:
     lines = [Node(node.value, f"record {number}") for number, node in enumerate(nodes, 1)]
     title, *others = dict.fromkeys(line["collection"].of(str) for line in lines)
     games = [read_game(line, number, {}, "collection") for number, line in enumerate(lines, 1)]
-    problems = [warning("title_dropped", f"kept the title {title!r}, not {t!r}") for t in others]
+    problems = [warning("header_dropped", f"kept the title {title!r}, not {t!r}") for t in others]
     return Contents("jsonl", Decoded(uniquely_numbered(games)), Header(title), problems)
 
 

@@ -4,7 +4,7 @@ from io import BytesIO
 from typing import Any
 
 from sigmaconv.macfile import MacFile
-from sigmaconv.model import Header
+from sigmaconv.model import HEADER_TEXTS, Header
 from sigmaconv.problems import Problem, loss
 from sigmaconv.readers import game_map
 from sigmaconv.readers.records import Contents, Extent, Records
@@ -68,7 +68,7 @@ def read_collection(file: MacFile, include_deleted: bool) -> Contents:
 
 def _about(header: Any) -> tuple[Header, list[Problem]]:
     (title, author, description), lost = zip(
-        *(mend(header[name]) for name in ("title", "author", "description")), strict=True
+        *(mend(header[name]) for name in HEADER_TEXTS), strict=True
     )
     problem = loss("damaged_header", "part of the title, author or description is lost")
     return Header(title, author, description), [problem] if any(lost) else []

@@ -4,7 +4,7 @@ from typing import Any
 
 from sigmaconv.errors import FormatError
 from sigmaconv.macfile import Data, MacFile
-from sigmaconv.model import Header
+from sigmaconv.model import HEADER_TEXTS, Header
 from sigmaconv.problems import Problem, loss, warning
 from sigmaconv.readers import game_map
 from sigmaconv.readers.records import Contents, Records
@@ -65,7 +65,7 @@ def read_collection(file: MacFile, include_deleted: bool) -> Contents:
 
 
 def _about(header: Any) -> tuple[Header, list[Problem]]:
-    texts = {name: mend_field(header[name]) for name in ("title", "author", "description")}
+    texts = {name: mend_field(header[name]) for name in HEADER_TEXTS}
     kept = {name: text for name, (text, _) in texts.items()}
     if header.version == v5.VERSION and not any(lost for _, lost in texts.values()):
         return Header(**kept, publishing=header.flags.publishing), []
