@@ -67,13 +67,13 @@ def unpack(file: MacFile, budget: Budget) -> Contents:
             return Contents(role="sidecar")  # It describes a folder.
         alone = "only the resource fork and type are here; put the file itself beside them"
         problems = [*problems, warning("no_data_fork", alone)]
-    return Contents([ready(inner, problems)])
+    return Contents([ready(inner, problems)], end=_end(_parse_header(file.data)))
 
 
 def decode(data: Data, name: str) -> Unpacked:
     """The file that `data` holds, called `name` unless it has a name of its own."""
-    swapped = data[1] == 0x16
-    header = (SWAPPED_HEADER if swapped else HEADER).parse(data[: 1 << 20])
+    header = _parse_header(data)
+    swapped = header.magic[1] == 0x16
     view = memoryview(data)
     sizes = {part.id: part.size for part in header.parts}
     parts = {part.id: view[part.offset :][: part.size] for part in header.parts}
@@ -104,8 +104,7 @@ def decode(data: Data, name: str) -> Unpacked:
         problems = [
             loss("damaged_container", f"its name, type or dates are cut off; {ANOTHER_COPY}")
         ]
-    end = max((part.offset + part.size for part in header.parts if part.id <= LAST_ID), default=0)
-    if data[:4] in SINGLE_MAGIC and Part.DATA not in parts and any(view[end:]):
+    if data[:4] in SINGLE_MAGIC and Part.DATA not in parts and any(view[_end(header) :]):
         problems += [loss("short_fork", f"its header has lost the data fork; {ANOTHER_COPY}")]
     return file, problems
 
@@ -127,6 +126,14 @@ def apple_double(file: MacFile) -> bytes:
         row["offset"] = offset
         offset += row["size"]
     return b"".join([HEADER.build(header), *parts.values()])
+
+
+def _parse_header(data: Data) -> Any:
+    return (SWAPPED_HEADER if data[1] == 0x16 else HEADER).parse(data[: 1 << 20])
+
+
+def _end(header: Any) -> int:
+    return max((part.offset + part.size for part in header.parts if part.id <= LAST_ID), default=0)
 
 
 def _date(seconds: int) -> datetime | None:

@@ -34,6 +34,8 @@ class Contents(NamedTuple):
     kind: str | None = None
     """A better name for its kind than the one that it was recognised by."""
     role: Role = "container"
+    end: int | None = None
+    """Where it ends, if its format would not notice another being joined to it."""
 
 
 class UnopenedError(SigmaError):

@@ -51,7 +51,8 @@ def unpack(file: MacFile, budget: Budget) -> Contents | None:
     if has_crc and not verified:
         problems.append(bad_checksum("the MacBinary header"))
     inner = MacFile(name, data, rsrc, header.type, header.creator, header.created, header.modified)
-    return Contents([ready(inner, problems)])
+    sizes = header.data_size, header.rsrc_size, header.comment_size
+    return Contents([ready(inner, problems)], end=start + sum(map(_padded, sizes)))
 
 
 def _is_plausible(header: Any, name: str, file_size: int) -> bool:

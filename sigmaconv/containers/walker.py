@@ -8,10 +8,10 @@ from typing import NamedTuple
 from construct import ConstructError
 
 from sigmaconv.containers import folders, kinds, sidecars
-from sigmaconv.containers.contents import ANOTHER_COPY, Contents, Member, UnopenedError
+from sigmaconv.containers.contents import ANOTHER_COPY, Contents, Member, UnopenedError, ready
 from sigmaconv.containers.entry import Entry
 from sigmaconv.containers.folders import Listed
-from sigmaconv.containers.limits import Budget, check_depth
+from sigmaconv.containers.limits import Budget, check_depth, gather
 from sigmaconv.macfile import MacFile
 from sigmaconv.problems import Problem, loss, losses
 
@@ -81,8 +81,9 @@ class _Walk(NamedTuple):
             try:
                 if contents := kind.unpack(file, self.budget):
                     check_depth(depth)
-                    self.budget.spend_members(len(contents.members))
-                    return contents._replace(kind=contents.kind or kind.name)
+                    members = [*contents.members, *_joined(file, contents.end, kind)]
+                    self.budget.spend_members(len(members))
+                    return contents._replace(members=members, kind=contents.kind or kind.name)
             except _FAILURES as error:
                 return Contents(problems=[_explain(error)], kind=kind.name)
         return None
@@ -103,6 +104,12 @@ class _Walk(NamedTuple):
             volume=member.volume or container.volume,
             problems=(*losses(container.problems), *problems),
         )
+
+
+def _joined(file: MacFile, end: int | None, kind: kinds.Kind) -> list[Member]:
+    """What follows a container is padding or leftovers, unless it is another of its kind."""
+    rest = MacFile("(joined file)", gather([memoryview(file.data)[end:]] if end else []))
+    return [ready(rest)._replace(size=len(rest.data))] if rest.data and kind.test(rest) else []
 
 
 def _from_disk(listed: Listed) -> Entry:

@@ -143,3 +143,13 @@ print(*sys.modules)
     loaded = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
     assert "sigmaconv.containers.walker" in loaded
     assert not loaded & {f"sigmaconv.containers.{kind.module}" for kind in LAZY}
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [build.macbinary, build.applesingle, build.hfs, lambda file: build.disk_copy(build.hfs(file))],
+)
+def test_containers_that_were_joined_end_to_end_are_all_opened(wrap):
+    three = [build.mac_file(name) for name in "ABC"]
+    assert files(entries(b"".join(map(wrap, three)))) == three
+    assert files(entries(wrap(three[0]) + b"leftover memory" * 99)) == three[:1]

@@ -29,7 +29,8 @@ FLOPPY_SIZES = (400 << 10, 720 << 10, 800 << 10, 1440 << 10)
 def unpack(file: MacFile, budget: Budget) -> Contents | None:
     header = HEADER.parse(file.data[: HEADER.sizeof()])
     size = header.data_size
-    fits = len(file.data) == HEADER.sizeof() + size + header.tag_size
+    end = HEADER.sizeof() + size + header.tag_size
+    fits = len(file.data) == end
     tags_fit = header.tag_size <= size // SECTOR * TAG_SIZE  # Some writers store too few.
     if not (size and size % SECTOR == 0 and tags_fit and (fits or size in FLOPPY_SIZES)):
         return None
@@ -41,7 +42,8 @@ def unpack(file: MacFile, budget: Budget) -> Contents | None:
         return contents._replace(problems=[note, *contents.problems])
     # One checksum covers the whole disk, so a mismatch casts doubt on every file.
     sound = _checksum(sectors) == header.data_checksum
-    return image.read(sectors, lambda _: [] if sound else [bad_checksum("the Disk Copy image")])
+    contents = image.read(sectors, lambda _: [] if sound else [bad_checksum("the Disk Copy image")])
+    return contents._replace(end=end)
 
 
 def _checksum(sectors: memoryview) -> int:

@@ -47,6 +47,15 @@ def read(image: memoryview, span: Span) -> Volume | None:
     return max(volumes, key=lambda volume: len(volume.files), default=None)
 
 
+def end_of(image: memoryview) -> int | None:
+    """Where the volume that starts `image` ends: two sectors on from its spare header."""
+    if not (header := _header(image, 2 * SECTOR)):
+        return None
+    _, blocks_end = _Reader(image, 0, header, is_spare=False).span(0, header.block_count)
+    places = range(blocks_end, blocks_end + header.block_size, SECTOR)
+    return next((at + 2 * SECTOR for at in places if _header(image, at)), None)
+
+
 def _header(image: memoryview, at: int) -> Any:
     sector = bytes(image[at : at + SECTOR])
     if len(sector) < schemas.VOLUME_HEADER.sizeof() or sector[:2] != b"BD":

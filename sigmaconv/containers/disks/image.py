@@ -19,7 +19,10 @@ Damage = Callable[[Sequence[Span]], list[Problem]]
 def unpack(file: MacFile, budget: Budget) -> Contents | None:
     image = memoryview(file.data)
     volumes, kind = _volumes(image)
-    return _contents(image, volumes, lambda _: [])._replace(kind=kind) if volumes else None
+    if not volumes:
+        return None
+    end = hfs.end_of(image) if kind == "HFS" else None
+    return _contents(image, volumes, lambda _: [])._replace(kind=kind, end=end)
 
 
 def read(image: memoryview, damage: Damage = lambda _: []) -> Contents:
