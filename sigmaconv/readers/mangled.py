@@ -27,10 +27,12 @@ def diagnose(file: MacFile) -> tuple[str, MacFile | None] | None:
     A suspicion counts only if undoing it makes more games whole.
     """
     sample = file.data[:_SAMPLE_BYTES].removeprefix(codecs.BOM_UTF8)
-    if not sample.startswith((b"\0", b"\1", b"\5\0", b"SIZE\0")):
+    has_magic = sample.startswith((b"\5\0", b"SIZE\0"))
+    could_be_one_game = sample.startswith((b"\0", b"\1")) and len(file.data) <= _SAMPLE_BYTES
+    if not (has_magic or could_be_one_game):
         return None
     is_utf8 = not sample.isascii() and _is_utf8(sample)
-    if is_utf8 and "\ufffd".encode() in sample and sample.startswith((b"\5\0", b"SIZE\0")):
+    if is_utf8 and "\ufffd".encode() in sample and has_magic:
         return "it was re-encoded as UTF-8, which destroyed half of its bytes", None
     single = sample.replace(b"\r\n", b"")
     if not is_utf8 and (b"\n" not in sample or (b"\r" in single and b"\n" in single)):

@@ -1,6 +1,10 @@
+import tracemalloc
+
 import pytest
 
 import sigmaconv
+from sigmaconv.macfile import MacFile
+from sigmaconv.readers import mangled
 from tests.fixtures import TUTORIAL, codes, collection, note, record
 
 DATA = TUTORIAL.read_bytes()
@@ -36,3 +40,13 @@ def test_bytes_that_a_decoder_replaced_cannot_be_had_back():
 @pytest.mark.parametrize("text", ["a\nb", "a\r\nb"])
 def test_a_sound_file_without_a_bare_cr_is_not_suspected(text):
     assert sigmaconv.read(collection(record("A", note(1, text)))).problems == ()
+
+
+def test_a_large_file_that_only_starts_with_a_zero_is_not_copied():
+    file = MacFile("video", b"\0\n".ljust(20 << 20, b"\0"))
+    tracemalloc.start()
+    try:
+        assert mangled.diagnose(file) is None
+        assert tracemalloc.get_traced_memory()[1] < 2 << 20
+    finally:
+        tracemalloc.stop()
