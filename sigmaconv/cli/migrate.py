@@ -51,11 +51,12 @@ def migrate(sources: Sequence[str], folder: str, quiet: bool, **options: Any) ->
         terminal.show(f"{problem.severity}: {problem.message}", err=True)
     if not quiet:
         terminal.show(_totals(manifest.files), err=True)
-        attention = f"Needing attention: {counted(len(troubled), 'file')}. " if troubled else ""
-        where = (
-            "Nothing was written." if options["dry_run"] else f"See {Path(folder, 'index.html')}"
-        )
-        terminal.show(attention + where, err=True)
+        if troubled:
+            terminal.show(f"Needing attention: {counted(len(troubled), 'file')}.", err=True)
+        if options["dry_run"]:
+            terminal.show("Nothing was written.", err=True)
+        elif all(problem.code != "not_replaced" for problem in manifest.problems):
+            terminal.show(f"See {Path(folder, 'index.html')}", err=True)  # Else a loss names it.
     return terminal.LOSS if troubled or losses(manifest.problems) else terminal.OK
 
 

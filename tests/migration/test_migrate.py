@@ -173,6 +173,13 @@ def test_what_is_not_ours_or_was_edited_is_left_and_reported(source, tmp_path):
     assert [p.code for p in (*book.problems, *manifest.problems)] == ["not_replaced"] * 3
 
 
+def test_the_summary_points_to_this_runs_index(source, run):
+    assert f"See {Path('out/index.html')}" in run("migrate", source, "-o", "out").stderr
+    Path("out/index.html").write_text("mine")
+    said = run("migrate", source, "-o", "out").stderr
+    assert ("See " in said, "run-2-index.html" in said) == (False, True)
+
+
 def test_another_source_of_the_same_name_replaces_nothing_and_a_dry_run_foresees_it(
     source, tmp_path
 ):
