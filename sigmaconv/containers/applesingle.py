@@ -27,6 +27,7 @@ SINGLE_MAGIC = (b"\x00\x05\x16\x00", b"\x00\x16\x05\x00")
 DOUBLE_MAGIC = (b"\x00\x05\x16\x07", b"\x07\x16\x05\x00")
 EPOCH = datetime(2000, 1, 1)
 LAST_ID = 15  # Of the parts that Apple defined.
+LONGEST_HEADER = 4096  # Room for 339 parts, where real files have a handful.
 UNKNOWN_DATE = -(2**31)
 
 
@@ -129,7 +130,7 @@ def apple_double(file: MacFile) -> bytes:
 
 
 def _parse_header(data: Data) -> Any:
-    return (SWAPPED_HEADER if data[1] == 0x16 else HEADER).parse(data[: 1 << 20])
+    return (SWAPPED_HEADER if data[1] == 0x16 else HEADER).parse(data[:LONGEST_HEADER])
 
 
 def _end(header: Any) -> int:

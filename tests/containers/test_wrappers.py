@@ -108,6 +108,12 @@ def test_applesingle_whose_header_has_lost_the_data_fork_says_so():
     assert lost(*entries(build.changed(build.applesingle(FILE), 25, b"\4"))) == ["short_fork"]
 
 
+def test_applesingle_that_claims_thousands_of_parts_is_refused():
+    data = build.changed(build.applesingle(FILE), 24, b"\xff") + bytes(1 << 20)
+    (entry,) = entries(data)
+    assert (entry.role, lost(entry)) == ("unopened", ["damaged_container"])
+
+
 def test_appledouble_on_its_own_says_that_the_data_is_elsewhere():
     member = only_file(entries(build.appledouble(FILE)))
     assert member.file == replace(FILE, data=b"")
