@@ -11,6 +11,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from sigmaconv import collector
 from sigmaconv.errors import SigmaError
 
 Result = TypeVar("Result")
@@ -82,7 +83,7 @@ def _pool(jobs: int) -> Iterator[ProcessPoolExecutor]:
     # `spawn` is all that Windows has, and is safe beside a notebook's threads.
     context = multiprocessing.get_context("spawn")
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(jobs, context, initializer=_follow_parent)
+    pool = ProcessPoolExecutor(jobs, context, initializer=_start_worker)
     try:
         yield pool
     except BaseException:
@@ -91,6 +92,11 @@ def _pool(jobs: int) -> Iterator[ProcessPoolExecutor]:
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    collector.relax()
+    _follow_parent()
 
 
 def _follow_parent() -> None:

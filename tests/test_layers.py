@@ -20,7 +20,7 @@ LAYERS = """
     schemas moves
     model jsontext parallel spelling
     problems macfile dates
-    errors wording version
+    collector errors wording version
 """
 DEPTH = {name: depth for depth, line in enumerate(LAYERS.split("\n")) for name in line.split()}
 IMPORT = re.compile(r"^ *from sigmaconv(?:\.(\w+)| import ([\w, ]+))", re.MULTILINE)

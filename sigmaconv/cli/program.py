@@ -1,6 +1,5 @@
 """A click command that also has subcommands, and that ends every failure with one clear line."""
 
-import gc
 import os
 import signal
 import sys
@@ -10,6 +9,7 @@ from typing import Any
 
 import click
 
+from sigmaconv import collector
 from sigmaconv.cli import terminal
 from sigmaconv.errors import OptionError, SigmaError, SigmaWarning
 from sigmaconv.wording import printable
@@ -37,7 +37,7 @@ class Program(click.Command):
 
     def invoke(self, ctx: click.Context) -> None:
         """A command returns its exit code."""
-        gc.freeze()  # The collector need not go through all the modules again, nor on the way out.
+        collector.relax()
         before = signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))  # To clean up.
         try:
             with warnings.catch_warnings(action="ignore", category=SigmaWarning):
