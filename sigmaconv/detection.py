@@ -9,7 +9,6 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from sigmaconv.macfile import MacFile
-from sigmaconv.readers import mangled
 
 
 class Format(NamedTuple):
@@ -85,13 +84,15 @@ DAMAGED = {
 """The last resort, which may scan the whole file."""
 
 
+def by_certain_signs(file: MacFile) -> Format | None:
+    return _first(CERTAIN, file)
+
+
 def is_certain(file: MacFile) -> bool:
-    return _first(CERTAIN, file) is not None
+    return by_certain_signs(file) is not None
 
 
 def identify(file: MacFile, *, json_too: bool) -> Format | None:
-    if name := mangled.format_of(file):
-        return Format(name, "readers.mangled:read_mangled")
     by_content = _first(CERTAIN | LIKELY | (OUR_JSON if json_too else {}), file)
     return by_content or TYPE_CODES.get(file.type)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import BinaryIO
 
-from sigmaconv import containers, detection
+from sigmaconv import containers, detection, mangled
 from sigmaconv.containers import Entry, Listed
 from sigmaconv.detection import Format
 from sigmaconv.errors import FormatError, OptionError
@@ -64,7 +64,9 @@ def sightings(
             yield from _salvaged(entry)
         elif entry.role != "file":
             yield entry, None
-        elif format := detection.identify(entry.file, json_too=is_named):
+        elif format := mangled.format_of(entry.file) or detection.identify(
+            entry.file, json_too=is_named
+        ):
             if format is detection.GC5 and salvage.has_another_collection(entry.file):
                 yield from _salvaged(entry)
             else:

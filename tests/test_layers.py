@@ -12,6 +12,7 @@ LAYERS = """
     api summary
     loading
     collection finding
+    mangled
     detection export
     openings
     origins

@@ -16,7 +16,7 @@ from sigmaconv.openings.graph import Graph, Node
 from sigmaconv.openings.model import VERDICT_NAGS, Library, Unreached
 from sigmaconv.openings.zobrist import hash_after, hash_of
 from sigmaconv.problems import Problem, loss, warning
-from sigmaconv.readers.text import is_padding, mend_field
+from sigmaconv.readers.text import FILL_BYTES, is_padding, mend_field
 from sigmaconv.schemas import library
 from sigmaconv.schemas.common import parse
 from sigmaconv.wording import counted
@@ -24,6 +24,7 @@ from sigmaconv.wording import counted
 MOST_POSITIONS_PER_ENTRY = 4
 """Castling, en passant and false hits make one entry fit several positions, but not many."""
 
+_WIPED_HASHES = {byte * 0x01010101 for byte in FILL_BYTES}
 _SPARE_NOTES = 16  # Real counts can overstate the notes by a few.
 
 Entries = dict[tuple[bool, int], Unreached]
@@ -88,7 +89,7 @@ def _read_tables(data: Data, layout: _Layout, header: Any) -> tuple[Entries, lis
         starts = range(at, min(at + count * size, end - size + 1), size)
         rows = [schema.parse(data[start : start + size]) for start in starts]
         at += count * size
-        sound = [row for row in rows if row.hash not in (0, 0xF6F6F6F6)]
+        sound = [row for row in rows if row.hash not in _WIPED_HASHES]
         damaged += len(rows) - len(sound) + sum(a.hash > b.hash for a, b in pairwise(sound))
         for row in sound:
             blank = Unreached("white" if white else "black", row.hash)

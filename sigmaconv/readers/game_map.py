@@ -1,6 +1,9 @@
 """A collection's map, of either version: checked, mended by scanning, and what it leaves out."""
 
+from array import array
 from collections.abc import Iterator, Sequence
+from itertools import chain, compress, count, islice
+from operator import add, ne
 
 from sigmaconv.problems import Problem, loss
 from sigmaconv.readers.records import NOWHERE, Extent, Records
@@ -23,10 +26,13 @@ def load_map(
     records.positions.extend(iter(positions))
     records.sizes.extend(iter(sizes))
     holes = _holes(records, room)
-    if not holes:
-        return []
     for index in holes:
         records.positions[index], records.sizes[index] = NOWHERE, 0
+    problems = list(_mend_short_sizes(records))
+    return [*problems, _fill_holes(records, holes, room, first)] if holes else problems
+
+
+def _fill_holes(records: Records, holes: list[int], room: range, first: int) -> Problem:
     found = unlisted(records, room.start)
     accounted = first + sum(records.sizes) + sum(extent.size for extent in found)
     are_the_lost = len(found) <= len(holes) and is_padding(records.data[accounted:])
@@ -42,7 +48,39 @@ def load_map(
         message += ", which repeat others or point nowhere, and are left out"
     if found:
         message += f"; scanning found {counted(len(found), 'game')}, whose {_UNKNOWN}"
-    return [loss("damaged_map", message)]
+    return loss("damaged_map", message)
+
+
+def _mend_short_sizes(records: Records) -> Iterator[Problem]:
+    """Where the map gives a record too few bytes, its own sizes count, if it is then whole."""
+    data, format = records.data, records.format
+    odd = (i for i in _before_gaps(records) if not format.adds_up(records.stored(i).data))
+    for index in islice(odd, FEW_HOLES):
+        stored = records.stored(index)
+        limit = min((at for at in records.positions if at > stored.position), default=len(data))
+        position, size = next(
+            iter(format.scan(data, stored.position, min(limit, len(data)))), (0, 0)
+        )
+        if position == stored.position and size > stored.size:
+            [game] = format.decode(
+                [stored._replace(size=size, data=data[position : position + size])]
+            )
+            if game.status == "ok":
+                records.sizes[index] = size
+                records.recovered.add(index)
+                message = f"the map is damaged at game {stored.number}, which was found by scanning"
+                yield loss("damaged_map", message)
+
+
+def _before_gaps(records: Records) -> Iterator[int]:
+    """The entries after whose record lie bytes where no other starts."""
+    positions, sizes = records.positions, records.sizes
+    is_break = map(ne, map(add, positions, sizes), chain(positions[1:], [None]))
+    breaks = array("L", compress(count(), is_break))
+    starts = {positions[(index + 1) % len(positions)] for index in breaks}
+    for index in breaks:
+        if (end := positions[index] + sizes[index]) < len(records.data) and end not in starts:
+            yield index
 
 
 def scan_instead(records: Records, why: str, start: int = 0) -> Problem:

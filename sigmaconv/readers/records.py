@@ -71,6 +71,8 @@ class RecordFormat(NamedTuple):
     tags: Callable[[Stored], Game]
     scan: Callable[[Data, int, int], Iterable[Extent]]
     """The records between two offsets, in file order."""
+    adds_up: Callable[[bytes], bool]
+    """A quick look: whether the sizes in a record agree with its length."""
 
 
 class Records:

@@ -5,11 +5,19 @@ import re
 from sigmaconv.schemas.common import ENCODING
 from sigmaconv.wording import counted, with_newlines
 
-# Real text has no NUL. Disk tools fill what they cannot read with zeros, 0xF6 or a slogan, of
-# which the edge of a text may hold only a part.
+# Real text has no NUL. Disk tools fill what they cannot read with zeros, with another of these
+# bytes, or with a slogan, of which the edge of a text may hold only a part.
+FILL_BYTES = b"\x00\xe5\xf6\xff"
 _SLOGAN = rb"-=\[BAD SECTOR\]=-|-=\[BAD[ SECTOR\]=]*\Z|\A[=\[BAD SECT]*OR\]=-"
-FILLER = re.compile(rb"(?:\x00|\xf6{8,}|%s)++" % _SLOGAN)
-_FILLER_IN_TEXT = re.compile(FILLER.pattern.decode().replace(r"\xf6", b"\xf6".decode(ENCODING)))
+
+
+def fill_runs(length: int) -> bytes:
+    """A pattern for at least so many of one fill byte."""
+    return b"|".join(b"%c{%d,}" % (byte, length) for byte in FILL_BYTES)
+
+
+FILLER = re.compile(rb"(?:%s|\x00|%s)++" % (fill_runs(8), _SLOGAN))
+_FILLER_IN_TEXT = re.compile(FILLER.pattern.decode(ENCODING))
 CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 
 

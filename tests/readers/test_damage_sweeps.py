@@ -54,8 +54,9 @@ def test_a_cut_costs_only_the_games_that_it_touches(data):
             assert [m.uci for m in game.moves] == [m.uci for m in whole.moves[: len(game.moves)]]
 
 
-@pytest.mark.parametrize("filler", [bytes(512), b"\xf6" * 512, b"-=[BAD SECTOR]=-" * 32])
+@pytest.mark.parametrize("filler", [b"\0", b"\xf6", b"\xe5", b"\xff", b"-=[BAD SECTOR]=-"])
 def test_a_wiped_sector_costs_only_the_games_that_it_touches(data, filler):
+    filler *= 512 // len(filler)
     original = list(sigmaconv.read(data))
     for start in range(0, len(data), 512):
         damaged, damage = overwritten(data, start, filler), range(start, start + 512)

@@ -45,6 +45,22 @@ def test_a_map_size_that_is_too_large_shows_no_deleted_text(first):
         assert "Secr" not in sigmaconv.dumps(book), extra
 
 
+def test_a_map_size_that_runs_past_zeros_or_the_files_end_shows_no_deleted_text():
+    data = collection(record("A"), THREE[1], bytes(50), listed=[0])
+    for size in 100, 2000:
+        assert "Secr" not in sigmaconv.dumps(
+            sigmaconv.read(overwritten(data, 1164, size.to_bytes(2)))
+        )
+
+
+def test_a_map_size_that_is_too_small_loses_nothing():
+    data = collection(*THREE)
+    for size in set(range(6, len(THREE[1]))) - {len(record("B"))}:
+        book = sigmaconv.read(overwritten(data, 1172, size.to_bytes(2)))
+        assert whites(book) == [("A", "ok"), ("B", "recovered"), ("C", "ok")], size
+        assert (book[1].moves[0].comment, codes(book)) == ("Secret", ["damaged_map"])
+
+
 def test_the_record_of_a_zeroed_entry_is_found_again():
     book = sigmaconv.read(overwritten(collection(*THREE), 1168, bytes(8)))
     assert whites(book) == [("A", "ok"), ("B", "recovered"), ("C", "ok")]

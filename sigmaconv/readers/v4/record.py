@@ -58,7 +58,11 @@ def declared_size(data: Data, position: int) -> int | None:
     return head.size if head and v4.RECORD_HEAD.sizeof() < head.size <= LONGEST_RECORD else None
 
 
-RECORDS = RecordFormat(decode_records, decode_tags, scan)
+def size_adds_up(record: bytes) -> bool:
+    return declared_size(record, 0) in (len(record), len(record) - 1)
+
+
+RECORDS = RecordFormat(decode_records, decode_tags, scan, size_adds_up)
 
 
 def _decode(stored: Stored, *, tags_only: bool = False) -> Game:

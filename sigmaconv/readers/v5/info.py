@@ -3,7 +3,7 @@
 from typing import Any
 
 from sigmaconv.readers.draft import Draft
-from sigmaconv.readers.text import CONTROLS, FILLER, mend
+from sigmaconv.readers.text import CONTROLS, FILL_BYTES, FILLER, mend
 from sigmaconv.schemas import v5
 from sigmaconv.schemas.common import ENCODING, NO_ELO, Memo, parse
 
@@ -26,7 +26,7 @@ def read_info(data: bytes, start: int, end: int, draft: Draft) -> None:
         tag, values, is_whole = _FIELDS[data[at:after]]
         if not is_whole or tag <= last_tag:
             _read_odd_field(data[at:after], at, draft)
-        elif data[after - 1] not in b"\x00\xf6" or not _opens_hole(data, after - 1):
+        elif data[after - 1] not in FILL_BYTES or not _opens_hole(data, after - 1):
             fields |= values
         at, last_tag = after, tag if tag > last_tag else last_tag
 

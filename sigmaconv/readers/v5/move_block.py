@@ -9,12 +9,13 @@ from sigmaconv.moves import codes
 from sigmaconv.moves.packed import Packed
 from sigmaconv.moves.positions import setup_fen
 from sigmaconv.moves.squares import from_0x88
+from sigmaconv.readers.text import fill_runs
 from sigmaconv.schemas import v5
 from sigmaconv.schemas.common import Memo, parse
 
 HEAD_SIZE = v5.MOVES_HEAD.sizeof()
 _SETUP_SIZES = range(7, 68)  # From two bare kings to the most that its counts can say.
-_HOLE = re.compile(rb"\x00{4}|\xf6{4}|-=\[BAD|\x00+\Z")
+_HOLE = re.compile(fill_runs(4) + rb"|-=\[BAD|\x00+\Z")
 
 
 class Head(NamedTuple):

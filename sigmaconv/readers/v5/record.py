@@ -8,6 +8,7 @@ from sigmaconv.moves.packed import Packed, Replay, decode
 from sigmaconv.moves.replay import replay_all
 from sigmaconv.readers.draft import Draft
 from sigmaconv.readers.records import Stored
+from sigmaconv.readers.text import fill_runs
 from sigmaconv.readers.v5 import move_block
 from sigmaconv.readers.v5.annotations import MOST_PLIES, entry_at, read_annotations
 from sigmaconv.readers.v5.info import read_info, sound_until
@@ -20,7 +21,8 @@ LONGEST_INFO = 1024
 """Sigma's longest info block has some 400 bytes."""
 
 _NO_MOVES = Packed(b"", 0)
-_WIPED = re.compile(rb"\x00{8}|\xf6{8}|-=\[BAD SECTOR\]=-")
+_WIPED = re.compile(fill_runs(8) + rb"|-=\[BAD SECTOR\]=-")
+_WIPE_SHOWS_WITHIN = 24  # Bytes of a block whose head it took.
 _SIZES = Memo[int](lambda data: parse(v5.BLOCK_SIZE, data) or 0)
 
 
@@ -30,6 +32,20 @@ def block_size(data: bytes, at: int) -> int:
 
 def moves_head(data: bytes, at: int) -> Head | None:
     return move_block.HEADS[data[at : at + move_block.HEAD_SIZE]]
+
+
+def sizes_add_up(record: bytes) -> bool:
+    return _head_that_fits(record, block_size(record, 0), len(record)) is not None
+
+
+def _head_that_fits(data: bytes, at: int, present: int) -> Head | None:
+    """The move block's head, if its size and the annotation block's add up to the record's."""
+    head = moves_head(data, at)
+    if head and head.adds_up and SIZE_BYTES <= at <= present - move_block.HEAD_SIZE:
+        rest = len(data) - at - head.size
+        if rest == 0 or (rest > SIZE_BYTES and block_size(data, at + head.size) == rest):
+            return head
+    return None
 
 
 def decode_records(records: Sequence[Stored]) -> Iterator[Game]:
@@ -53,7 +69,7 @@ class _Record:
         # To the block readers, what is cut off is a hole like any other.
         self.data = data = stored.data.ljust(stored.size, b"\0") if stored.data else b""
         self.moves_at = block_size(data, 0)
-        head = self._head_that_fits(self.moves_at) or self._search_for_moves()
+        head = _head_that_fits(data, self.moves_at, len(stored.data)) or self._search_for_moves()
         if head is None:
             self._salvage()
             return
@@ -74,15 +90,6 @@ class _Record:
             replay = kept
         return draft.finish(replay.moves) if self.data else draft.lost()
 
-    def _head_that_fits(self, at: int) -> Head | None:
-        """The move block's head, if its size and the annotation block's add up to the record's."""
-        head = moves_head(self.data, at)
-        if head and head.adds_up and SIZE_BYTES <= at <= len(self.draft.stored.data) - 4:
-            rest = len(self.data) - at - head.size
-            if rest == 0 or (rest > SIZE_BYTES and block_size(self.data, at + head.size) == rest):
-                return head
-        return None
-
     def _search_for_moves(self) -> Head | None:
         """The sizes do not add up: find the move block by what comes before or after it."""
         data, declared, present = self.data, self.moves_at, len(self.draft.stored.data)
@@ -91,7 +98,7 @@ class _Record:
         if head and head.size and (has_tags or (declared == SIZE_BYTES and head.adds_up)):
             return head
         for at in range(SIZE_BYTES, min(present, LONGEST_INFO)):
-            if data[at] < 8 and (head := self._head_that_fits(at)):
+            if data[at] < 8 and (head := _head_that_fits(data, at, present)):
                 self.draft.lose("damaged_tags", "the size of its info block is wrong")
                 self.moves_at = at
                 return head
@@ -124,17 +131,18 @@ class _Record:
                 start = self._search_for_annotations(self.moves_at + move_block.HEAD_SIZE) or start
             if self._has_entry(start):
                 data = self._without_foreign_tail(start, block_size(data, start))
-            elif not _WIPED.search(data, self.moves_at):
+            elif not _WIPED.search(data, self.moves_at, start + _WIPE_SHOWS_WITHIN):
                 return start  # What follows belongs to another record, perhaps a deleted one.
         read_annotations(data, start + SIZE_BYTES, head.plies, draft)
         return start
 
     def _without_foreign_tail(self, start: int, size: int) -> bytes:
         """If the entries end where their block says, it is the map's size that is too large."""
-        at = start + SIZE_BYTES
-        while at < start + size and (entry := entry_at(self.data, at)):
-            at = entry.end
-        return self.data[:at] if at == start + size and not entry_at(self.data, at) else self.data
+        ends = [start + SIZE_BYTES]
+        while entry := entry_at(self.data, ends[-1]):
+            ends.append(entry.end)
+        is_too_large = start + size in ends and ends[-1] != len(self.data)
+        return self.data[: start + size] if is_too_large else self.data
 
     def _has_entry(self, block: int) -> bool:
         return entry_at(self.data, block + SIZE_BYTES) is not None

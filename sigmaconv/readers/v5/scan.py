@@ -19,6 +19,7 @@ from sigmaconv.readers.v5.record import (
     decode_records,
     decode_tags,
     moves_head,
+    sizes_add_up,
 )
 from sigmaconv.schemas import v5
 
@@ -44,7 +45,7 @@ def scan(data: Data, start: int, end: int) -> Iterator[Extent]:
         yield _with_annotations(data, *last, limit=end)
 
 
-RECORDS = RecordFormat(decode_records, decode_tags, scan)
+RECORDS = RecordFormat(decode_records, decode_tags, scan, sizes_add_up)
 
 
 def _replayable(data: Data, start: int, end: int) -> Iterator[tuple[Extent, Packed]]:
