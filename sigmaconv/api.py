@@ -135,6 +135,8 @@ def convert(
 ) -> Report:
     """The command's twin: everything that is found in `sources`, joined in order."""
     export = Export(_format(output, format), _options(options), strict=strict, jobs=jobs)
+    if not isinstance(select, Mapping | None):
+        raise OptionError(f"select takes filters such as {{'player': 'Tal'}}, not {select!r}")
     wanted = selection(**select or {})
     is_one = isinstance(sources, str | os.PathLike | bytes | bytearray | memoryview | SigmaFile)
     inputs: list[Input] = [sources] if is_one or hasattr(sources, "read") else list(sources)  # type: ignore[list-item,arg-type]

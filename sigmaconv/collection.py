@@ -6,6 +6,7 @@ import copy
 import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from numbers import Integral
 from typing import TYPE_CHECKING, Literal, Unpack, overload
 
 from sigmaconv.errors import NoSuchIndexError, OptionError, SigmaError
@@ -123,8 +124,9 @@ class Collection(Sequence[Game]):
         """A row for each game or for each ply. `max_ply` and `fen` go with `"moves"`."""
         if rows not in ("games", "moves"):
             raise OptionError(f"rows must be 'games' or 'moves', not {rows!r}")
-        if (rows == "games" and (fen or max_ply is not None)) or (max_ply or 0) < 0:
-            raise OptionError("max_ply (0 or more) and fen go with to_dataframe('moves')")
+        is_count = max_ply is None or (isinstance(max_ply, Integral) and max_ply >= 0)
+        if (rows == "games" and (fen or max_ply is not None)) or not is_count:
+            raise OptionError("max_ply (a whole number) and fen go with to_dataframe('moves')")
         try:
             from sigmaconv import tables
         except ModuleNotFoundError as error:

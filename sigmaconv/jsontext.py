@@ -114,7 +114,8 @@ class Node:
         for key in self.of(dict):
             if key not in kinds and key not in others:
                 guess = difflib.get_close_matches(key.lower(), [*kinds, *others], n=1)
-                self.fail(f"unknown key {key!r}" + (f"; is it {guess[0]!r}?" if guess else ""))
+                advice = f"is it {guess[0]!r}?" if guess else "a newer sigmaconv may know it"
+                self.fail(f"unknown key {key!r}; {advice}")
         return {key: self[key].as_kind(kind) for key, kind in kinds.items() if key in self}
 
     def as_kind(self, kind: Any) -> Any:

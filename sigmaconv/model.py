@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 import chess
 
 from sigmaconv.dates import pgn_date
-from sigmaconv.errors import NoSuchIndexError
+from sigmaconv.errors import FormatError, NoSuchIndexError
 from sigmaconv.problems import Problem
 from sigmaconv.wording import counted
 
@@ -94,9 +94,12 @@ class Game(_Marked):
         """The position after `ply` half-moves: 0 is the start, None the end."""
         if ply is not None and not 0 <= ply <= len(self.moves):
             raise NoSuchIndexError(f"no ply {ply}: the game has plies 0 to {len(self.moves)}")
-        board = chess.Board(self.fen or chess.STARTING_FEN)
-        for move in self.moves[:ply]:
-            board.push(chess.Move.from_uci(move.uci))
+        try:
+            board = chess.Board(self.fen or chess.STARTING_FEN)
+            for move in self.moves[:ply]:
+                board.push_uci(move.uci)
+        except ValueError as error:
+            raise FormatError(f"game {self.number}: {error}") from None
         return board
 
     def to_chess(self) -> chess.pgn.Game:

@@ -70,8 +70,12 @@ def _check(filters: Filters) -> None:
 def _among(wanted: Numbers, name: str, example: str) -> Callable[[int], bool]:
     if not isinstance(wanted, str):
         numbers = list(wanted) if isinstance(wanted, Iterable) else [wanted]
-        if not all(isinstance(number, Integral) and number >= 0 for number in numbers):
-            raise OptionError(f"{name} takes numbers, or text such as {example!r}, not {wanted!r}")
+        for number in numbers:
+            if isinstance(number, bool) or not isinstance(number, Integral) or number < 0:
+                raise OptionError(
+                    f"{name} takes numbers, as in table.number[mask], or text such as "
+                    f"{example!r}, not {number!r}"
+                )
         return set(numbers).__contains__
     ranges = []
     for part in wanted.replace(" ", "").split(","):

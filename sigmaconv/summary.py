@@ -89,6 +89,7 @@ def _collection(file: SigmaFile, book: Collection, games: list[Game]) -> dict[st
                 "result": game.result,
                 "plies": len(game.moves),
                 "status": game.status,
+                "deleted": game.deleted,
             }
             for game in games
         ],

@@ -149,6 +149,10 @@ def _setup(game: Game, board: chess.Board, problems: list[Problem]) -> dict[str,
     clock, number = min(board.halfmove_clock, 127), min(board.fullmove_number, 511)
     if (clock, number) != (board.halfmove_clock, board.fullmove_number):
         problems.append(loss("too_long", "its halfmove clock or move number was lowered to fit"))
+    if board.ep_square is not None and board.ep_square // 8 != (5 if board.turn else 2):
+        message = "Sigma Chess cannot hold an en-passant square on that rank; it is left out"
+        problems.append(loss("impossible_position", message))
+        board.ep_square = None
     return {
         "clocks": {"halfmove_clock": clock, "move_number": number},
         "en_passant_file": v5.NO_EN_PASSANT if board.ep_square is None else board.ep_square % 8,

@@ -145,6 +145,11 @@ def test_joined_collections_are_numbered_on_or_named():
     ]
 
 
+def test_a_single_game_in_front_does_not_take_the_title_away():
+    report = sigmaconv.convert([record(), collection(record())], stream := io.BytesIO(), "json")
+    assert (json.loads(stream.getvalue())["title"], report.problems) == ("Mine", ())
+
+
 @pytest.mark.parametrize(
     ("games", "format", "left_out"),
     [
@@ -223,6 +228,25 @@ def test_games_that_a_user_made_are_checked(game):
         sigmaconv.dumps(game, "json")
 
 
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda book: book.select(games=book.to_dataframe().plies > 0),
+        lambda book: book.to_dataframe("moves", max_ply=2.5),
+        lambda book: sigmaconv.convert(DAMAGED, io.BytesIO(), select="Tal"),
+        lambda book: replace(book[0], fen="x").board(),
+        lambda book: replace(book[0], moves=(Move("e2e5", "e5"),)).board(),
+    ],
+)
+def test_a_callers_mistake_is_a_sigma_error_and_no_wrong_answer(mistake):
+    with pytest.raises(SigmaError):
+        mistake(sigmaconv.read(DAMAGED))
+
+
+def test_any_true_value_for_publishing_reads_back():
+    assert sigmaconv.read(sigmaconv.dumps(Collection(publishing=1), "json").encode()).publishing
+
+
 def test_a_game_that_was_read_is_replayed_again_only_if_it_was_changed(monkeypatch):
     game = sigmaconv.read(record())[0]
     with pytest.raises(SigmaError, match="not a legal move"):
@@ -249,6 +273,13 @@ def test_names_that_are_not_unicode_and_links_that_loop(tmp_path):
         assert sigmaconv.convert([source, source], tmp_path / name, split=2).games == 4
     assert sigmaconv.write(Game(comment="[DIAGRAM]"), tmp_path / "caf\udce9.md").games == 1
     assert len(sigmaconv.read(tmp_path / "caf\udce9-01.json")) == 2
+
+
+def test_a_file_in_the_place_of_the_pictures_is_named_and_nothing_is_written(tmp_path):
+    (tmp_path / "x-diagrams").write_text("mine")
+    with pytest.raises(SigmaError, match="x-diagrams: is a file"):
+        sigmaconv.write(Game(comment="[DIAGRAM]"), tmp_path / "x.md")
+    assert [path.name for path in tmp_path.iterdir()] == ["x-diagrams"]
 
 
 def test_a_failure_midway_leaves_the_old_file(tmp_path):

@@ -82,6 +82,11 @@ def test_what_sigma_cannot_hold_is_a_loss(given, kept, code):
     assert written(Game(**given)) == (Game(**kept), [code])
 
 
+def test_an_en_passant_square_on_the_wrong_rank_is_not_moved_to_another():
+    game, problems = written(Game(fen="k7/8/8/8/8/8/8/K7 w - e3 0 1"))
+    assert (game.fen, problems) == ("k7/8/8/8/8/8/8/K7 w - - 0 1", ["impossible_position"] * 2)
+
+
 def test_a_game_that_is_too_long_is_cut_as_a_loss():
     game, problems = written(game_of("Nf3 Nf6 Ng1 Ng8 " * 200))
     assert (len(game.moves), problems) == (799, ["too_long"])

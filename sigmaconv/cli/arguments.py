@@ -2,13 +2,15 @@
 
 import os
 import sys
-from collections.abc import Iterable
-from typing import BinaryIO, TextIO
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, BinaryIO, TextIO, TypeVar
 
 import click
 
 from sigmaconv.errors import SigmaError
 from sigmaconv.finding import Input
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 _MOST_JOBS_UNASKED = 8
 
@@ -21,6 +23,17 @@ def binary(stream: TextIO | None) -> BinaryIO:
     if stream is None:
         raise SigmaError("standard input or output is closed")
     return stream.buffer
+
+
+def once(*names: str, metavar: str, help: str) -> Callable[[Command], Command]:
+    """An option that may not be repeated: click would drop all but the last without a word."""
+
+    def the_one(context: click.Context, option: click.Parameter, values: Sequence[str]) -> object:
+        if len(values) > 1:
+            raise click.BadParameter("give it only once")
+        return values[0] if values else None
+
+    return click.option(*names, metavar=metavar, help=help, multiple=True, callback=the_one)
 
 
 def _cores() -> int:

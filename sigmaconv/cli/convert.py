@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, get_args
 
 import click
@@ -10,6 +11,7 @@ from sigmaconv import api
 from sigmaconv.cli import arguments, terminal
 from sigmaconv.cli.info import info
 from sigmaconv.cli.program import Program
+from sigmaconv.errors import SigmaError
 from sigmaconv.exporters import FORMATS
 from sigmaconv.exporters.base import Diagrams, Notation
 from sigmaconv.problems import losses
@@ -24,8 +26,10 @@ def _split(context: click.Context, option: click.Parameter, value: str | None) -
 
 @click.command("sigmaconv", cls=Program, no_args_is_help=True)
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@click.option("-o", "--output", metavar="OUT", help="The file to write, or - for standard output.")
-@click.option(
+@arguments.once(
+    "-o", "--output", metavar="OUT", help="The file to write, or - for standard output."
+)
+@arguments.once(
     "--to",
     "format",
     metavar="FORMAT",
@@ -57,14 +61,14 @@ def _split(context: click.Context, option: click.Parameter, value: str | None) -
     "--piece-letters", default="KQRBN", metavar="KQRBN", help="For another language, such as KDTLS."
 )
 @click.option("--flip", is_flag=True, help="Draw the boards from Black's side.")
-@click.option("--games", metavar="1-5,9", help="Pick games by number.")
-@click.option("--player", metavar="NAME", help="Pick by White or Black.")
-@click.option("--event", metavar="NAME", help="Pick by event or site.")
-@click.option("--result", metavar="RESULT", help="Pick by result: 1-0, 0-1, 1/2-1/2 or *.")
-@click.option("--eco", metavar="B20-B99", help="Pick by opening code.")
-@click.option("--years", metavar="1990-1999", help="Pick by year.")
-@click.option("--text", metavar="WORDS", help="Pick by headings and comments.")
-@click.option("--position", metavar="FEN", help="Pick the games that reach a position.")
+@arguments.once("--games", metavar="1-5,9", help="Pick games by number.")
+@arguments.once("--player", metavar="NAME", help="Pick by White or Black.")
+@arguments.once("--event", metavar="NAME", help="Pick by event or site.")
+@arguments.once("--result", metavar="RESULT", help="Pick by result: 1-0, 0-1, 1/2-1/2 or *.")
+@arguments.once("--eco", metavar="B20-B99", help="Pick by opening code.")
+@arguments.once("--years", metavar="1990-1999", help="Pick by year.")
+@arguments.once("--text", metavar="WORDS", help="Pick by headings and comments.")
+@arguments.once("--position", metavar="FEN", help="Pick the games that reach a position.")
 @arguments.jobs
 @arguments.quiet
 @click.version_option(VERSION, prog_name="sigmaconv", message="%(prog)s %(version)s")
@@ -80,6 +84,8 @@ def main(files: Sequence[str], output: str | None, quiet: bool, **options: Any) 
     FILE may be - for standard input. Exit codes: 0 everything was converted, 1 nothing was,
     2 wrong arguments, 3 something was lost.
     """
+    if output is None and len(files) > 1 and not Path(last := files[-1]).exists() and last != "-":
+        raise SigmaError(f"{last}: no such file or directory; to write it, use -o {last}")
     if output is None and arguments.binary(sys.stdout).isatty():
         status: int = click.get_current_context().invoke(info, files=files)
         if status != terminal.FAILED:

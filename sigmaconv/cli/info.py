@@ -40,7 +40,8 @@ def info(files: Sequence[str], as_json: bool = False, every_game: bool = False) 
 
 
 def _lines(summary: dict[str, Any]) -> Iterator[str]:
-    cut = any(p["code"] == "cut_off" for p in summary["problems"])
+    is_copy = summary["format"] == "json"  # Its problems are those of its original.
+    cut = not is_copy and any(p["code"] == "cut_off" for p in summary["problems"])
     wrappers = "".join(f" in {wrapper}" for wrapper in reversed(summary["wrappers"]))
     yield f"{summary['path']}: {summary['kind']}{wrappers}{', cut off' if cut else ''}"
     for name, value in _facts(summary).items():
@@ -80,6 +81,7 @@ def _entry(entry: dict[str, Any], width: int) -> str:
         counted(entry["plies"], "ply", "plies") if entry["plies"] else "",
         entry["result"].strip("*"),
         entry["status"].upper() if entry["status"] != "ok" else "",
+        "DELETED" if entry["deleted"] else "",
     ]
     said = ", ".join(filter(None, details))
     line = f"  {entry['number']:>{width}}  {indent}{entry['name'] or '?'}"

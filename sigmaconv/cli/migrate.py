@@ -21,7 +21,9 @@ _MOST_FILES_SHOWN = 20
 @click.option(
     "-o", "--output", "folder", metavar="FOLDER", required=True, help="Where the outputs go."
 )
-@click.option("--to", "formats", metavar="FORMATS", help="With commas; pgn,json,html unless told.")
+@arguments.once(
+    "--to", "formats", metavar="FORMATS", help="With commas; pgn,json,html unless told."
+)
 @click.option(
     "--originals", is_flag=True, help="Also keep each Sigma file, unwrapped, with its forks."
 )

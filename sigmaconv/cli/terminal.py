@@ -60,7 +60,7 @@ def _ranges(numbers: list[int]) -> str:
 @contextmanager
 def progress_bar(label: str, *, quiet: bool) -> Iterator[Progress | None]:
     """It appears only on a terminal, and only once the work has proved long."""
-    if quiet or not sys.stderr.isatty():
+    if quiet or not (sys.stderr and sys.stderr.isatty()):
         yield None
         return
     start = time.monotonic()

@@ -81,6 +81,9 @@ def staged(target: Path, is_input: Callable[[Path], bool]) -> Iterator[Staging]:
     try:
         staging = Staging(waiting)
         yield staging
+        for name in staging.names:
+            if (waiting / name).is_dir() and (target.parent / name).is_file():
+                raise SigmaError(f"{target.parent / name}: is a file, where the pictures must go")
         for name in staging.files():
             _check(target.parent / name, is_input)
         for name in staging.names:

@@ -27,8 +27,8 @@ class Source(NamedTuple):
 
 
 Rendered = tuple[Any, str, bool, Sequence[Problem]]
-"""A game's piece (None if the format leaves it out), its source's name, whether it is lost, and
-its problems. It comes from a worker, and a plain tuple pickles several times faster."""
+"""A game's piece (None if the format leaves it out), its source's name, whether it counts as a
+game written, and its problems. It comes from a worker, and a plain tuple pickles far faster."""
 
 
 def render_all(
@@ -73,5 +73,5 @@ def _render(
         left_out = is_lost and not exporter.keeps_lost_games
         piece = None if left_out else exporter.render(game, header, new)
         problems = (*game.problems, *(about(game, p) for p in new)) if new else game.problems
-        rendered.append((piece, name, is_lost, problems))
+        rendered.append((piece, name, not is_lost, problems))
     return rendered

@@ -15,7 +15,8 @@ from sigmaconv.export.parts import Parts
 from sigmaconv.export.rendering import Rendered, Source, render_all
 from sigmaconv.exporters import exporter_for
 from sigmaconv.exporters.base import Exporter, Options, Part
-from sigmaconv.model import HEADER_TEXTS
+from sigmaconv.exporters.pgn import PgnExporter
+from sigmaconv.model import HEADER_TEXTS, Header
 from sigmaconv.openings.model import Library
 from sigmaconv.problems import Problem, Progress, announce, loss, losses, warning, within
 from sigmaconv.wording import counted
@@ -58,7 +59,7 @@ class Export:
         for source in self.sources:
             self._warn_of_dropped_header(source)
         with closing(render_all(self._exporter, self.sources, self.jobs, self.progress)) as games:
-            self._write_parts(games, destination)
+            self._write_parts(chain(games, self._libraries_as_games()), destination)
         if not self.games and not self.positions and (lost := losses(self.problems)):
             raise FormatError(f"{lost[0].message}; no game could be read")
 
@@ -70,8 +71,8 @@ class Export:
         self._for_output += named if len(self.sources) > 1 else problems
 
     def _count(self, game: Rendered) -> None:
-        _, source_name, is_lost, problems = game
-        self.games += not is_lost
+        _, source_name, counts, problems = game
+        self.games += counts
         if problems:
             self._note(source_name, *problems)
 
@@ -88,8 +89,12 @@ class Export:
                 message = f"--{option.name.replace('_', '-')} has no effect on {self.format}"
                 self.problems.append(warning("unused_option", message))
 
+    def _header(self) -> Header:
+        """The first that says anything: a single game has none."""
+        return next((s.header for s in self.sources if s.header != Header()), Header())
+
     def _warn_of_dropped_header(self, source: Source) -> None:
-        header, first = source.header, self.sources[0].header
+        header, first = source.header, self._header()
         kept, why = self._exporter.header_in_games, f"{self.format} has no place for it"
         if not kept:
             kept = tuple(n for n in HEADER_TEXTS if getattr(header, n) == getattr(first, n))
@@ -108,7 +113,7 @@ class Export:
             del self._for_output[of_files:]
             pieces = parts.next_pieces(self._count)
             part = Part(
-                header=first.header,
+                header=self._header(),
                 source_format=first.format,
                 number=parts.number,
                 name_of=parts.name_of,
@@ -120,8 +125,7 @@ class Export:
                 ),
             )
             with destination.open(partial(parts.name_of, parts.number)) as stream:
-                chunks = self._exporter.assemble(pieces, part)
-                self._write(stream, chain(chunks, self._libraries_after_games(parts)))
+                self._write(stream, self._exporter.assemble(pieces, part))
         if self.options.split or parts.number > 1:
             self.next_part = parts.name_of(parts.number + 1)
 
@@ -131,18 +135,19 @@ class Export:
         for chunk in chunks:
             stream.write(encode(chunk) if isinstance(chunk, str) else chunk)
 
-    def _libraries_after_games(self, parts: Parts) -> Iterator[str]:
-        for name, library in () if parts.has_next() else self.libraries:
-            problems: list[Problem] = []
-            if self.format == "pgn":
+    def _libraries_as_games(self) -> Iterator[Rendered]:
+        for name, library in self.libraries:
+            piece, problems = None, list(library.problems)
+            if isinstance(self._exporter, PgnExporter):
                 from sigmaconv.openings.pgn import library_pgn  # Games alone do not wait for it.
 
-                yield library_pgn(library, PurePath(name).name, self.options, problems)
+                tags, moves = library_pgn(library, PurePath(name).name, self.options, problems)
+                piece = self._exporter.entry(Header(), tags, moves, problems)
                 self.positions += len(library.positions)
             else:
                 message = f"an opening library cannot join games in {self.format}, and is left out"
                 problems.append(loss("library_left_out", f"{message}; use PGN, or `migrate`"))
-            self._note(name, *library.problems, *problems)
+            yield piece, name, False, problems
 
     def _write_library(self, destination: Destination) -> None:
         from sigmaconv.openings.json import library_json

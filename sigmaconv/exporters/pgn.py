@@ -40,7 +40,10 @@ class PgnExporter(Exporter[Entry]):
             message = f"it has {len(game.moves)} plies, and lichess takes {LICHESS_PLIES}"
             problems.append(warning("lichess_limit", message))
         moves = _bare_movetext(game) or movetext(self._tokens(game, problems))
-        entry = header, self.text.tags(tags, problems), moves
+        return self.entry(header, self.text.tags(tags, problems), moves, problems)
+
+    def entry(self, header: Header, tags: str, moves: str, problems: list[Problem]) -> Entry:
+        entry = header, tags, moves
         if self.for_lichess and self._characters(entry, opens=True) > LICHESS_CHARACTERS:
             problems.append(warning("lichess_limit", "it is longer than lichess takes at once"))
         return entry

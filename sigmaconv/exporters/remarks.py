@@ -15,6 +15,7 @@ def remarks(game: Game) -> list[str]:
         said.append("Recovered by scanning: its place is unknown, and it may have been deleted.")
     if game.status == "partial":
         games_name = re.compile(rf"^game \d+( \({re.escape(label(game))}\))?: ")
-        causes = "; ".join(games_name.sub("", lost.message) for lost in losses(game.problems))
+        each = (games_name.sub("", lost.message) for lost in losses(game.problems))
+        causes = "; ".join(dict.fromkeys(each))
         said.append(f"Damaged: {causes or 'part of this game is lost'}.")
     return said

@@ -10,7 +10,10 @@ from sigmaconv.problems import Problem, loss, losses
 from sigmaconv.wording import counted
 
 
-def library_pgn(library: Library, name: str, options: Options, problems: list[Problem]) -> str:
+def library_pgn(
+    library: Library, name: str, options: Options, problems: list[Problem]
+) -> tuple[str, str]:
+    """The tags and the moves. `problems` holds the library's own, and gets those of its PGN."""
     text = PgnText(options)
     tree = _Tree(library, text, problems)
     stranded = sum(bool(e.verdict or e.eco or e.comment) for e in library.unreached)
@@ -19,13 +22,13 @@ def library_pgn(library: Library, name: str, options: Options, problems: list[Pr
         entries = counted(stranded, "entry", "entries")
         message = f"{entries} could not be reached from the start position; JSON keeps them"
         problems.append(loss("unreached", message))
-    incomplete = [f"[Incomplete: {p.message}.]" for p in losses([*library.problems, *problems])]
+    incomplete = [f"[Incomplete: {p.message}.]" for p in losses(problems)]
     opening = "\n\n".join(
         filter(None, [library.description, *incomplete, _note(library.positions[0])])
     )
     tokens = [text.comment(opening, problems)] if opening else []
     tags = text.tags(pgn_tags(Game(event=name or "Opening library")), problems)
-    return f"{tags}\n{movetext([*tokens, *tree.tokens(), '*'])}\n\n"
+    return tags, movetext([*tokens, *tree.tokens(), "*"])
 
 
 def _note(position: Position) -> str:

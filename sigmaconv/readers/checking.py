@@ -1,7 +1,7 @@
 """Games that a user made or changed are held to the same rules as JSON that one edited."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
 from numbers import Integral
 
 from sigmaconv.errors import OptionError
@@ -11,7 +11,7 @@ from sigmaconv.wording import encodable
 
 def checked(games: Iterable[Game]) -> Iterator[Game]:
     if isinstance(games, str | bytes) or not isinstance(games, Iterable):
-        raise OptionError(f"expected games, not a {type(games).__name__}; `convert` takes files")
+        raise OptionError(f"expected games, not {type(games)}; `convert` takes files")
     return (game if is_vouched(game) else _check(game, n) for n, game in enumerate(games, start=1))
 
 
@@ -19,7 +19,7 @@ def checked_header(header: Header) -> Header:
     for name in HEADER_TEXTS:
         if not isinstance(text := getattr(header, name), str) or encodable(text) != text:
             raise OptionError(f"the {name} must be text, not {text!r}")
-    return header
+    return replace(header, publishing=bool(header.publishing))
 
 
 def _check(game: Game, place: int) -> Game:
@@ -27,7 +27,7 @@ def _check(game: Game, place: int) -> Game:
     from sigmaconv.readers.json import read_game
 
     if not isinstance(game, Game):
-        raise OptionError(f"expected games, but found a {type(game).__name__} among them")
+        raise OptionError(f"expected games, but found {type(game)} among them")
     values = _as_json(game)
     assert isinstance(values, dict)
     del values["problems"]

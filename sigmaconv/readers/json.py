@@ -92,10 +92,13 @@ def read_problems(root: Node) -> list[Problem]:
 
 def _read_lines(nodes: list[Node]) -> Contents:
     lines = [Node(node.value, f"record {number}") for number, node in enumerate(nodes, 1)]
-    title, *others = dict.fromkeys(line["collection"].of(str) for line in lines)
+    titles = list(dict.fromkeys(line["collection"].of(str) for line in lines))
     games = [read_game(line, number, {}, "collection") for number, line in enumerate(lines, 1)]
-    problems = [warning("header_dropped", f"kept the title {title!r}, not {t!r}") for t in others]
-    return Contents("jsonl", Decoded(uniquely_numbered(games)), Header(title), problems)
+    if len(titles) == 1:
+        return Contents("jsonl", Decoded(uniquely_numbered(games)), Header(titles[0]))
+    message = f"its games are from several collections, so it gets none of their titles: {titles}"
+    problems = [warning("header_dropped", message)]
+    return Contents("jsonl", Decoded(uniquely_numbered(games)), problems=problems)
 
 
 def _fields(node: Node, kinds: dict[str, Any], *others: str) -> dict[str, Any]:
@@ -127,6 +130,8 @@ def _move(node: Node, board: chess.Board) -> Move:
     uci, san = fields.get("uci"), fields.get("san")
     if not (uci or san):
         node.fail('has neither "uci" nor "san"')
+    if san and san.endswith(("!", "?")):
+        node.fail(f'{san!r} has a glyph, which belongs in "nag", as a number from 1 to 6')
     move = None
     with suppress(ValueError):
         move = chess.Move.from_uci(uci) if uci else board.parse_san(fields["san"])

@@ -67,6 +67,8 @@ def test_what_cannot_be_converted_gets_one_clear_line_and_no_file(run, content, 
         "--games x",
         "--piece-letters KD",
         "--jobs 0",
+        "--player tal --player morphy",
+        "-o a.pgn -o a.html",
     ],
 )
 def test_wrong_arguments_are_exit_2(run, arguments):
@@ -152,6 +154,14 @@ def test_info_lists_the_contents_and_counts_the_deleted(run):
     assert (summary["games"], summary["deleted"], summary["contents"][0]["plies"]) == (1, 1, 4)
 
 
+def test_info_on_our_json_marks_deleted_games_and_does_not_call_it_cut_off(run):
+    data = collection(record("A"), record("B", note(1, "Cut off here")), listed=[0])[:-5]
+    run("-", "--include-deleted", "-o", "x.json", input=data)
+    lines = run("info", "x.json").stdout.splitlines()
+    assert lines[0] == "x.json: sigmaconv JSON file"
+    assert "  2  B - Smyslov (4 plies, PARTIAL, DELETED)" in lines
+
+
 def test_info_on_a_large_collection_reads_only_its_start(run):
     data = collection(*[record()] * 1000, bytes(30))
     result = run("info", "-", input=data)
@@ -179,6 +189,17 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
         process.stdout.read(10)
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
+def test_it_converts_with_standard_error_closed(tmp_path):
+    command = [*COMMAND, TUTORIAL, "-o", tmp_path / "x.pgn"]
+    assert subprocess.call(["sh", "-c", '"$@" 2>&-', "sh", *command]) == 0
+
+
+def test_a_forgotten_o_gets_a_hint(run):
+    result = run(TUTORIAL, "out.pgn")
+    assert (result.exit_code, "-o out.pgn" in result.stderr) == (1, True)
 
 
 def test_ctrl_c_ends_quietly(run, monkeypatch):

@@ -73,6 +73,14 @@ def test_a_library_is_not_written_over_its_own_file(tmp_path):
     assert source.read_bytes() == LIBRARY
 
 
+def test_a_library_is_held_to_lichesss_limits_like_a_game(tmp_path, monkeypatch):
+    sources = [collection(*[record()] * 64), LIBRARY]
+    report = sigmaconv.convert(sources, tmp_path / "x.pgn", split="lichess")
+    assert [path.read_text().count("[Event ") for path in report.outputs] == [64, 1]
+    monkeypatch.setattr("sigmaconv.exporters.pgn.LICHESS_CHARACTERS", 100)
+    assert "lichess_limit" in codes(sigmaconv.convert(LIBRARY, tmp_path / "y.pgn", split="lichess"))
+
+
 def test_the_hash_has_the_documented_values():
     assert (hash_of(after("")), hash_of(after("e4"))) == (0x9CE6C040, 0x94A41E20)
 

@@ -43,11 +43,13 @@ def test_json_is_taken_as_editors_save_it(data):
         ('"e7e5"', '"e7e4"', "games[0].moves[1]: 'e7e4' is not a legal move"),
         ('"san": "e5"', '"san": "c5"', "games[0].moves[1]: 'e7e5' is e5, not 'c5'"),
         ('"uci": "e7e5", "san": "e5"', '"san": "--"', "games[0].moves[1]: '--' is not a legal"),
+        ('"san": "e5"', '"san": "e5!"', 'has a glyph, which belongs in "nag"'),
+        ('"white": "Tal"', '"opening": "x"', "unknown key 'opening'; a newer sigmaconv may know"),
         ('"schema": 1', '"schema": 2', "schema: only 1 is known"),
         ('"Tal"', '"\\ud800"', "games[0].white: holds half of a Unicode character"),
         ('"Tal"', "[" * 100_000, "nested too deeply"),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_a_mistake_gets_a_message_with_its_place(old, new, message):
     with pytest.raises(sigmaconv.SigmaError, match=re.escape(message)):
@@ -73,6 +75,12 @@ def test_json_lines_read_back():
     book = sigmaconv.read(TUTORIAL)
     again = sigmaconv.read(sigmaconv.dumps(book, "jsonl").encode())
     assert (again.title, list(again)) == (book.title, list(book))
+
+
+def test_json_lines_of_several_collections_get_no_false_title():
+    books = (sigmaconv.read(collection(record(), title=title)) for title in ("One", "Two"))
+    again = sigmaconv.read("".join(sigmaconv.dumps(book, "jsonl") for book in books).encode())
+    assert (again.title, len(again), codes(again)) == ("", 2, ["header_dropped"])
 
 
 def test_a_glyph_before_the_first_move_is_kept():
