@@ -2,7 +2,7 @@
 
 from sigmaconv.api import convert, dumps, find, read, read_library, write
 from sigmaconv.collection import Collection
-from sigmaconv.errors import LossError, SigmaError, SigmaWarning
+from sigmaconv.errors import FormatError, LossError, SigmaError, SigmaWarning
 from sigmaconv.finding import SigmaFile
 from sigmaconv.migration.api import migrate
 from sigmaconv.model import Game, Move
@@ -12,6 +12,7 @@ from sigmaconv.version import VERSION as __version__
 
 __all__ = [
     "Collection",
+    "FormatError",
     "Game",
     "Library",
     "LossError",

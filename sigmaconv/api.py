@@ -20,6 +20,7 @@ from sigmaconv.finding import Input, SigmaFile
 from sigmaconv.loading import load
 from sigmaconv.model import Game, uniquely_numbered
 from sigmaconv.openings.model import Library
+from sigmaconv.originals import why_protected
 from sigmaconv.origins import Origin
 from sigmaconv.problems import Problem, Progress, announce, loss, losses, warning, within
 from sigmaconv.readers.checking import checked
@@ -219,7 +220,7 @@ def _finish(export: Export, output: Output, inputs: set[Origin]) -> Report:
     else:
         path = Path(os.path.realpath(path)) if path.is_symlink() else path
         export.file_name = path.name
-        with staged(path, lambda target: _is_input(target, inputs)) as staging:
+        with staged(path, lambda target: why_protected(target, inputs)) as staging:
             export.run(staging)
         outputs = tuple(path.parent / name for name in staging.names)
         if export.next_part and (stale := path.with_name(export.next_part)).exists():
@@ -241,11 +242,3 @@ def _to_stream(export: Export, stream: BinaryIO) -> None:
         return
     with held_back(stream) as waiting:
         export.run(Stream(waiting))
-
-
-def _is_input(target: Path, inputs: set[Origin]) -> bool:
-    """In a folder that is an input, only the Sigma files count: an earlier output may lie there."""
-    if origins.is_one_of(target, inputs):
-        return True
-    seen = finding.sightings(target, include_deleted=False)
-    return origins.is_inside(target, inputs) and any(format for _, format in seen)

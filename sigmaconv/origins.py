@@ -1,4 +1,4 @@
-"""Where inputs lie on disk, so that none is written to, and none is read twice."""
+"""Where inputs lie on disk, so that each can be known again under any name."""
 
 import os
 from collections.abc import Collection, Iterable, Iterator

@@ -13,12 +13,12 @@ from sigmaconv.moves.positions import castling_flags
 from sigmaconv.moves.squares import to_0x88
 from sigmaconv.problems import Problem, loss
 from sigmaconv.schemas import v5
-from sigmaconv.schemas.common import ENCODING, NO_ELO, RESULT_CODES, TEXT
+from sigmaconv.schemas.common import ENCODING, NO_ELO, RESULT_CODES, TEXT, parse
 from sigmaconv.schemas.v5 import MOST_GAMES
 from sigmaconv.spelling import fitted
 from sigmaconv.wording import with_newlines
 
-__all__ = ["MOST_GAMES", "header_and_map", "record"]
+__all__ = ["MOST_GAMES", "header_and_map", "is_our_header", "record"]
 
 _SPARE_ENTRIES = 10  # As in a new collection of Sigma's own.
 _MOST_PIECES = 16
@@ -28,10 +28,8 @@ def header_and_map(
     header: Header, sizes: Sequence[int], results: Mapping[Result, int], problems: list[Problem]
 ) -> Iterator[bytes]:
     """What comes before records of these sizes, which follow each other without a gap."""
-    map_start = v5.HEADER.sizeof()
-    start = map_start + (len(sizes) + _SPARE_ENTRIES) * v5.MAP_ENTRY.sizeof()
-    end = start + sum(sizes)
-    if end >= v5.MOST_FILE_BYTES:
+    offsets = _offsets(len(sizes), sum(sizes))
+    if offsets["file_size"] >= v5.MOST_FILE_BYTES:
         raise FormatError("a Sigma Chess collection cannot pass 2 GB; use --split")
     by_code = {RESULT_CODES[result]: count for result, count in results.items()}
     yield v5.HEADER.build(
@@ -39,19 +37,32 @@ def header_and_map(
         | {
             "version": v5.VERSION,
             "flags": {"publishing": header.publishing},
-            "game_count": len(sizes),
-            "game_bytes": end - start,
             "result_counts": [by_code.get(code, 0) for code in range(5)],
-            "map_start": map_start,
-            "map_end": start,
-            "records_start": start,
-            "records_end": end,
-            "file_size": end,
+            **offsets,
         }
     )
+    start = offsets["records_start"]
     for position, size in zip(accumulate(sizes, initial=start), sizes, strict=False):
         yield v5.MAP_ENTRY.build({"position": position, "size": size})
     yield bytes(_SPARE_ENTRIES * v5.MAP_ENTRY.sizeof())
+
+
+def is_our_header(start: bytes) -> bool:
+    """Sigma grows its map and its file in steps, and leaves memory in the header's padding."""
+    header = parse(v5.HEADER, start)
+    ours = header and {**header, **_offsets(header.game_count, header.game_bytes)}
+    return bool(ours) and ours["file_size"] < 1 << 32 and start.startswith(v5.HEADER.build(ours))
+
+
+def _offsets(games: int, game_bytes: int) -> dict[str, int]:
+    start = v5.HEADER.sizeof() + (games + _SPARE_ENTRIES) * v5.MAP_ENTRY.sizeof()
+    return {
+        "game_count": games,
+        "game_bytes": game_bytes,
+        "map_start": v5.HEADER.sizeof(),
+        **dict.fromkeys(["map_end", "records_start"], start),
+        **dict.fromkeys(["records_end", "file_size"], start + game_bytes),
+    }
 
 
 def record(game: Game, problems: list[Problem]) -> bytes:

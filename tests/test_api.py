@@ -192,6 +192,17 @@ def test_a_named_input_is_not_written_to_inside_a_folder_that_is_an_input_too(tm
         sigmaconv.convert([tmp_path, copy], copy)
 
 
+@pytest.mark.parametrize("original", [DAMAGED, record(), zip_of({"a": DAMAGED})], ids=range(3))
+@pytest.mark.parametrize("format", ["gc5", "pgn"])
+def test_only_our_own_sigma_files_are_replaced(original, format, tmp_path):
+    (target := tmp_path / "My Games").write_bytes(original)
+    with pytest.raises(SigmaError, match="perhaps the only copy"):
+        sigmaconv.convert(TUTORIAL, target, format)
+    assert target.read_bytes() == original
+    target.write_bytes(gc5([Game(white="A")], title="Ours"))
+    assert sigmaconv.convert(TUTORIAL, target, format).games == 24
+
+
 def test_a_disk_is_no_output(tmp_path, monkeypatch):
     assert not destination.is_device(Path("/dev/no-such-disk"))
     monkeypatch.setattr(Path, "is_block_device", lambda path: True)

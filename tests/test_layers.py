@@ -10,7 +10,7 @@ LAYERS = """
     __init__
     migration
     api summary
-    loading
+    loading originals
     collection finding
     mangled
     detection export

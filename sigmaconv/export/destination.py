@@ -70,9 +70,9 @@ def is_device(path: Path) -> bool:
 
 
 @contextmanager
-def staged(target: Path, is_input: Callable[[Path], bool]) -> Iterator[Staging]:
+def staged(target: Path, why_protected: Callable[[Path], str | None]) -> Iterator[Staging]:
     """On success the files are renamed into the folder of `target`; on failure none is."""
-    _check(target, is_input)
+    _check(target, why_protected)
     waiting = target.parent / f".sigmaconv-{os.urandom(6).hex()}"
     try:
         waiting.mkdir()
@@ -85,7 +85,7 @@ def staged(target: Path, is_input: Callable[[Path], bool]) -> Iterator[Staging]:
             if (waiting / name).is_dir() and (target.parent / name).is_file():
                 raise SigmaError(f"{target.parent / name}: is a file, where the pictures must go")
         for name in staging.files():
-            _check(target.parent / name, is_input)
+            _check(target.parent / name, why_protected)
         for name in staging.names:
             _move(waiting / name, target.parent / name)
     finally:
@@ -114,10 +114,10 @@ def _move(new: Path, final: Path) -> None:
         new.replace(final)
 
 
-def _check(path: Path, is_input: Callable[[Path], bool]) -> None:
+def _check(path: Path, why_protected: Callable[[Path], str | None]) -> None:
     if path.is_dir():
         raise SigmaError(f"{path}: is a folder; name a file in it")
     if path.is_block_device():
         raise SigmaError(f"{path}: is a disk, and is never written to; name a file")
-    if path.exists() and is_input(path):
-        raise SigmaError(f"{path}: is an input, and is never written to; choose another name")
+    if path.exists() and (reason := why_protected(path)):
+        raise SigmaError(f"{path}: {reason}; choose another name")
