@@ -84,6 +84,11 @@ def test_an_unknown_packet_is_skipped_with_a_warning():
     assert (codes(game), game.moves[0].comment) == (["unknown_packet"], "Kept")
 
 
+def test_bytes_after_a_whole_game_do_not_become_its_text():
+    book = sigmaconv.read(gmx() + b"Dear John, this is private")
+    assert (book, codes(book)) == (sigmaconv.read(gmx()), ["trailing_bytes"])
+
+
 def test_an_illegal_move_ends_the_moves_but_not_the_comments():
     [game] = sigmaconv.read(gmx("Tal", packet(b"ann ", entry(2, "Late")), moves=[0x1434, 0x6434]))
     assert (game.status, sans(game), game.moves[0].comment) == (

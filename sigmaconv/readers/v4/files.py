@@ -5,11 +5,11 @@ from typing import Any
 
 from sigmaconv.macfile import MacFile
 from sigmaconv.model import HEADER_TEXTS, Header
-from sigmaconv.problems import Problem, loss
+from sigmaconv.problems import Problem, loss, warning
 from sigmaconv.readers import game_map
 from sigmaconv.readers.records import Contents, Extent, Records
 from sigmaconv.readers.text import is_padding, mend
-from sigmaconv.readers.v4.record import RECORDS, declared_size
+from sigmaconv.readers.v4.record import KNOWN_HEAD, RECORDS, declared_size
 from sigmaconv.schemas import v4
 from sigmaconv.schemas.common import column, parse
 from sigmaconv.wording import counted
@@ -36,7 +36,14 @@ def is_collection(file: MacFile) -> bool:
 def read_game(file: MacFile, include_deleted: bool) -> Contents:
     records = Records(RECORDS, file.data)
     size = declared_size(file.data, 0) or len(file.data)
-    records.add([Extent(0, size if is_padding(file.data[size:]) else len(file.data))])
+    records.add([Extent(0, size)])
+    if is_padding(rest := file.data[size:]):
+        return Contents("gmx", records)
+    [game] = RECORDS.decode([records.stored(0)])
+    if game.status == "ok" and not KNOWN_HEAD.match(rest):
+        message = f"left out the {counted(len(rest), 'byte')} after the end of the game"
+        return Contents("gmx", records, problems=[warning("trailing_bytes", message, size)])
+    records.sizes[0] = len(file.data)  # It is the size that is wrong.
     return Contents("gmx", records)
 
 

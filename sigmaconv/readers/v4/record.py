@@ -21,7 +21,7 @@ from sigmaconv.schemas.common import ENCODING, NO_ELO, RESULT_CODES, TEXT, parse
 
 LONGEST_RECORD = 1 << 24
 _KNOWN = re.compile(rb"SIZE|cinf|INFO|INIT|gmfl|MOVE|ann ")
-_KNOWN_HEAD = re.compile(rb"(?:%s)\x00" % _KNOWN.pattern)
+KNOWN_HEAD = re.compile(rb"(?:%s)\x00" % _KNOWN.pattern)
 _HEAD = v4.PACKET_HEAD.sizeof()
 _RESULTS = {code: result for result, code in RESULT_CODES.items()}
 
@@ -48,7 +48,7 @@ def scan(data: Data, start: int, end: int) -> Iterator[Extent]:
         size = declared_size(data, position)
         if not size or (position + size > limit and limit < len(data)):
             size = min(limit - position, LONGEST_RECORD)
-        if _KNOWN_HEAD.search(data, position + 1, min(limit, position + size)):
+        if KNOWN_HEAD.search(data, position + 1, min(limit, position + size)):
             yield Extent(position, size)
         position = following
 
@@ -97,7 +97,7 @@ def _packets(stored: Stored, draft: Draft) -> dict[bytes, Packet]:
             break  # It may be another record's, perhaps a deleted one's.
         sound = end <= stored.size and (known or re.fullmatch(rb"[ -~]{4}", head.type))
         if not sound:
-            following = _KNOWN_HEAD.search(data, at + 1)
+            following = KNOWN_HEAD.search(data, at + 1)
             end = following.start() if following else len(data)
             draft.lose("damaged_packet", "part of its record is destroyed", at)
         if known:
