@@ -13,12 +13,21 @@ from sigmaconv.detection import Format
 from sigmaconv.errors import FormatError, OptionError
 from sigmaconv.macfile import MacFile
 from sigmaconv.origins import Origin, as_path, origins_of
-from sigmaconv.problems import Problem, loss, losses, within
+from sigmaconv.problems import Problem, loss, losses, warning, within
 from sigmaconv.readers import foreign, salvage
 from sigmaconv.wording import counted, encodable
 
 LARGEST_SCANNED = 64 << 20
 """An unknown file that was not asked for by name is scanned for records up to this size."""
+
+LOOKED_PAST = "looked_past"
+"""The code of the warning on a file that is not Sigma's, but could hide one."""
+
+_NOT_SCANNED = "unknown, and too large to be scanned unasked; `sigmaconv info` on it alone does"
+_CARVED = (
+    "found by scanning: its name is unknown, it may have been deleted, and if it lay in pieces, "
+    "its text may hold parts of other files"
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -52,13 +61,20 @@ class Findings:
 
 
 def sightings(
-    source: Path | Listed | MacFile, *, include_deleted: bool, named: bool = False
+    source: Path | Listed | MacFile,
+    *,
+    include_deleted: bool,
+    named: bool = False,
+    toward: Iterable[tuple[str, ...]] | None = None,
 ) -> Iterator[Sighting]:
     """Everything in `source`, with its format if it is Sigma's.
 
-    A file that the user `named` may be our JSON too, and is scanned whatever its size.
+    A file that the user `named` may be our JSON too, and is scanned whatever its size. With
+    `toward`, only what lies on the way to those paths is unpacked.
     """
-    for entry in containers.walk(source, claimed=detection.is_certain, free_space=include_deleted):
+    only = None if toward is None else {p[: n + 1] for p in toward for n in range(len(p))}
+    claimed = detection.is_certain
+    for entry in containers.walk(source, claimed=claimed, free_space=include_deleted, only=only):
         is_named = named and len(entry.path) == 1
         if entry.role in ("remains", "free"):
             yield from _salvaged(entry)
@@ -71,10 +87,10 @@ def sightings(
                 yield from _salvaged(entry)
             else:
                 yield entry, format
-        elif foreign.signature(entry.file) or not (
-            is_named or len(entry.file.data) <= LARGEST_SCANNED
-        ):
+        elif foreign.signature(entry.file):
             yield entry, None
+        elif not is_named and len(entry.file.data) > LARGEST_SCANNED:
+            yield _looked_past(entry, _NOT_SCANNED), None
         else:
             yield from _salvaged(entry)
 
@@ -82,7 +98,8 @@ def sightings(
 def _salvaged(entry: Entry) -> Iterator[Sighting]:
     collections, rest = salvage.carve(entry.file)
     if entry.role == "file" and not collections:
-        yield entry, detection.identify_damaged(entry.file)
+        format = detection.identify_damaged(entry.file)
+        yield entry if format else _looked_past(entry, foreign.hiding_place(entry.file)), format
         return
     yield replace(entry, role="container") if entry.role == "file" else entry, None
     found: list[tuple[MacFile, Format]] = [(file, detection.GC5) for file in collections]
@@ -90,10 +107,14 @@ def _salvaged(entry: Entry) -> Iterator[Sighting]:
         found.append((MacFile("loose games", rest.data), detection.V5_RECORDS))
     if salvage.has_v4_records(rest):
         found.append((MacFile("loose version 4 games", rest.data), detection.V4_RECORDS))
-    carved = loss("carved", "found by scanning: its name is unknown, and it may have been deleted")
+    carved = loss("carved", _CARVED)
     problems = entry.problems if entry.role == "free" else (*entry.problems, carved)
     for file, format in found:
         yield replace(entry, file=file, path=(*entry.path, file.name), problems=problems), format
+
+
+def _looked_past(entry: Entry, why: str | None) -> Entry:
+    return replace(entry, problems=(*entry.problems, warning(LOOKED_PAST, why))) if why else entry
 
 
 def sigma_file(
@@ -130,12 +151,17 @@ def search(source: Input, *, include_deleted: bool) -> Findings:
             )
             fresh = [p for p in entry.problems if id(p) not in told]
             told |= {id(p): p for p in fresh}
-            problems += [(p, path) for p in (losses(fresh) if entry.role == "file" else fresh)]
+            problems += [(p, path) for p in fresh if entry.role != "file" or _matters(p)]
     inherited = {id(problem) for file in files for problem in file.problems}
     elsewhere = [within(path, p) for p, path in problems if id(p) not in inherited]
     if not files:
         raise FormatError(_nothing_found(name, others, elsewhere))
     return Findings(name, files, elsewhere)
+
+
+def _matters(problem: Problem) -> bool:
+    """Whether a problem of a file that is not Sigma's is worth telling."""
+    return problem.severity == "loss" or problem.code == LOOKED_PAST
 
 
 def open_input(source: Input, *, include_deleted: bool) -> tuple[str, Iterable[Sighting]]:
@@ -162,8 +188,8 @@ def _nothing_found(name: str, entries: list[Entry], problems: list[Problem]) -> 
     plain = [entry for entry in entries if entry.role == "file"]
     top = entries[0] if entries and len(entries[0].path) == 1 else None
     if top and top.role == "file":
-        said = foreign.describe(top.file)
-    elif top and top.role == "unopened":
+        said, problems = foreign.describe(top.file), losses(problems)
+    elif problems and not plain:
         return "; ".join(problem.message for problem in problems[:3])
     else:
         kinds = " in ".join(reversed(plain[0].wrappers)) if len(plain) == 1 else ""

@@ -168,7 +168,7 @@ def test_a_header_that_does_not_reach_the_output_gets_a_warning(games, format, l
 
 def test_no_input_is_written_to_however_it_is_reached(tmp_path):
     source, fork = tmp_path / "in.gc5", tmp_path / "._in.gc5"
-    source.write_bytes(DAMAGED)
+    source.write_bytes(ours := gc5([Game(white="A"), Game(white="B")]))
     fork.write_bytes(appledouble(mac_file()))
     (tmp_path / "alias.gc5").hardlink_to(source)
     for write in [
@@ -182,7 +182,7 @@ def test_no_input_is_written_to_however_it_is_reached(tmp_path):
     ]:
         with pytest.raises(SigmaError, match="is an input"):
             write()
-    assert source.read_bytes() == DAMAGED
+    assert source.read_bytes() == ours
 
 
 def test_a_named_input_is_not_written_to_inside_a_folder_that_is_an_input_too(tmp_path):

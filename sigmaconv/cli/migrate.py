@@ -9,11 +9,13 @@ import click
 
 import sigmaconv
 from sigmaconv.cli import arguments, terminal
+from sigmaconv.finding import LOOKED_PAST
 from sigmaconv.migration.manifest import FileRecord, FileStatus
 from sigmaconv.problems import losses, within
 from sigmaconv.wording import counted
 
 _MOST_FILES_SHOWN = 20
+_NOTES = ("no_html", "set_aside", LOOKED_PAST)  # Other warnings are left to the manifest.
 
 
 @click.command()
@@ -46,9 +48,8 @@ def migrate(sources: Sequence[str], folder: str, quiet: bool, **options: Any) ->
     troubled = [record for record in manifest.files if record.needs_attention]
     problems = [within(r.source, losses(r.problems)[0]) for r in troubled[:_MOST_FILES_SHOWN]]
     problems += manifest.problems
-    problems += [
-        within(r.source, p) for r in manifest.files for p in r.problems if p.code == "no_html"
-    ]
+    notes = [within(r.source, p) for r in manifest.files for p in r.problems if p.code in _NOTES]
+    problems += notes[:_MOST_FILES_SHOWN]
     for problem in losses(problems) if quiet else problems:
         terminal.show(f"{problem.severity}: {problem.message}", err=True)
     if not quiet:

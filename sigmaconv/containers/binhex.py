@@ -36,10 +36,11 @@ BASE64 = (string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
 TO_BASE64 = bytes(BASE64[max(DIGITS.find(byte), 0)] for byte in range(256))
 
 BANNER = re.compile(rb"\(This file must be converted")
-OPENING = re.compile(rb"(?:\)[ \t]*|[\r\n][ \t]*):(?=[!-r]{8})")
+OPENING = re.compile(rb"(?:\)[ \t]*|[\r\n][ \t>]*):(?=[!-r]{8})")
 FULL_LINE = re.compile(rb"[\r\n][!-r]{64}[\r\n]")
 # A long file was mailed in parts, with the next mail's headers between them.
 PART_BREAK = re.compile(rb"[\r\n]--- end of part.{0,8000}?[\r\n]---[ \t]*(?=[\r\n])", re.DOTALL)
+QUOTING = re.compile(rb"(?<=[\r\n])>[ >]*")  # In a mail that was forwarded; `>` is no digit.
 RUN = re.compile(rb"\x90(.)", re.DOTALL)
 
 
@@ -63,7 +64,7 @@ def unpack(file: MacFile, budget: Budget) -> Contents | None:
 
 
 def _decode(text: bytes) -> bytes:
-    body = PART_BREAK.sub(b"", text).partition(b":")[0]
+    body = PART_BREAK.sub(b"", QUOTING.sub(b"", text)).partition(b":")[0]
     digits = body.translate(TO_BASE64, delete=string.whitespace.encode())
     return a2b_base64(digits + b"A" * (-len(digits) % 4))[: len(digits) * 6 // 8]
 

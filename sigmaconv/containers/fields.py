@@ -7,7 +7,6 @@ from typing import Any
 from construct import Bytes, ExprAdapter, Int32ub
 
 MAC_EPOCH = datetime(1904, 1, 1)
-UNIX_EPOCH = datetime(1970, 1, 1)
 
 
 def mac_text(raw: bytes) -> str:
@@ -45,11 +44,11 @@ def is_legible(code: str | None) -> bool:
     return bool(code) and min(code or "") >= " "
 
 
-def date_after(epoch: datetime, seconds: float) -> datetime | None:
-    """Zero means that the date was never set."""
+def local_date(timestamp: float) -> datetime | None:
+    """As a clock here showed it, for that is how Mac dates are kept. Zero means never set."""
     try:
-        return epoch + timedelta(seconds=int(seconds)) if seconds else None
-    except (OverflowError, ValueError):
+        return datetime.fromtimestamp(int(timestamp)) if timestamp else None
+    except (OSError, OverflowError, ValueError):
         return None
 
 
@@ -68,6 +67,6 @@ TYPE_CODE: Any = ExprAdapter(
 )
 MAC_DATE: Any = ExprAdapter(
     Int32ub,
-    decoder=lambda seconds, _: date_after(MAC_EPOCH, seconds),
+    decoder=lambda seconds, _: MAC_EPOCH + timedelta(seconds=seconds) if seconds else None,
     encoder=lambda date, _: int((date - MAC_EPOCH).total_seconds()) if date else 0,
 )

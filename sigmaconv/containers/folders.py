@@ -6,13 +6,12 @@ import stat
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from sigmaconv.containers import sidecars
 from sigmaconv.containers.contents import UnopenedError
-from sigmaconv.containers.fields import composed
+from sigmaconv.containers.fields import composed, local_date
 from sigmaconv.containers.sidecars import Names
 from sigmaconv.macfile import Data, MacFile
 
@@ -56,10 +55,7 @@ def read(listed: Listed) -> MacFile:
             with suppress(OSError):  # Not every file system can map.
                 data = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
         data = data or stream.read()
-    modified = None
-    if stat.S_ISREG(status.st_mode):
-        with suppress(OSError, OverflowError, ValueError):
-            modified = datetime.fromtimestamp(int(status.st_mtime))
+    modified = local_date(status.st_mtime) if stat.S_ISREG(status.st_mode) else None
     return MacFile(composed(listed.names[-1]), data, _own_fork(path), modified=modified)
 
 

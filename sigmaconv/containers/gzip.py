@@ -20,7 +20,7 @@ from construct import (
 
 from sigmaconv.containers import deflate
 from sigmaconv.containers.contents import ANOTHER_COPY, Contents, ready
-from sigmaconv.containers.fields import UNIX_EPOCH, date_after, decode_name, inner_name, split_path
+from sigmaconv.containers.fields import decode_name, inner_name, local_date, split_path
 from sigmaconv.containers.limits import Budget, gather
 from sigmaconv.macfile import MacFile
 from sigmaconv.problems import Problem, loss
@@ -47,7 +47,7 @@ def unpack(file: MacFile, budget: Budget) -> Contents:
         name = split_path(decode_name(header.name))[-1]
     problems: list[Problem] = []
     data = gather(_pieces(memoryview(file.data), budget, problems))
-    modified = date_after(UNIX_EPOCH, header.modified)
+    modified = local_date(header.modified)
     return Contents([ready(MacFile(name, data, modified=modified), problems)])
 
 

@@ -15,7 +15,7 @@ from sigmaconv.containers.contents import (
     check_size,
     link,
 )
-from sigmaconv.containers.fields import UNIX_EPOCH, date_after, decode_name, split_path
+from sigmaconv.containers.fields import decode_name, local_date, split_path
 from sigmaconv.containers.leftovers import leftovers
 from sigmaconv.containers.limits import Budget, gather
 from sigmaconv.macfile import Data, MacFile
@@ -80,5 +80,5 @@ def _member(view: memoryview, info: tarfile.TarInfo) -> Member:
 def _read(stored: memoryview, info: tarfile.TarInfo, name: str) -> Unpacked:
     if info.issparse():
         raise UnopenedError("unsupported_container", "is a sparse file; unpack it with tar first")
-    file = MacFile(name, gather([stored]), modified=date_after(UNIX_EPOCH, info.mtime))
+    file = MacFile(name, gather([stored]), modified=local_date(info.mtime))
     return file, check_size("data", len(stored), info.size)

@@ -1,6 +1,6 @@
 """The walk: depth first through folders and containers, with an entry for everything seen."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from sigmaconv.containers.contents import ANOTHER_COPY, Contents, Member, Unopen
 from sigmaconv.containers.entry import Entry
 from sigmaconv.containers.folders import Listed
 from sigmaconv.containers.limits import Budget, check_depth, gather
+from sigmaconv.containers.sidecars import Names
 from sigmaconv.macfile import MacFile
 from sigmaconv.problems import Problem, loss, losses
 
@@ -23,22 +24,25 @@ def walk(
     *,
     claimed: Callable[[MacFile], bool],
     free_space: bool = False,
+    only: Set[Names] | None = None,
 ) -> Iterator[Entry]:
     """An entry for each file in `source`, and for each container, before its members.
 
     A file that is `claimed` is not taken for a container, unless it starts with the magic number
-    of one. Only a source that cannot be read at all raises, with its `OSError`.
+    of one. With `only`, members whose paths are not in it stay packed. Only a source that cannot
+    be read at all raises, with its `OSError`.
     """
     if isinstance(source, Path):
         for listed in folders.list_files(source):
-            yield from walk(listed, claimed=claimed, free_space=free_space)
+            yield from walk(listed, claimed=claimed, free_space=free_space, only=only)
         return
     if isinstance(source, MacFile):
         entries = [Entry("file", source, (source.name,))]
     else:
         entries = sidecars.join(_from_disk(source), [_from_disk(each) for each in source.sidecars])
     for entry in entries:
-        yield from _Walk(claimed, free_space, Budget(len(entry.file.data))).visit(entry, depth=0)
+        budget = Budget(len(entry.file.data))
+        yield from _Walk(claimed, free_space, only, budget).visit(entry, depth=0)
 
 
 class _Walk(NamedTuple):
@@ -46,6 +50,7 @@ class _Walk(NamedTuple):
 
     claimed: Callable[[MacFile], bool]
     free_space: bool
+    only: Set[Names] | None
     budget: Budget
 
     def visit(self, entry: Entry, depth: int) -> Iterator[Entry]:
@@ -64,6 +69,9 @@ class _Walk(NamedTuple):
             problems=(*entry.problems, *contents.problems),
         )
         for indexes in sidecars.group([member.path for member in members]):
+            paths = ((*entry.path, *members[index].path) for index in indexes)
+            if self.only is not None and self.only.isdisjoint(paths):
+                continue
             owner, *others = (self._fetch(members[index], entry) for index in indexes)
             for inner in sidecars.join(owner, others):
                 yield from self.visit(inner, depth + 1)

@@ -6,13 +6,15 @@ import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import Any, TextIO
 
 from sigmaconv.migration.manifest import Output, plain
+from sigmaconv.migration.plan import EARLIER
 from sigmaconv.migration.survey import unexpected
 from sigmaconv.migration.work import DISK_FULL, file_sha256
-from sigmaconv.problems import Problem, loss
+from sigmaconv.problems import Problem, loss, warning
 
 HIDDEN = ".sigmaconv"
 
@@ -73,6 +75,22 @@ class Folder:
         else:
             return None
         return loss("not_replaced", f"{path} {why}, and was left; move it, then run again")
+
+    def set_aside(self, output: Output, provenance: Sequence[str]) -> Problem | None:
+        """Keep what `output` would replace, if that came from other bytes at the same place."""
+        _, forks = provenance
+        old = self._sha256(output.path)
+        if old in (None, output.sha256) or self.refusal(output.path, provenance):
+            return None
+        if forks in self._written[output.path][old or ""]:
+            return None
+        places = (f"{EARLIER}/{number}/{output.path}" for number in count(1))
+        kept = next(place for place in places if not os.path.lexists(self.path / place))
+        (self.path / kept).parent.mkdir(parents=True, exist_ok=True)
+        (self.path / output.path).rename(self.path / kept)
+        return warning(
+            "set_aside", f"it has changed since the last run, whose output is now {kept}"
+        )
 
     def install(
         self, output: Output, waiting: Path, provenance: Sequence[str] = ()

@@ -61,6 +61,7 @@ class Manifest:
     time: datetime
     version: str
     unar: str | None
+    sources: tuple[str, ...]
     options: Settings
     problems: tuple[Problem, ...]
     """Those of the run, which belong to no one file."""

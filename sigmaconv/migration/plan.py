@@ -1,6 +1,7 @@
 """From what was seen to what is to be written: duplicates, formats and names."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -19,6 +20,8 @@ DEFAULT_FORMATS = ("pgn", "json", "html")
 MOST_GAMES_FOR_HTML = 10_000
 ORIGINALS = "originals"
 """The folder of the originals, and the name of the step that writes them."""
+EARLIER = "earlier"
+"""The folder of outputs that were too valuable to be replaced."""
 REPORTS = ("manifest.json", "manifest.csv", "SHA256SUMS", "index.html")
 
 _SIGMAS_EXTENSION = re.compile(r"(?<=.)\.(gc5|gm5|gcx|gmx|gam|lb6|lb5|lbx)$", re.IGNORECASE)
@@ -36,9 +39,8 @@ class Step(NamedTuple):
 class Job(NamedTuple):
     """What a worker needs to know about one Sigma file."""
 
-    position: int
-    """Among the things seen in its file on disk."""
-    sha256: str | None
+    names: tuple[str, ...]
+    forks: str
     modified: datetime | None
     steps: tuple[Step, ...]
 
@@ -49,25 +51,45 @@ class Item:
 
     source: int
     listed: Listed
-    position: int
     seen: Seen
     record: FileRecord
     steps: list[Step] = field(default_factory=list)
 
 
 def plan(items: Sequence[Item], settings: Settings) -> None:
-    """Mark the duplicates, and give every other Sigma file its steps."""
+    """Tell the sources apart, mark the duplicates, and give every other Sigma file its steps."""
+    _tell_apart(items)
     sigmas = [item for item in items if item.record.status == "converted"]
-    chosen: dict[tuple[str | None, str | None], Item] = {}
-    # A copy that arrived unharmed stands for those that did not.
-    for item in sorted(sigmas, key=lambda item: item.record.needs_attention):
-        first = chosen.setdefault((item.record.sha256, item.record.rsrc_sha256), item)
+    chosen: dict[str, Item] = {}
+    # A live copy stands for a deleted one, and one that arrived unharmed for those that did not.
+    for item in sorted(sigmas, key=lambda item: (item.seen.deleted, item.record.needs_attention)):
+        first = chosen.setdefault(item.seen.forks, item)
         if first is not item:
             item.record = replace(item.record, status="duplicate", duplicate_of=first.record.source)
-    tree = Tree([*REPORTS, ORIGINALS])
+    tree = Tree([*REPORTS, ORIGINALS, EARLIER])
     for item in sigmas:
         if item.record.status != "duplicate":
             _name_outputs(item, _formats(item, settings), settings.originals, tree)
+
+
+def _tell_apart(items: Sequence[Item]) -> None:
+    """Two inputs, or two members of an archive, may have one name; a later one gets a number."""
+    tops, wholes = Counter[str](), Counter[str]()
+    labels: dict[int, str] = {}
+    for item in items:
+        top, slash, rest = item.record.source.partition("/")
+        if item.source not in labels:
+            labels[item.source] = _unique(top, tops)
+        # A sidecar of a file that was named lies beside it, and so has a name of its own.
+        is_inside = item.seen.names[0] == item.listed.names[0]
+        source = _unique((labels[item.source] if is_inside else top) + slash + rest, wholes)
+        if source != item.record.source:
+            item.record = replace(item.record, source=source)
+
+
+def _unique(name: str, uses: Counter[str]) -> str:
+    uses[name] += 1
+    return name if uses[name] == 1 else _unique(f"{name} ({uses[name]})", uses)
 
 
 def _formats(item: Item, settings: Settings) -> Sequence[str]:

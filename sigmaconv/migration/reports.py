@@ -110,10 +110,14 @@ def index_html(manifest: Manifest) -> Iterable[str]:
     return templates.get_template("index.html").generate(
         manifest=manifest,
         totals=Counter(record.status for record in manifest.files),
-        games=sum(record.games or 0 for record in written),
+        games=sum(map(_games_written, written)),
         attention=[record for record in manifest.files if record.needs_attention],
         outputs_of={record.source: record.outputs for record in written},
     )
+
+
+def _games_written(record: FileRecord) -> int:
+    return (record.games or 0) - len({p.game for p in record.problems if p.code == "lost_game"})
 
 
 WRITERS: dict[str, Callable[[Manifest], Iterable[str]]] = {

@@ -1,7 +1,6 @@
 """The two passes, and what a run can take over from an earlier one."""
 
 import json
-import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, nullcontext, suppress
@@ -12,21 +11,21 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sigmaconv import containers
 from sigmaconv.containers import Listed, unar
-from sigmaconv.errors import OptionError
 from sigmaconv.migration import reports, survey, work
 from sigmaconv.migration.folder import Folder
 from sigmaconv.migration.manifest import FileRecord, Manifest, Output, Settings, file_record, plain
 from sigmaconv.migration.plan import ORIGINALS, Item, Job, Step, plan
+from sigmaconv.migration.sources import list_sources
 from sigmaconv.migration.survey import Seen
 from sigmaconv.migration.work import Done
 from sigmaconv.parallel import in_order
 from sigmaconv.problems import Problem, Progress, announce, loss, losses, warning
 from sigmaconv.version import VERSION
-from sigmaconv.wording import counted
+from sigmaconv.wording import counted, encodable
 
 _JOBS_A_TASK = 50
+_MOST_TASKS_A_FILE = 16  # Each task lists its container anew.
 _NOT_RECALLED = (TypeError, KeyError, ValueError)  # The journal has nothing, or nothing sound.
 _NONE_FOUND = warning("nothing_found", "no Sigma Chess file was found that could be converted")
 _DIED = loss("worker_died", "the process that read it ended unexpectedly, perhaps out of memory")
@@ -42,12 +41,7 @@ def migrate(
     dry_run: bool,
     progress: Progress | None,
 ) -> Manifest:
-    _check(sources, path)
-    listing = [
-        (number, listed)
-        for number, source in enumerate(sources)
-        for listed in containers.list_files(source, skip=path)
-    ]
+    listing = list_sources(sources, path)
     run = _Run(Folder(path), settings, jobs, progress or (lambda done, total: None))
     with nullcontext() if dry_run else run.folder.open_for_writing():
         items = run.survey(listing)
@@ -56,6 +50,7 @@ def migrate(
             time=datetime.now(UTC).replace(microsecond=0),
             version=VERSION,
             unar=run.unar,
+            sources=tuple(encodable(str(source)) for source in sources),
             options=settings,
             problems=() if any(item.steps for item in items) else (_NONE_FOUND,),
             files=tuple(run.predict(items) if dry_run else run.convert(items)),
@@ -69,16 +64,6 @@ def migrate(
         announce([loss("attention", message)], strict=False)
     announce(manifest.problems, strict=False)
     return manifest
-
-
-def _check(sources: Sequence[Path], folder: Path) -> None:
-    if not sources:
-        raise OptionError("there is no source to migrate")
-    if os.path.lexists(folder) and not folder.is_dir():
-        raise OptionError(f"{folder} is not a folder")
-    for source in sources:
-        if Path(os.path.realpath(source, strict=True)).is_relative_to(os.path.realpath(folder)):
-            raise OptionError(f"{source} lies in the output folder; choose a folder of its own")
 
 
 class _Run:
@@ -102,9 +87,9 @@ class _Run:
             if all(each.record.status != "failed" for each in seen):
                 self.folder.remember(keys[index], seen)
         return [
-            Item(source, listed, position, each, each.record)
+            Item(source, listed, each, each.record)
             for (source, listed), seen in zip(listing, found, strict=True)
-            for position, each in enumerate(seen)
+            for each in seen
         ]
 
     def predict(self, items: Sequence[Item]) -> Iterator[FileRecord]:
@@ -123,7 +108,8 @@ class _Run:
         batches: list[list[tuple[Item, Job]]] = []
         for _, of_one_file in groupby(todo, key=lambda pair: id(pair[0].listed)):
             pairs = list(of_one_file)
-            batches += [pairs[at : at + _JOBS_A_TASK] for at in range(0, len(pairs), _JOBS_A_TASK)]
+            size = max(_JOBS_A_TASK, len(pairs) // _MOST_TASKS_A_FILE)
+            batches += [pairs[at : at + size] for at in range(0, len(pairs), size)]
         tasks = [
             partial(
                 work.work,
@@ -134,7 +120,7 @@ class _Run:
             )
             for number, batch in enumerate(batches)
         ]
-        for batch, task, results in zip(batches, tasks, self._run(tasks, _singly), strict=True):
+        for batch, task, results in zip(batches, tasks, self._run(tasks, _in_halves), strict=True):
             for (item, job), dones in zip(batch, results, strict=True):
                 for step, done in zip(job.steps, dones, strict=True):
                     self._install(item, step, done, waiting=task.args[-1])
@@ -153,7 +139,9 @@ class _Run:
     def _recall_survey(self, key: str) -> list[Seen]:
         with suppress(*_NOT_RECALLED):
             rows = self.folder.recall(key)
-            return [Seen(tuple(names), file_record(record), flag) for names, record, flag in rows]
+            return [
+                Seen(tuple(names), file_record(record), *flags) for names, record, *flags in rows
+            ]
         return []
 
     def _job(self, item: Item) -> Job:
@@ -167,9 +155,15 @@ class _Run:
                 if all(map(self.folder.has, done.outputs)):
                     self._done[step] = done
         steps = tuple(step for step in item.steps if step not in self._done)
-        return Job(item.position, item.record.sha256, item.record.modified, steps)
+        return Job(item.seen.names, item.seen.forks, item.record.modified, steps)
 
     def _install(self, item: Item, step: Step, done: Done, waiting: Path) -> None:
+        # A source may have decayed since the last run, whose outputs are then the best there are.
+        damage = [
+            p for p in losses([*item.record.problems, *done.problems]) if p.code != "unreached"
+        ]
+        may_be_worse = step.kind == ORIGINALS or damage
+        kept = [self.folder.set_aside(o, _provenance(item)) for o in done.outputs if may_be_worse]
         refusals = [
             self.folder.install(output, waiting, _provenance(item)) for output in done.outputs
         ]
@@ -178,20 +172,21 @@ class _Run:
         installed = (
             output for output, refusal in zip(done.outputs, refusals, strict=True) if not refusal
         )
-        self._done[step] = Done(tuple(installed), (*done.problems, *filter(None, refusals)))
+        self._done[step] = Done(tuple(installed), (*done.problems, *filter(None, kept + refusals)))
 
     def _step_key(self, item: Item, step: Step) -> str:
         encoding = self.settings.encoding if step.kind == "pgn" else None
         return _key(item.seen.record, step, self.settings.include_deleted, encoding)
 
 
-def _singly(task: partial[list[list[Done]]]) -> list[list[Done]]:
-    """After a worker's death, each Sigma file of its task gets a try of its own."""
+def _in_halves(task: partial[list[list[Done]]]) -> list[list[Done]]:
+    """After a worker's death, its task is halved until the one Sigma file at fault is left."""
     listed, jobs, *rest = task.args
     if len(jobs) == 1:
         return [work.failed(jobs[0], _DIED)]
-    singles = [partial(work.work, listed, [job], *rest) for job in jobs]
-    return [dones for [dones] in in_order(singles, 1, if_fatal=_singly)]
+    half = len(jobs) // 2
+    halves = [partial(work.work, listed, some, *rest) for some in (jobs[:half], jobs[half:])]
+    return [dones for each in in_order(halves, 1, if_fatal=_in_halves) for dones in each]
 
 
 def _settled(item: Item, dones: Sequence[Done]) -> FileRecord:
@@ -211,7 +206,7 @@ def _settled(item: Item, dones: Sequence[Done]) -> FileRecord:
 
 def _provenance(item: Item) -> tuple[str, str]:
     """Where its file lay, and what it held: a source may move or change, but not both."""
-    return str(item.listed.path.absolute()), item.record.sha256 or ""
+    return str(item.listed.path.absolute()), item.seen.forks
 
 
 def _key(*facts: object) -> str:

@@ -1,6 +1,7 @@
 """The first pass: what each file on disk is, and what it holds. Nothing is written."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from sigmaconv.containers import Entry, Listed
 from sigmaconv.detection import Format
 from sigmaconv.errors import FormatError
 from sigmaconv.loading import load
-from sigmaconv.macfile import Data
+from sigmaconv.macfile import Data, MacFile
 from sigmaconv.migration.manifest import FileRecord, FileStatus
 from sigmaconv.problems import Problem, loss
 from sigmaconv.wording import encodable
@@ -27,6 +28,16 @@ class Seen(NamedTuple):
     names: tuple[str, ...]
     record: FileRecord
     is_library: bool = False
+    deleted: bool = False
+
+    @property
+    def forks(self) -> str:
+        return f"{self.record.sha256}{self.record.rsrc_sha256 or ''}"
+
+
+def forks_of(file: MacFile) -> str:
+    """The same as `Seen.forks`."""
+    return sha256(file.data) + (sha256(file.rsrc) if file.rsrc else "")
 
 
 def survey(listed: Listed, include_deleted: bool) -> list[Seen]:
@@ -78,15 +89,9 @@ def _seen(entry: Entry, format: Format | None, include_deleted: bool) -> Seen:
         status="converted" if format else _STATUS_OF.get(entry.role, "container"),
         problems=entry.problems,
     )
-    if not format:
-        return Seen(entry.path, record)
-    if format.is_library:
-        return Seen(entry.path, record, is_library=True)
-    try:
-        book = load(finding.sigma_file(entry, format, ""), include_deleted=include_deleted)
-    except FormatError:
-        return Seen(entry.path, record)  # The work will say why.
-    assert isinstance(book, Collection)
-    return Seen(
-        entry.path, replace(record, title=book.title, games=len(book), problems=book.problems)
-    )
+    if format and not format.is_library:
+        with suppress(FormatError):  # The work will say why.
+            book = load(finding.sigma_file(entry, format, ""), include_deleted=include_deleted)
+            assert isinstance(book, Collection)
+            record = replace(record, title=book.title, games=len(book), problems=book.problems)
+    return Seen(entry.path, record, bool(format and format.is_library), entry.role == "free")

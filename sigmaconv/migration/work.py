@@ -20,7 +20,7 @@ from sigmaconv.finding import SigmaFile
 from sigmaconv.loading import load
 from sigmaconv.migration.manifest import Output, Settings
 from sigmaconv.migration.plan import ORIGINALS, Job, Step
-from sigmaconv.migration.survey import sha256, unexpected
+from sigmaconv.migration.survey import forks_of, unexpected
 from sigmaconv.openings.model import Library
 from sigmaconv.problems import Problem, loss
 
@@ -39,23 +39,20 @@ def work(
     listed: Listed, jobs: Sequence[Job], settings: Settings, waiting: Path
 ) -> list[list[Done]]:
     """For each job, the result of each step. The outputs lie in `waiting`, under their paths."""
-    todo = {job.position: job for job in jobs}
-    results: dict[int, list[Done]] = {}
+    todo = {(job.names, job.forks): job for job in jobs}
+    wanted = {job.names for job in jobs}
+    results: dict[Job, list[Done]] = {}
     problem = loss("changed", "it changed during the run; run again")
     try:
-        seen = finding.sightings(listed, include_deleted=settings.include_deleted)
-        for position, (entry, format) in enumerate(seen):
-            if (job := todo.get(position)) and format and sha256(entry.file.data) == job.sha256:
-                results[position] = _do(
-                    finding.sigma_file(entry, format, ""), job, settings, waiting
-                )
-            if position == jobs[-1].position:
-                break
+        seen = finding.sightings(listed, include_deleted=settings.include_deleted, toward=wanted)
+        for entry, format in seen:
+            if format and (job := todo.pop((entry.path, forks_of(entry.file)), None)):
+                results[job] = _do(finding.sigma_file(entry, format, ""), job, settings, waiting)
     except OSError as error:
         if error.errno in DISK_FULL:
             raise
         problem = unexpected(error)
-    return [results.get(job.position) or failed(job, problem) for job in jobs]
+    return [results.get(job) or failed(job, problem) for job in jobs]
 
 
 def failed(job: Job, problem: Problem) -> list[Done]:

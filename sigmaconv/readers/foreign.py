@@ -13,12 +13,26 @@ _SIGNATURES = {
     rb"Scid\.s[ign]": "a Scid database",
 }
 _PGN = re.compile(rb'^\[[A-Z]\w* +"|\A\s*1\. ?[a-hN][a-h1-8]', re.MULTILINE)
+# Base64, uuencode, and the first line of BinHex that has lost its banner.
+_ATTACHMENT = re.compile(
+    rb"[\r\n](?:(?i:content-transfer-encoding: *base64)|begin [0-7]{3} |:[!-r]{63}[\r\n])"
+    rb"|\A(?:begin [0-7]{3} |:[!-r]{63}[\r\n])"
+)
 
 
 def signature(file: MacFile) -> str | None:
     """The kind of file, if it starts as a well-known one does."""
     start = file.data[:16]
     return next((kind for magic, kind in _SIGNATURES.items() if re.match(magic, start, re.S)), None)
+
+
+def hiding_place(file: MacFile) -> str | None:
+    """What it is, if it may be or hold a part of a Sigma file."""
+    if b"\xb7CMP" in file.data[-4096:]:
+        return "the resource fork of a version 4 collection; put it beside its NAME as NAME.rsrc"
+    if b"\0" not in file.data[:4096] and _ATTACHMENT.search(file.data):
+        return "a text with an attachment, which was not opened; save that with a mail program"
+    return None
 
 
 def describe(file: MacFile) -> str:
@@ -37,8 +51,8 @@ def describe(file: MacFile) -> str:
         )
     if b"\0" not in start and re.match(rb'\s*[\[{]\s*[{"]', start):
         return "it looks like JSON; sigmaconv reads only its own, and only if named as an input"
-    if b"\xb7CMP" in file.data[-4096:]:
-        return "the resource fork of a version 4 collection; put it beside its NAME as NAME.rsrc"
+    if hidden := hiding_place(file):
+        return hidden
     if not re.search(rb"[\x00-\x08\x0e-\x19]", start):
         return "not a Sigma Chess file: it looks like text"
     kind = f"a Mac file of type {file.type!r}" if file.type else "binary data of an unknown kind"

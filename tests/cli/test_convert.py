@@ -9,7 +9,7 @@ import pytest
 from sigmaconv.macfile import MacFile
 from sigmaconv.version import VERSION
 from tests.containers.builders import appledouble, mac_file, macbinary, zip_of
-from tests.fixtures import TUTORIAL, collection, note, record
+from tests.fixtures import TUTORIAL, collection, note, overwritten, record
 
 COMMAND = [sys.executable, "-m", "sigmaconv"]
 DAMAGED = collection(record("A"), record("B", bits=bytes.fromhex("c5100080")))
@@ -74,6 +74,11 @@ def test_what_cannot_be_converted_gets_one_clear_line_and_no_file(run, content, 
 def test_wrong_arguments_are_exit_2(run, arguments):
     assert run(TUTORIAL, *arguments.split()).exit_code == 2
     assert list(Path().iterdir()) == []
+
+
+def test_an_archive_whose_members_are_all_locked_is_not_called_empty(run):
+    locked = overwritten(zip_of({"a": record()}), 6, b"\1")
+    assert run("-", input=locked).stderr.startswith("error: a: is locked with a password")
 
 
 def test_a_damaged_game_costs_only_itself_and_is_named(run):

@@ -124,7 +124,7 @@ def tar_of(members, format=tarfile.GNU_FORMAT):
             info = tarfile.TarInfo(name)
             if isinstance(data, str):
                 info.type, info.linkname, data = tarfile.SYMTYPE, data, b""
-            info.size, info.mtime = len(data), seconds(MODIFIED, 1970)
+            info.size, info.mtime = len(data), int(MODIFIED.timestamp())
             archive.addfile(info, io.BytesIO(data))
     return stream.getvalue()
 

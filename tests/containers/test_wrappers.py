@@ -63,6 +63,12 @@ def test_every_binhex_file_in_a_mail_is_found():
     assert files(entries(mail)) == [UNDATED, other]
 
 
+@pytest.mark.parametrize("mark", [b">", b"> ", b"> > "])
+def test_binhex_may_be_quoted(mark):
+    member = only_file(entries(b"She wrote:\n" + mark + build.binhex(FILE, b"\n" + mark)))
+    assert (member.file, member.problems) == (UNDATED, ())
+
+
 def test_binhex_mailed_in_parts_is_joined():
     lines = build.binhex(FILE).split(b"\n")
     lines[5:5] = [b"--- end of part 1 ---", b"From: a friend", b"", b"---"]

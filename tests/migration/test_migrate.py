@@ -3,19 +3,22 @@ import errno
 import hashlib
 import json
 import os
+import re
 import subprocess
 import sys
 import time
 from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 import sigmaconv
+from sigmaconv.containers import zip as zip_module
 from sigmaconv.migration import plan, survey, work
-from tests.containers.builders import binhex, mac_file, macbinary, zip_of
+from tests.containers.builders import MODIFIED, binhex, hfs, mac_file, macbinary, tar_of, zip_of
 from tests.corpus import corpus
-from tests.fixtures import collection, note, record
+from tests.fixtures import collection, note, overwritten, record
 from tests.openings.test_libraries import LIBRARY
 
 BOOK = collection(record(), title="=1+1")
@@ -146,6 +149,88 @@ def test_loops_pipes_and_videos_cost_nothing(source, tmp_path):
         "other",
     ]
     assert (files["disks/video"].size, files["disks/video"].sha256) == (4 << 30, None)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
+def test_a_pipe_or_a_dead_link_among_the_sources_costs_only_itself(source, tmp_path):
+    (source / "dead").symlink_to("nowhere")
+    os.mkfifo(source / "pipe")
+    found = statuses(sigmaconv.migrate(source.iterdir(), tmp_path / "out"))
+    assert [found[name] for name in ("dead", "pipe", "book.gc5")].count("failed") == 2
+    with pytest.raises(FileNotFoundError):
+        sigmaconv.migrate(source / "mistyped", tmp_path / "out")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"From: a friend\nContent-Transfer-Encoding: base64\n\nBQBNaW5l\n",
+        b"begin 644 Games\n#!0!-\n`\nend\n",
+        binhex(WRAPPED, banner=b"Here it is"),
+        b"\0\0\1\0" + bytes(300) + b"\xb7CMP" + bytes(20),
+        bytes(5000),
+    ],
+    ids=["Base64", "uuencode", "BinHex without a banner", "a lone fork", "too large"],
+)
+def test_a_file_that_could_hide_one_of_sigmas_gets_a_warning(data, source, run, monkeypatch):
+    monkeypatch.setattr("sigmaconv.finding.LARGEST_SCANNED", 4999)
+    (source / "odd").write_bytes(data)
+    for command in ["migrate", source, "-o", "out", "-j1"], [source, "-o", "out.json"]:
+        assert re.search(r"^warning: .*disks/odd: ", run(*command).stderr, re.MULTILINE)
+
+
+def test_sources_are_unique_where_names_repeat(tmp_path):
+    for folder, data in ("a", BOOK), ("b", WRAPPED.data):
+        (tmp_path / folder / "disk").mkdir(parents=True)
+        (tmp_path / folder / "disk" / "Games").write_bytes(data)
+    (tmp_path / "mail").write_bytes(binhex(WRAPPED) + binhex(replace(WRAPPED, data=record())))
+    sources = [tmp_path / name for name in ("a/disk", "b/disk", "mail")]
+    manifest = sigmaconv.migrate(sources, tmp_path / "out")
+    assert [(r.source, r.status, r.duplicate_of) for r in manifest.files] == [
+        ("disk/Games", "converted", None),
+        ("disk (2)/Games", "converted", None),
+        ("mail", "container", None),
+        ("mail/A/B", "duplicate", "disk (2)/Games"),
+        ("mail/A/B (2)", "converted", None),
+    ]
+    assert manifest.sources == tuple(map(str, sources))
+
+
+def test_a_live_file_is_converted_rather_than_its_deleted_copy(tmp_path):
+    image = hfs()
+    (tmp_path / "a.dsk").write_bytes(overwritten(image, len(image) - 20_480, BOOK))
+    (tmp_path / "b").write_bytes(BOOK)
+    manifest = sigmaconv.migrate(tmp_path, tmp_path / "out", include_deleted=True)
+    assert [(r.status, r.mac_name) for r in manifest.files if r.format == "gc5"] == [
+        ("duplicate", mock.ANY),
+        ("converted", "b"),
+    ]
+
+
+def test_each_member_of_a_large_archive_is_unpacked_once_a_pass(tmp_path, monkeypatch):
+    (tmp_path / "x").write_bytes(zip_of({f"{n}": record(f"P{n}") for n in range(200)}))
+    monkeypatch.setattr(zip_module, "_read", unpack := mock.Mock(wraps=zip_module._read))
+    manifest = sigmaconv.migrate(tmp_path / "x", tmp_path / "out", formats="pgn")
+    assert (list(statuses(manifest).values()).count("converted"), unpack.call_count) == (200, 400)
+
+
+def test_a_source_that_has_decayed_does_not_cost_the_earlier_rescue(tmp_path):
+    whole, out = collection(record("A"), record("B")), tmp_path / "out"
+    for data in whole, whole[:-30], whole[:-30]:
+        (tmp_path / "x").write_bytes(data)
+        sigmaconv.migrate(tmp_path / "x", out, formats="pgn", originals=True)
+    assert (out / "originals/x").read_bytes() == whole[:-30]
+    assert [path.read_bytes() for path in out.glob("earlier/*/originals/x")] == [whole]
+    assert [path.read_text().count("Nc6") for path in out.glob("earlier/*/x.pgn")] == [2]
+    assert "<b>1</b> games" in (out / "index.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs TZ")
+def test_a_date_in_a_tar_reaches_the_output_in_any_time_zone(tmp_path):
+    (tmp_path / "x").write_bytes(tar_of({"Games": BOOK}))
+    command = [sys.executable, "-m", "sigmaconv", "migrate", "x", "-o", "out", "--to", "pgn", "-j1"]
+    subprocess.run(command, cwd=tmp_path, env=os.environ | {"TZ": "PST8PDT"}, check=True)
+    assert (tmp_path / "out/x/Games.pgn").stat().st_mtime == MODIFIED.timestamp()
 
 
 def test_an_output_folder_inside_the_source_is_not_read(source):
