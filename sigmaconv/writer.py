@@ -5,6 +5,7 @@ from itertools import accumulate
 from typing import Any
 
 import chess
+from construct import ConstructError
 
 from sigmaconv.errors import FormatError
 from sigmaconv.model import HEADER_TEXTS, Game, Header, Result
@@ -13,7 +14,7 @@ from sigmaconv.moves.positions import castling_flags
 from sigmaconv.moves.squares import to_0x88
 from sigmaconv.problems import Problem, loss
 from sigmaconv.schemas import v5
-from sigmaconv.schemas.common import ENCODING, NO_ELO, RESULT_CODES, TEXT, parse
+from sigmaconv.schemas.common import ENCODING, NO_ELO, RESULT_CODES, TEXT
 from sigmaconv.schemas.v5 import MOST_GAMES
 from sigmaconv.spelling import fitted
 from sigmaconv.wording import with_newlines
@@ -49,9 +50,12 @@ def header_and_map(
 
 def is_our_header(start: bytes) -> bool:
     """Sigma grows its map and its file in steps, and leaves memory in the header's padding."""
-    header = parse(v5.HEADER, start)
-    ours = header and {**header, **_offsets(header.game_count, header.game_bytes)}
-    return bool(ours) and ours["file_size"] < 1 << 32 and start.startswith(v5.HEADER.build(ours))
+    try:
+        header = v5.HEADER.parse(start)
+        ours = v5.HEADER.build({**header, **_offsets(header.game_count, header.game_bytes)})
+    except ConstructError:
+        return False
+    return start.startswith(ours)
 
 
 def _offsets(games: int, game_bytes: int) -> dict[str, int]:

@@ -203,6 +203,11 @@ def test_only_our_own_sigma_files_are_replaced(original, format, tmp_path):
     assert sigmaconv.convert(TUTORIAL, target, format).games == 24
 
 
+def test_any_other_binary_file_is_replaced(tmp_path):
+    (tmp_path / "x.pgn").write_bytes(b"x" * 99 + bytes(2000))
+    assert sigmaconv.write(Game(), tmp_path / "x.pgn").games == 1
+
+
 def test_a_disk_is_no_output(tmp_path, monkeypatch):
     assert not destination.is_device(Path("/dev/no-such-disk"))
     monkeypatch.setattr(Path, "is_block_device", lambda path: True)
