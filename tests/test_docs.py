@@ -44,6 +44,14 @@ def test_every_field_of_the_manifest_is_documented():
     assert [name for name in names if f"`{name}`" not in page("docs/migration.md")] == []
 
 
+def test_every_problem_code_is_documented():
+    source = "".join(map(page, (ROOT / "sigmaconv").rglob("*.py")))
+    used = set(re.findall(r'\b(?:loss|lose|warning|warn|UnopenedError)\(\s*"(\w+)"', source))
+    documented = set(re.findall(r"`(\w+)`", page("docs/problems.md") + page("docs/containers.md")))
+    # These two only sum others up, in the text of a `SigmaWarning`.
+    assert used - documented == {"attention", "more"}
+
+
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links_lead_to_files(path):
     text = re.sub(r"`[^`]*`", "", page(path))
