@@ -20,9 +20,9 @@ from sigmaconv.finding import Input, SigmaFile
 from sigmaconv.loading import load
 from sigmaconv.model import Game, uniquely_numbered
 from sigmaconv.openings.model import Library
-from sigmaconv.originals import why_protected
 from sigmaconv.origins import Origin
 from sigmaconv.problems import Problem, Progress, announce, loss, losses, warning, within
+from sigmaconv.protection import why_protected
 from sigmaconv.readers.checking import checked
 from sigmaconv.readers.records import batches_of
 from sigmaconv.selection import Filters, selection

@@ -80,9 +80,7 @@ def sightings(
             yield from _salvaged(entry)
         elif entry.role != "file":
             yield entry, None
-        elif format := mangled.format_of(entry.file) or detection.identify(
-            entry.file, json_too=is_named
-        ):
+        elif format := _format_of(entry.file, json_too=is_named):
             if format is detection.GC5 and salvage.has_another_collection(entry.file):
                 yield from _salvaged(entry)
             else:
@@ -93,6 +91,10 @@ def sightings(
             yield _looked_past(entry, _NOT_SCANNED), None
         else:
             yield from _salvaged(entry)
+
+
+def _format_of(file: MacFile, *, json_too: bool) -> Format | None:
+    return mangled.format_of(file) or detection.identify(file, json_too=json_too)
 
 
 def _salvaged(entry: Entry) -> Iterator[Sighting]:

@@ -26,7 +26,7 @@ _ADVICE = "if the original still exists, copy it again in binary mode, or inside
 _WINDOWS = {ord(bytes([b]).decode("cp1252", "ignore") or chr(b)): b for b in range(0x80, 0xA0)}
 
 
-class Diagnosis(NamedTuple):
+class _Diagnosis(NamedTuple):
     cause: str
     format: Format
     best: MacFile | None
@@ -59,7 +59,7 @@ def read(file: MacFile, *arguments: object) -> Contents | Library:
     return replace(found, problems=(loss("text_mode", message), *found.problems))
 
 
-def _diagnose(file: MacFile) -> Diagnosis | None:
+def _diagnose(file: MacFile) -> _Diagnosis | None:
     sample = file.data[:_SAMPLE_BYTES].removeprefix(codecs.BOM_UTF8)
     by_magic = next((format for magic, format in _MAGIC.items() if sample.startswith(magic)), None)
     if not (by_magic or (b"\0" in sample and len(file.data) <= _LARGEST_WITHOUT_MAGIC)):
@@ -67,14 +67,14 @@ def _diagnose(file: MacFile) -> Diagnosis | None:
     is_utf8 = not sample.isascii() and _is_utf8(sample)
     if by_magic and is_utf8 and "\ufffd".encode() in sample:
         cause = "it was re-encoded as UTF-8, which destroyed half of its bytes"
-        return Diagnosis(cause, by_magic, None)
+        return _Diagnosis(cause, by_magic, None)
     single = sample.replace(b"\r\n", b"")
     if not is_utf8 and (b"\n" not in sample or (b"\r" in single and b"\n" in single)):
         return None
     return _best_explanation(file, is_utf8)
 
 
-def _best_explanation(file: MacFile, is_utf8: bool) -> Diagnosis | None:
+def _best_explanation(file: MacFile, is_utf8: bool) -> _Diagnosis | None:
     """A suspicion counts if undoing it makes more games whole, or if nothing else explains them."""
     most = _health(file)
     if most.whole == 1:
@@ -87,7 +87,7 @@ def _best_explanation(file: MacFile, is_utf8: bool) -> Diagnosis | None:
         if (health := _health(replace(file, data=undone))) > most:
             cause, best, most = suspicion, replace(file, data=undone), health
     format = detection.by_certain_signs(best) if cause else None
-    return format and Diagnosis(cause, format, best)
+    return format and _Diagnosis(cause, format, best)
 
 
 def _has_only_feeds(data: bytes) -> bool:

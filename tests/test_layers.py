@@ -10,7 +10,7 @@ LAYERS = """
     __init__
     migration
     api summary
-    loading originals
+    loading protection
     collection finding
     mangled
     detection export

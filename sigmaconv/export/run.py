@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, fields
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import PurePath
 from typing import Any, BinaryIO
@@ -89,12 +89,13 @@ class Export:
                 message = f"--{option.name.replace('_', '-')} has no effect on {self.format}"
                 self.problems.append(warning("unused_option", message))
 
+    @cached_property
     def _header(self) -> Header:
         """The first that says anything: a single game has none."""
         return next((s.header for s in self.sources if s.header != Header()), Header())
 
     def _warn_of_dropped_header(self, source: Source) -> None:
-        header, first = source.header, self._header()
+        header, first = source.header, self._header
         kept, why = self._exporter.header_in_games, f"{self.format} has no place for it"
         if not kept:
             kept = tuple(n for n in HEADER_TEXTS if getattr(header, n) == getattr(first, n))
@@ -113,7 +114,7 @@ class Export:
             del self._for_output[of_files:]
             pieces = parts.next_pieces(self._count)
             part = Part(
-                header=self._header(),
+                header=self._header,
                 source_format=first.format,
                 number=parts.number,
                 name_of=parts.name_of,

@@ -158,12 +158,8 @@ class _Run:
         return Job(item.seen.names, item.seen.forks, item.record.modified, steps)
 
     def _install(self, item: Item, step: Step, done: Done, waiting: Path) -> None:
-        # A source may have decayed since the last run, whose outputs are then the best there are.
-        damage = [
-            p for p in losses([*item.record.problems, *done.problems]) if p.code != "unreached"
-        ]
-        may_be_worse = step.kind == ORIGINALS or damage
-        kept = [self.folder.set_aside(o, _provenance(item)) for o in done.outputs if may_be_worse]
+        at_risk = done.outputs if _may_be_worse(item, step, done) else ()
+        kept = [self.folder.set_aside(output, _provenance(item)) for output in at_risk]
         refusals = [
             self.folder.install(output, waiting, _provenance(item)) for output in done.outputs
         ]
@@ -187,6 +183,12 @@ def _in_halves(task: partial[list[list[Done]]]) -> list[list[Done]]:
     half = len(jobs) // 2
     halves = [partial(work.work, listed, some, *rest) for some in (jobs[:half], jobs[half:])]
     return [dones for each in in_order(halves, 1, if_fatal=_in_halves) for dones in each]
+
+
+def _may_be_worse(item: Item, step: Step, done: Done) -> bool:
+    """A source may have decayed since the last run, whose outputs are then the best there are."""
+    lost = losses([*item.record.problems, *done.problems])
+    return step.kind == ORIGINALS or any(problem.code != "unreached" for problem in lost)
 
 
 def _settled(item: Item, dones: Sequence[Done]) -> FileRecord:
