@@ -153,6 +153,12 @@ def migration() -> None:
     ratio(
         "time with nothing to do against the first", [again.seconds], [runs[1].seconds], "under 0.2"
     )
+    zips = [shutil.make_archive(f"in-{files}", "zip", f"in-{files}") for files in (1000, 10_000)]
+    few, many = (run(*SIGMACONV, "migrate", each, "-o", f"{each}-out") for each in zips)
+    show(
+        "10,000 files in one zip", f"{many.seconds:.1f} s, {many.megabytes:.0f} MB", "under 300 MB"
+    )
+    ratio("time against 1,000 in one zip", [many.seconds], [few.seconds], "at most 11")
 
 
 def agreement() -> None:
