@@ -9,8 +9,7 @@ import click
 
 from sigmaconv import api
 from sigmaconv.cli import arguments, terminal
-from sigmaconv.cli.info import info
-from sigmaconv.cli.program import Program
+from sigmaconv.cli.program import Program, subcommand
 from sigmaconv.errors import SigmaError
 from sigmaconv.exporters import FORMATS
 from sigmaconv.exporters.base import Diagrams, Notation
@@ -87,7 +86,7 @@ def main(files: Sequence[str], output: str | None, quiet: bool, **options: Any) 
     if output is None and len(files) > 1 and not Path(last := files[-1]).exists() and last != "-":
         raise SigmaError(f"{last}: no such file or directory; to write it, use -o {last}")
     if output is None and arguments.binary(sys.stdout).isatty():
-        status: int = click.get_current_context().invoke(info, files=files)
+        status: int = click.get_current_context().invoke(subcommand("info"), files=files)
         if status != terminal.FAILED:
             terminal.show(err=True)
             terminal.show(

@@ -18,6 +18,12 @@ SUBCOMMANDS = ("info", "migrate")
 INTERRUPTED, BROKEN_PIPE, TERMINATED = 130, 141, 143  # As a shell reports these signals.
 
 
+def subcommand(name: str) -> click.Command:
+    """Imported only now, so that a conversion does not wait for it."""
+    command: click.Command = getattr(import_module(f"{__package__}.{name}"), name)
+    return command
+
+
 class Program(click.Command):
     """Not a `click.Group`, whose help would hide the options of the conversion."""
 
@@ -31,8 +37,7 @@ class Program(click.Command):
         extra["help_option_names"] = ["-h", "--help"]
         if args and args[0] in SUBCOMMANDS:
             name = args[0]
-            command: click.Command = getattr(import_module(f"{__package__}.{name}"), name)
-            return command.make_context(f"{info_name} {name}", args[1:], parent, **extra)
+            return subcommand(name).make_context(f"{info_name} {name}", args[1:], parent, **extra)
         return super().make_context(info_name, args, parent, **extra)
 
     def invoke(self, ctx: click.Context) -> None:

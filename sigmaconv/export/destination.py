@@ -1,7 +1,6 @@
 """Where output goes: files that appear whole or not at all, or a stream."""
 
 import os
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
@@ -89,19 +88,29 @@ def staged(target: Path, why_protected: Callable[[Path], str | None]) -> Iterato
         for name in staging.names:
             _move(waiting / name, target.parent / name)
     finally:
-        shutil.rmtree(waiting, ignore_errors=True)
+        _remove(waiting)
 
 
 @contextmanager
 def held_back(stream: BinaryIO) -> Iterator[BinaryIO]:
     """What is written reaches `stream` only on success."""
-    from tempfile import TemporaryFile  # Slow to import, and seldom needed.
+    from shutil import copyfileobj  # Slow to import, and seldom needed.
+    from tempfile import TemporaryFile
 
     with TemporaryFile() as waiting:
         yield waiting
         waiting.seek(0)
-        shutil.copyfileobj(waiting, stream)
+        copyfileobj(waiting, stream)
     stream.flush()
+
+
+def _remove(folder: Path) -> None:
+    try:
+        folder.rmdir()
+    except OSError:
+        from shutil import rmtree  # Slow to import, and the folder is mostly empty by now.
+
+        rmtree(folder, ignore_errors=True)
 
 
 def _move(new: Path, final: Path) -> None:
@@ -110,7 +119,7 @@ def _move(new: Path, final: Path) -> None:
             _move(picture, final / picture.name)
     else:
         with suppress(OSError):
-            shutil.copymode(final, new)
+            new.chmod(final.stat().st_mode & 0o7777)
         new.replace(final)
 
 

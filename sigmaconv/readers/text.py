@@ -18,12 +18,14 @@ def fill_runs(length: int) -> bytes:
 
 FILLER = re.compile(rb"(?:%s|\x00|%s)++" % (fill_runs(8), _SLOGAN))
 _FILLER_IN_TEXT = re.compile(FILLER.pattern.decode(ENCODING))
+_IN_ANY_FILLER = FILL_BYTES.decode(ENCODING) + "="
 CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 
 
 def mend(stored: str) -> tuple[str, int]:
     """The text with `\\n` for each line end and a mark for each hole, and the bytes lost."""
-    lost = sum(map(len, _FILLER_IN_TEXT.findall(stored)))
+    is_suspect = any(char in stored for char in _IN_ANY_FILLER)  # Far quicker than the pattern.
+    lost = sum(map(len, _FILLER_IN_TEXT.findall(stored))) if is_suspect else 0
     if lost:
         stored = _FILLER_IN_TEXT.sub(lambda hole: f"[{counted(len(hole[0]), 'byte')} lost]", stored)
     return with_newlines(stored), lost

@@ -7,11 +7,12 @@ from sigmaconv.model import GLYPHS
 from sigmaconv.readers.draft import Draft, Note
 from sigmaconv.readers.text import CONTROLS, FILLER, readable_runs
 from sigmaconv.schemas import v5
-from sigmaconv.schemas.common import TEXT, parse
+from sigmaconv.schemas.common import TEXT, Memo, parse
 
 MOST_PLIES = 1023
 _LONGEST_HEAD = 5
 _FIRST_BYTE = re.compile(rb"[\x40-\x43\x80-\x83\xc0-\xc3]")  # A flag set, and nothing reserved.
+_HEADS = Memo(lambda data: parse(v5.ANNOTATION_HEAD, data))
 
 
 class Entry(NamedTuple):
@@ -23,11 +24,7 @@ class Entry(NamedTuple):
 
 def entry_at(data: bytes, at: int) -> Entry | None:
     """The entry that starts here, if one can. Its end may lie past the data's."""
-    head = (
-        parse(v5.ANNOTATION_HEAD, data[at : at + _LONGEST_HEAD])
-        if _FIRST_BYTE.match(data, at)
-        else None
-    )
+    head = _HEADS[data[at : at + _LONGEST_HEAD]] if _FIRST_BYTE.match(data, at) else None
     if head is None:
         return None
     text_start = at + 2 + head.has_glyph + 2 * head.has_text
