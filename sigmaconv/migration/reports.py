@@ -14,6 +14,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sigmaconv.errors import SigmaError
+from sigmaconv.finding import LOOKED_PAST
 from sigmaconv.migration.folder import Folder
 from sigmaconv.migration.manifest import SCHEMA_VERSION, FileRecord, Manifest, Output, plain
 from sigmaconv.migration.work import file_sha256
@@ -111,9 +112,13 @@ def index_html(manifest: Manifest) -> Iterable[str]:
         manifest=manifest,
         totals=Counter(record.status for record in manifest.files),
         games=sum(map(_games_written, written)),
-        attention=[record for record in manifest.files if record.needs_attention],
+        attention=list(filter(_deserves_a_look, manifest.files)),
         outputs_of={record.source: record.outputs for record in written},
     )
+
+
+def _deserves_a_look(record: FileRecord) -> bool:
+    return record.needs_attention or any(p.code == LOOKED_PAST for p in record.problems)
 
 
 def _games_written(record: FileRecord) -> int:

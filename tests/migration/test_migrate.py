@@ -177,6 +177,7 @@ def test_a_file_that_could_hide_one_of_sigmas_gets_a_warning(data, source, run, 
     (source / "odd").write_bytes(data)
     for command in ["migrate", source, "-o", "out", "-j1"], [source, "-o", "out.json"]:
         assert re.search(r"^warning: .*disks/odd: ", run(*command).stderr, re.MULTILINE)
+    assert "<h3>disks/odd " in Path("out/index.html").read_text(encoding="utf-8")
 
 
 def test_sources_are_unique_where_names_repeat(tmp_path):
