@@ -1,9 +1,9 @@
-"""JSON as editors save it, checked value by value, with the place of any mistake."""
+"""JSON text: laid out for editors, and read back value by value, with the place of any mistake."""
 
 import difflib
 import json
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NoReturn, TypeVar
 
 import chess
@@ -24,6 +24,14 @@ _KINDS = {
     dict: "an object",
     type(None): "null",
 }
+
+
+def list_member(key: str, items: Iterable[str]) -> Iterator[str]:
+    """A further member of an object: a list of encoded `items`, one to a line."""
+    yield f',\n "{key}": ['
+    for index, item in enumerate(items):
+        yield f"{',' if index else ''}\n  {item}"
+    yield "]"
 
 
 def is_json(file: MacFile) -> bool:

@@ -138,6 +138,11 @@ def is_vouched(game: object) -> bool:
     return hasattr(game, "_vouched")
 
 
+def first_ply(game: Game) -> int:
+    """How many half-moves lie before its start, going by the move number of its set-up."""
+    return game.board(0).ply() if game.fen else 0
+
+
 def numbered(ply: int, san: str) -> str:
     """Such as `3. Bb5` or `3... a6`, for the move made after `ply` half-moves."""
     return f"{ply // 2 + 1}{'...' if ply % 2 else '.'} {san}"

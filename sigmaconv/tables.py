@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from sigmaconv.dates import year_of
-from sigmaconv.model import Game, HeadingType, Move, Result, Status, line_of
+from sigmaconv.model import Game, HeadingType, Move, Result, Status, first_ply, line_of
 
 OPENING_PLIES = 6
 _SCORES = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
@@ -54,7 +54,7 @@ def moves_table(games: Iterable[Game], max_ply: int | None, with_fen: bool) -> p
     numbers, first_plies, lines, fens = [], [], [], list[str]()
     for game in games:
         numbers.append(game.number)
-        first_plies.append(game.board(0).ply() if game.fen else 0)
+        first_plies.append(first_ply(game))
         lines.append(game.moves[:max_ply])
         if with_fen:
             fens += _fens(game.board(0), lines[-1])

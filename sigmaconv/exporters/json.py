@@ -6,7 +6,7 @@ from dataclasses import asdict, fields
 from operator import attrgetter
 
 from sigmaconv.exporters.base import Exporter, Part
-from sigmaconv.jsontext import SCHEMA_VERSION
+from sigmaconv.jsontext import SCHEMA_VERSION, list_member
 from sigmaconv.model import Game, Header, Move
 from sigmaconv.problems import Problem
 
@@ -26,8 +26,8 @@ class JsonExporter(Exporter[str]):
     def assemble(self, pieces: Iterable[str], part: Part) -> Iterator[str]:
         front = {"schema": SCHEMA_VERSION, "format": part.source_format, **asdict(part.header)}
         yield _encode(front).removesuffix("}")
-        yield from _list("games", pieces)
-        yield from _list("problems", (_encode(asdict(problem)) for problem in part.problems))
+        yield from list_member("games", pieces)
+        yield from list_member("problems", (_encode(asdict(problem)) for problem in part.problems))
         yield "}\n"
 
 
@@ -40,13 +40,6 @@ class JsonLinesExporter(Exporter[str]):
 
     def assemble(self, pieces: Iterable[str], part: Part) -> Iterator[str]:
         yield from pieces
-
-
-def _list(key: str, items: Iterable[str]) -> Iterator[str]:
-    yield f',\n "{key}": ['
-    for index, item in enumerate(items):
-        yield f"{',' if index else ''}\n  {item}"
-    yield "]"
 
 
 def _game(game: Game, values: dict[str, object], line_break: str) -> str:

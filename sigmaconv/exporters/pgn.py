@@ -7,7 +7,7 @@ from functools import cache
 from sigmaconv.exporters.base import Exporter, Options, Part
 from sigmaconv.exporters.pgn_text import WIDTH, PgnText, movetext
 from sigmaconv.exporters.remarks import remarks
-from sigmaconv.model import GLYPHS, HEADER_TEXTS, Game, Header, numbered, pgn_tags
+from sigmaconv.model import GLYPHS, HEADER_TEXTS, Game, Header, first_ply, numbered, pgn_tags
 from sigmaconv.problems import Problem, warning
 
 LICHESS_GAMES, LICHESS_CHARACTERS, LICHESS_PLIES = 64, 100_000, 600
@@ -94,7 +94,7 @@ class PgnExporter(Exporter[Entry]):
         if opening:
             yield self.text.comment("\n\n".join(opening), problems)
         needs_number = True
-        for ply, move in enumerate(game.moves, start=_first_ply(game)):
+        for ply, move in enumerate(game.moves, start=first_ply(game)):
             yield numbered(ply, move.san) if needs_number or not ply % 2 else move.san
             if move.nag:
                 yield f"${move.nag}"
@@ -102,10 +102,6 @@ class PgnExporter(Exporter[Entry]):
                 yield self.text.comment(move.comment, problems)
             needs_number = bool(move.comment or move.nag)
         yield game.result
-
-
-def _first_ply(game: Game) -> int:
-    return game.board(0).ply() if game.fen else 0
 
 
 def _prefaced(moves: str, preface: str) -> str:

@@ -15,6 +15,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sigmaconv.errors import SigmaError
 from sigmaconv.finding import LOOKED_PAST
+from sigmaconv.jsontext import list_member
 from sigmaconv.migration.folder import Folder
 from sigmaconv.migration.manifest import SCHEMA_VERSION, FileRecord, Manifest, Output, plain
 from sigmaconv.migration.work import file_sha256
@@ -64,10 +65,9 @@ def manifest_json(manifest: Manifest) -> Iterable[str]:
     encoder = json.JSONEncoder(ensure_ascii=False, default=plain)
     front = {"schema": SCHEMA_VERSION, **plain(manifest)}
     del front["files"]
-    yield f'{encoder.encode(front).removesuffix("}")},\n "files": ['
-    for index, record in enumerate(manifest.files):
-        yield f"{',' if index else ''}\n  {encoder.encode(record)}"
-    yield "]}\n"
+    yield encoder.encode(front).removesuffix("}")
+    yield from list_member("files", map(encoder.encode, manifest.files))
+    yield "}\n"
 
 
 def manifest_csv(manifest: Manifest) -> Iterable[str]:

@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 import chess
 
-from sigmaconv.jsontext import SCHEMA_VERSION, Node, documents, has_key, is_json
+from sigmaconv.jsontext import SCHEMA_VERSION, Node, documents, has_key, is_json, list_member
 from sigmaconv.macfile import MacFile
 from sigmaconv.moves.packed import play
 from sigmaconv.openings.model import Branch, Library, Position, Unreached
@@ -27,8 +27,7 @@ def library_json(library: Library, problems: Sequence[Problem]) -> Iterator[str]
         "problems": problems,
     }
     for key, values in lists.items():
-        lines = (f"\n  {json.dumps(asdict(value), ensure_ascii=False)}" for value in values)
-        yield f',\n "{key}": [{",".join(lines)}]'
+        yield from list_member(key, (json.dumps(asdict(v), ensure_ascii=False) for v in values))
     yield "}\n"
 
 

@@ -6,7 +6,7 @@ from itertools import chain, compress, count, islice
 from operator import add, ne
 
 from sigmaconv.problems import Problem, loss
-from sigmaconv.readers.records import NOWHERE, Extent, Records
+from sigmaconv.readers.records import NOWHERE, Extent, Records, Stored
 from sigmaconv.readers.text import is_padding
 from sigmaconv.wording import counted
 
@@ -53,23 +53,26 @@ def _fill_holes(records: Records, holes: list[int], room: range, first: int) -> 
 
 def _mend_short_sizes(records: Records) -> Iterator[Problem]:
     """Where the map gives a record too few bytes, its own sizes count, if it is then whole."""
-    data, format = records.data, records.format
-    odd = (i for i in _before_gaps(records) if not format.adds_up(records.stored(i).data))
-    for index in islice(odd, FEW_HOLES):
-        stored = records.stored(index)
-        limit = min((at for at in records.positions if at > stored.position), default=len(data))
-        position, size = next(
-            iter(format.scan(data, stored.position, min(limit, len(data)))), (0, 0)
-        )
-        if position == stored.position and size > stored.size:
-            [game] = format.decode(
-                [stored._replace(size=size, data=data[position : position + size])]
-            )
-            if game.status == "ok":
-                records.sizes[index] = size
-                records.recovered.add(index)
-                message = f"the map is damaged at game {stored.number}, which was found by scanning"
-                yield loss("damaged_map", message)
+    before_gaps = map(records.stored, _before_gaps(records))
+    odd = (stored for stored in before_gaps if not records.format.adds_up(stored.data))
+    for stored in islice(odd, FEW_HOLES):
+        if size := _size_if_whole(records, stored):
+            records.sizes[stored.number - 1] = size
+            records.recovered.add(stored.number - 1)
+            message = f"the map is damaged at game {stored.number}, which was found by scanning"
+            yield loss("damaged_map", message)
+
+
+def _size_if_whole(records: Records, stored: Stored) -> int | None:
+    """Of a longer record at the same position, which ends before the next that is listed."""
+    data = records.data
+    limit = min(chain((at for at in records.positions if at > stored.position), [len(data)]))
+    position, size = next(iter(records.format.scan(data, stored.position, limit)), (0, 0))
+    if position != stored.position or size <= stored.size:
+        return None
+    longer = stored._replace(size=size, data=data[position : position + size])
+    [game] = records.format.decode([longer])
+    return size if game.status == "ok" else None
 
 
 def _before_gaps(records: Records) -> Iterator[int]:

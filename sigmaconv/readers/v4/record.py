@@ -59,7 +59,11 @@ def declared_size(data: Data, position: int) -> int | None:
 
 
 def size_adds_up(record: bytes) -> bool:
-    return declared_size(record, 0) in (len(record), len(record) - 1)
+    return _declares(record, len(record))
+
+
+def _declares(record: bytes, size: int) -> bool:
+    return declared_size(record, 0) in (size, size - 1)
 
 
 RECORDS = RecordFormat(decode_records, decode_tags, scan, size_adds_up)
@@ -87,7 +91,7 @@ def _decode(stored: Stored, *, tags_only: bool = False) -> Game:
 def _packets(stored: Stored, draft: Draft) -> dict[bytes, Packet]:
     """The known packets. After a destroyed head, go on at the next known one."""
     data, packets, at = stored.data, {}, 0
-    if declared_size(data, 0) not in (stored.size, stored.size - 1):
+    if not _declares(data, stored.size):
         draft.lose("bad_size", "the record is not as long as it says")
     while at + _HEAD <= len(data):
         head, start = v4.PACKET_HEAD.parse(data[at : at + _HEAD]), at + _HEAD
