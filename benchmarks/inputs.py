@@ -7,8 +7,9 @@ from pathlib import Path
 
 import chess
 
-from sigmaconv import Game, writer
-from sigmaconv.openings.zobrist import hash_of
+from sigmaconv import Game
+from sigmaconv.formats.openings.zobrist import hash_of
+from sigmaconv.formats.v5 import writer
 from tests.corpus import CORPUS
 from tests.fixtures import TUTORIAL, extents, note, random_moves, record
 

@@ -16,8 +16,8 @@ with atheris.instrument_imports(include=["sigmaconv"]):
     from importlib import import_module
 
     from sigmaconv.containers import kinds, limits, walk
-    from sigmaconv.macfile import MacFile
-    from sigmaconv.problems import losses
+    from sigmaconv.model.macfile import MacFile
+    from sigmaconv.model.problems import losses
 
     for kind in (*kinds.CERTAIN, *kinds.LIKELY):
         if kind.module:

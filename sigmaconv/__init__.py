@@ -1,13 +1,13 @@
 """Open the files of Sigma Chess, and write them as PGN, JSON, Markdown and HTML."""
 
-from sigmaconv.api import convert, dumps, find, read, read_library, write
-from sigmaconv.collection import Collection
-from sigmaconv.errors import FormatError, LossError, SigmaError, SigmaWarning
-from sigmaconv.finding import SigmaFile
-from sigmaconv.migration.api import migrate
-from sigmaconv.model import Game, Move
-from sigmaconv.openings.model import Library
-from sigmaconv.problems import Problem
+from sigmaconv.api.collection import Collection
+from sigmaconv.api.functions import convert, dumps, find, read, read_library, write
+from sigmaconv.api.migrating import migrate
+from sigmaconv.model.errors import FormatError, LossError, SigmaError, SigmaWarning
+from sigmaconv.model.game import Game, Move
+from sigmaconv.model.library import Library
+from sigmaconv.model.problems import Problem
+from sigmaconv.pipeline.find import SigmaFile
 from sigmaconv.version import VERSION as __version__
 
 __all__ = [

@@ -13,9 +13,9 @@ import pytest
 
 import sigmaconv
 from sigmaconv import Collection, Game, Move, SigmaError, SigmaWarning
-from sigmaconv.export import destination, rendering
+from sigmaconv.formats.common import records
 from sigmaconv.moves import replay
-from sigmaconv.readers import records
+from sigmaconv.pipeline import destination, rendering
 from tests.containers.builders import appledouble, binhex, hfs, mac_file, macbinary, zip_of
 from tests.fixtures import (
     TUTORIAL,
@@ -267,7 +267,7 @@ def test_a_game_that_was_read_is_replayed_again_only_if_it_was_changed(monkeypat
     game = sigmaconv.read(record())[0]
     with pytest.raises(SigmaError, match="not a legal move"):
         sigmaconv.dumps(replace(game, moves=game.moves[1:]))
-    monkeypatch.setattr("sigmaconv.readers.json.read_game", None)
+    monkeypatch.setattr("sigmaconv.formats.json.games.read_game", None)
     assert "Nc6" in sigmaconv.dumps([game])
 
 

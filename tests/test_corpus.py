@@ -9,7 +9,7 @@ import jsonschema
 import pytest
 
 import sigmaconv
-from sigmaconv import writer
+from sigmaconv.formats.v5 import writer
 from tests.corpus import corpus, corpus_names
 from tests.fixtures import as_expected, codes, expected, extents
 from tests.programs import pgn_extract, python_chess, scid

@@ -3,8 +3,8 @@ import tracemalloc
 import pytest
 
 import sigmaconv
-from sigmaconv import mangled
-from sigmaconv.macfile import MacFile
+from sigmaconv.formats import mangled
+from sigmaconv.model.macfile import MacFile
 from tests.corpus import corpus
 from tests.fixtures import TUTORIAL, codes, collection, note, record
 from tests.openings.test_libraries import hashed

@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from sigmaconv import SigmaError
-from sigmaconv.parallel import in_order
+from sigmaconv.pipeline.workers import in_order
 
 TASKS = [partial(abs, -1), partial(os._exit, 1), partial(abs, -3), partial(abs, -4)]
 

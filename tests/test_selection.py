@@ -117,7 +117,7 @@ def test_an_empty_table_has_its_columns(rows):
 
 def test_without_pandas_the_message_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
-    monkeypatch.delitem(sys.modules, "sigmaconv.tables", raising=False)
-    monkeypatch.delattr(sigmaconv, "tables", raising=False)
+    monkeypatch.delitem(sys.modules, "sigmaconv.api.tables", raising=False)
+    monkeypatch.delattr(sigmaconv.api, "tables", raising=False)
     with pytest.raises(sigmaconv.SigmaError, match="pip install pandas"):
         BOOK.to_dataframe()

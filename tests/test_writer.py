@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sigmaconv
-from sigmaconv import Collection, Game, Move, writer
+from sigmaconv import Collection, Game, Move
+from sigmaconv.formats.v5 import writer
 from tests.fixtures import codes, game_of, gc5, note, random_moves, record
 
 MAC_ROMAN = bytes(range(32, 256)).decode("mac_roman").replace("ˆ", "") + "\n\t"

@@ -7,8 +7,8 @@ from typing import Any, BinaryIO, TextIO, TypeVar
 
 import click
 
-from sigmaconv.errors import SigmaError
-from sigmaconv.finding import Input
+from sigmaconv.model.errors import SigmaError
+from sigmaconv.pipeline.find import Input
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

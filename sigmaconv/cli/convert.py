@@ -7,16 +7,16 @@ from typing import Any, get_args
 
 import click
 
-from sigmaconv import api
+from sigmaconv.api import functions as api
 from sigmaconv.cli import arguments, terminal
 from sigmaconv.cli.program import Program, subcommand
-from sigmaconv.errors import SigmaError
 from sigmaconv.exporters import FORMATS
 from sigmaconv.exporters.base import Diagrams, Notation
-from sigmaconv.problems import losses
-from sigmaconv.selection import Filters
+from sigmaconv.model.errors import SigmaError
+from sigmaconv.model.problems import losses
+from sigmaconv.model.text import counted
+from sigmaconv.pipeline.select import Filters
 from sigmaconv.version import VERSION
-from sigmaconv.wording import counted
 
 
 def _split(context: click.Context, option: click.Parameter, value: str | None) -> object:

@@ -7,11 +7,11 @@ from typing import Any
 import click
 
 from sigmaconv.cli import arguments, terminal
-from sigmaconv.errors import SigmaError
-from sigmaconv.origins import without_sidecars
-from sigmaconv.problems import Problem
-from sigmaconv.summary import summarise
-from sigmaconv.wording import counted
+from sigmaconv.cli.summary import summarise
+from sigmaconv.model.errors import SigmaError
+from sigmaconv.model.problems import Problem
+from sigmaconv.model.text import counted
+from sigmaconv.pipeline.inputs import without_sidecars
 
 
 @click.command()

@@ -9,10 +9,10 @@ import click
 
 import sigmaconv
 from sigmaconv.cli import arguments, terminal
-from sigmaconv.finding import LOOKED_PAST
 from sigmaconv.migration.manifest import FileRecord, FileStatus
-from sigmaconv.problems import losses, within
-from sigmaconv.wording import counted
+from sigmaconv.model.problems import losses, within
+from sigmaconv.model.text import counted
+from sigmaconv.pipeline.find import LOOKED_PAST
 
 _MOST_FILES_SHOWN = 20
 _NOTES = ("no_html", "set_aside", LOOKED_PAST)  # Other warnings are left to the manifest.

@@ -9,10 +9,10 @@ from typing import Any
 
 import click
 
-from sigmaconv import collector
 from sigmaconv.cli import terminal
-from sigmaconv.errors import OptionError, SigmaError, SigmaWarning
-from sigmaconv.wording import printable
+from sigmaconv.model.errors import OptionError, SigmaError, SigmaWarning
+from sigmaconv.model.text import printable
+from sigmaconv.pipeline.workers import relax_garbage_collector
 
 SUBCOMMANDS = ("info", "migrate")
 INTERRUPTED, BROKEN_PIPE, TERMINATED = 130, 141, 143  # As a shell reports these signals.
@@ -42,7 +42,7 @@ class Program(click.Command):
 
     def invoke(self, ctx: click.Context) -> None:
         """A command returns its exit code."""
-        collector.relax()
+        relax_garbage_collector()
         before = signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))  # To clean up.
         try:
             with warnings.catch_warnings(action="ignore", category=SigmaWarning):

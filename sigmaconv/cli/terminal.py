@@ -10,8 +10,8 @@ from typing import Any
 
 import click
 
-from sigmaconv.problems import Problem, Progress
-from sigmaconv.wording import printable
+from sigmaconv.model.problems import Problem, Progress
+from sigmaconv.model.text import printable
 
 OK, FAILED, LOSS = 0, 1, 3
 

@@ -20,8 +20,8 @@ from construct import (
 from sigmaconv.containers.contents import ANOTHER_COPY, Contents, Unpacked, check_size, ready
 from sigmaconv.containers.fields import MAC_DATE, TYPE_CODE, decode_name, inner_name, is_legible
 from sigmaconv.containers.limits import Budget, gather
-from sigmaconv.macfile import Data, MacFile
-from sigmaconv.problems import loss, warning
+from sigmaconv.model.macfile import Data, MacFile
+from sigmaconv.model.problems import loss, warning
 
 SINGLE_MAGIC = (b"\x00\x05\x16\x00", b"\x00\x16\x05\x00")
 DOUBLE_MAGIC = (b"\x00\x05\x16\x07", b"\x07\x16\x05\x00")

@@ -16,8 +16,8 @@ from sigmaconv.containers.contents import (
 )
 from sigmaconv.containers.fields import TYPE_CODE, inner_name, mac_text
 from sigmaconv.containers.limits import Budget
-from sigmaconv.macfile import MacFile
-from sigmaconv.problems import Problem, loss
+from sigmaconv.model.macfile import MacFile
+from sigmaconv.model.problems import Problem, loss
 
 HEADER = Struct(
     "name" / Prefixed(Byte, GreedyBytes),

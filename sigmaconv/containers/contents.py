@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from sigmaconv.containers.entry import Role
-from sigmaconv.errors import SigmaError
-from sigmaconv.macfile import MacFile
-from sigmaconv.problems import Problem, loss, warning
+from sigmaconv.model.errors import SigmaError
+from sigmaconv.model.macfile import MacFile
+from sigmaconv.model.problems import Problem, loss, warning
 
 ANOTHER_COPY = "try another copy"
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from sigmaconv.macfile import MacFile
-from sigmaconv.problems import Problem
+from sigmaconv.model.macfile import MacFile
+from sigmaconv.model.problems import Problem
 
 Role = Literal["file", "container", "unopened", "sidecar", "remains", "free"]
 

@@ -13,7 +13,7 @@ from sigmaconv.containers import sidecars
 from sigmaconv.containers.contents import UnopenedError
 from sigmaconv.containers.fields import composed, local_date
 from sigmaconv.containers.sidecars import Names
-from sigmaconv.macfile import Data, MacFile
+from sigmaconv.model.macfile import Data, MacFile
 
 MAP_FROM = 4 << 20
 OWN_FORK = "{}/..namedfork/rsrc" if sys.platform == "darwin" else None

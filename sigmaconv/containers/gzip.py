@@ -22,8 +22,8 @@ from sigmaconv.containers import deflate
 from sigmaconv.containers.contents import ANOTHER_COPY, Contents, ready
 from sigmaconv.containers.fields import decode_name, inner_name, local_date, split_path
 from sigmaconv.containers.limits import Budget, gather
-from sigmaconv.macfile import MacFile
-from sigmaconv.problems import Problem, loss
+from sigmaconv.model.macfile import MacFile
+from sigmaconv.model.problems import Problem, loss
 
 HEADER = Struct(
     Const(b"\x1f\x8b\x08"),

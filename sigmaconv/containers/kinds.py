@@ -11,7 +11,7 @@ from typing import NamedTuple
 from sigmaconv.containers.applesingle import DOUBLE_MAGIC, SINGLE_MAGIC
 from sigmaconv.containers.contents import Contents, cannot_open
 from sigmaconv.containers.limits import Budget
-from sigmaconv.macfile import MacFile
+from sigmaconv.model.macfile import MacFile
 
 Test = Callable[[MacFile], bool]
 

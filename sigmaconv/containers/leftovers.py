@@ -5,7 +5,7 @@ from typing import Literal
 
 from sigmaconv.containers.contents import Member, ready
 from sigmaconv.containers.limits import gather
-from sigmaconv.macfile import MacFile
+from sigmaconv.model.macfile import MacFile
 
 NAMES = {"remains": "(remains)", "free": "(free space)"}
 

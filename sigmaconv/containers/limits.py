@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import chain
 
 from sigmaconv.containers.contents import UnopenedError
-from sigmaconv.macfile import Data
+from sigmaconv.model.macfile import Data
 
 MAX_DEPTH = 16
 MAX_MEMBERS = 100_000

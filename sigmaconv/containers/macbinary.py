@@ -8,7 +8,7 @@ from construct import Byte, Bytes, Int16ub, Int32ub, Padding, Struct
 from sigmaconv.containers.contents import Contents, bad_checksum, check_size, ready
 from sigmaconv.containers.fields import MAC_DATE, TYPE_CODE, is_legible, mac_text
 from sigmaconv.containers.limits import Budget, gather
-from sigmaconv.macfile import MacFile
+from sigmaconv.model.macfile import MacFile
 
 BLOCK = 128
 HEADER = Struct(

@@ -12,8 +12,8 @@ from sigmaconv.containers import applesingle
 from sigmaconv.containers.contents import ANOTHER_COPY, Unpacked
 from sigmaconv.containers.entry import Entry
 from sigmaconv.containers.fields import composed
-from sigmaconv.macfile import MacFile
-from sigmaconv.problems import loss
+from sigmaconv.model.macfile import MacFile
+from sigmaconv.model.problems import loss
 
 Names = tuple[str, ...]
 

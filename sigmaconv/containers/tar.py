@@ -18,8 +18,8 @@ from sigmaconv.containers.contents import (
 from sigmaconv.containers.fields import decode_name, local_date, split_path
 from sigmaconv.containers.leftovers import leftovers
 from sigmaconv.containers.limits import Budget, gather
-from sigmaconv.macfile import Data, MacFile
-from sigmaconv.problems import loss
+from sigmaconv.model.macfile import Data, MacFile
+from sigmaconv.model.problems import loss
 
 BLOCK = 512
 MAGIC, MAGIC_OFFSET = b"ustar", 257

@@ -30,8 +30,8 @@ from sigmaconv.containers.contents import (
 )
 from sigmaconv.containers.fields import composed, split_path, type_code
 from sigmaconv.containers.limits import Budget
-from sigmaconv.macfile import Data, MacFile
-from sigmaconv.problems import Problem, loss
+from sigmaconv.model.macfile import Data, MacFile
+from sigmaconv.model.problems import Problem, loss
 
 Fork = dict[str, Any]
 """A row of `lsar`'s listing: each fork of a file has its own."""

@@ -5,7 +5,7 @@ from construct import Array, Byte, Int16ub, Int64ub, Padding, Struct
 from sigmaconv.containers.contents import Contents, cannot_open, needs_password
 from sigmaconv.containers.leftovers import all_of
 from sigmaconv.containers.limits import Budget
-from sigmaconv.macfile import MacFile
+from sigmaconv.model.macfile import MacFile
 
 DMG_TRAILER = Struct(
     Padding(32),

@@ -13,8 +13,8 @@ from sigmaconv.containers.entry import Entry
 from sigmaconv.containers.folders import Listed
 from sigmaconv.containers.limits import Budget, check_depth, gather
 from sigmaconv.containers.sidecars import Names
-from sigmaconv.macfile import MacFile
-from sigmaconv.problems import Problem, loss, losses
+from sigmaconv.model.macfile import MacFile
+from sigmaconv.model.problems import Problem, loss, losses
 
 _FAILURES = (UnopenedError, ConstructError, OSError, MemoryError)
 

@@ -24,8 +24,8 @@ from sigmaconv.containers.contents import (
 )
 from sigmaconv.containers.fields import date_of, decode_name, split_path
 from sigmaconv.containers.limits import Budget, gather
-from sigmaconv.macfile import Data, MacFile
-from sigmaconv.problems import loss
+from sigmaconv.model.macfile import Data, MacFile
+from sigmaconv.model.problems import loss
 
 MAGIC = b"PK\3\4"
 HEADER = Struct(

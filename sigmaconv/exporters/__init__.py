@@ -3,16 +3,16 @@
 from importlib import import_module
 from typing import Any
 
-from sigmaconv.errors import OptionError
 from sigmaconv.exporters.base import Exporter
+from sigmaconv.model.errors import OptionError
 
 # Named, not imported, so that a conversion loads only the format that it writes.
 FORMATS = {
-    "pgn": ("pgn", "PgnExporter"),
+    "pgn": ("pgn.games", "PgnExporter"),
     "json": ("json", "JsonExporter"),
     "jsonl": ("json", "JsonLinesExporter"),
-    "md": ("markdown", "MarkdownExporter"),
-    "html": ("html", "HtmlExporter"),
+    "md": ("book.markdown", "MarkdownExporter"),
+    "html": ("book.html", "HtmlExporter"),
     "gc5": ("gc5", "Gc5Exporter"),
 }
 _OTHER_SPELLINGS = {"markdown": "md", "htm": "html", "ndjson": "jsonl"}

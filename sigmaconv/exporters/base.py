@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Generic, Literal, TypeVar, get_args
 
-from sigmaconv.errors import OptionError
-from sigmaconv.model import Game, Header
-from sigmaconv.problems import Problem
+from sigmaconv.model.errors import OptionError
+from sigmaconv.model.game import Game, Header
+from sigmaconv.model.problems import Problem
 
 Notation = Literal["short", "long", "figurine"]
 Diagrams = Literal["pictures", "text"]

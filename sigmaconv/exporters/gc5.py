@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from sigmaconv import writer
 from sigmaconv.exporters.base import Exporter, Part
 from sigmaconv.exporters.remarks import remarks
 from sigmaconv.exporters.spool import spool
-from sigmaconv.model import Game, Header, Result
-from sigmaconv.problems import Problem
+from sigmaconv.formats.v5 import writer
+from sigmaconv.model.game import Game, Header, Result
+from sigmaconv.model.problems import Problem
 
 
 class Gc5Exporter(Exporter[tuple[bytes, Result]]):

@@ -6,9 +6,9 @@ from dataclasses import asdict, fields
 from operator import attrgetter
 
 from sigmaconv.exporters.base import Exporter, Part
-from sigmaconv.jsontext import SCHEMA_VERSION, list_member
-from sigmaconv.model import Game, Header, Move
-from sigmaconv.problems import Problem
+from sigmaconv.formats.json.syntax import SCHEMA_VERSION, list_member
+from sigmaconv.model.game import Game, Header, Move
+from sigmaconv.model.problems import Problem
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _KEYS = [f.name for f in fields(Game) if f.name not in ("nag", "moves", "problems")]

@@ -2,8 +2,8 @@
 
 import re
 
-from sigmaconv.model import Game, label
-from sigmaconv.problems import losses
+from sigmaconv.model.game import Game, label
+from sigmaconv.model.problems import losses
 
 
 def remarks(game: Game) -> list[str]:

@@ -14,7 +14,7 @@ from sigmaconv.migration.manifest import Output, plain
 from sigmaconv.migration.plan import EARLIER
 from sigmaconv.migration.survey import unexpected
 from sigmaconv.migration.work import DISK_FULL, file_sha256
-from sigmaconv.problems import Problem, loss, warning
+from sigmaconv.model.problems import Problem, loss, warning
 
 HIDDEN = ".sigmaconv"
 

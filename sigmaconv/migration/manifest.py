@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
-from sigmaconv.problems import Problem, losses
+from sigmaconv.model.problems import Problem, losses
 
 SCHEMA_VERSION = 1
 

@@ -8,13 +8,13 @@ from datetime import datetime
 from typing import NamedTuple
 
 from sigmaconv.containers import Listed
-from sigmaconv.export.parts import part_names
-from sigmaconv.export.run import LIBRARY_FORMATS
 from sigmaconv.exporters import exporter_for
 from sigmaconv.migration.manifest import FileRecord, Settings
 from sigmaconv.migration.names import Tree
 from sigmaconv.migration.survey import Seen
-from sigmaconv.problems import loss, warning
+from sigmaconv.model.problems import loss, warning
+from sigmaconv.pipeline.export import LIBRARY_FORMATS
+from sigmaconv.pipeline.parts import part_names
 
 DEFAULT_FORMATS = ("pgn", "json", "html")
 MOST_GAMES_FOR_HTML = 10_000

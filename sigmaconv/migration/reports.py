@@ -13,14 +13,14 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from sigmaconv.errors import SigmaError
-from sigmaconv.finding import LOOKED_PAST
-from sigmaconv.jsontext import list_member
+from sigmaconv.formats.json.syntax import list_member
 from sigmaconv.migration.folder import Folder
 from sigmaconv.migration.manifest import SCHEMA_VERSION, FileRecord, Manifest, Output, plain
 from sigmaconv.migration.work import file_sha256
-from sigmaconv.problems import loss, warning
-from sigmaconv.wording import counted
+from sigmaconv.model.errors import SigmaError
+from sigmaconv.model.problems import loss, warning
+from sigmaconv.model.text import counted
+from sigmaconv.pipeline.find import LOOKED_PAST
 
 _LONGEST_CELL = 30_000  # Excel holds 32,767 characters.
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")

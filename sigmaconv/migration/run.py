@@ -19,10 +19,10 @@ from sigmaconv.migration.plan import ORIGINALS, Item, Job, Step, plan
 from sigmaconv.migration.sources import list_sources
 from sigmaconv.migration.survey import Seen
 from sigmaconv.migration.work import Done
-from sigmaconv.parallel import in_order
-from sigmaconv.problems import Problem, Progress, announce, loss, losses, warning
+from sigmaconv.model.problems import Problem, Progress, announce, loss, losses, warning
+from sigmaconv.model.text import counted, encodable
+from sigmaconv.pipeline.workers import in_order
 from sigmaconv.version import VERSION
-from sigmaconv.wording import counted, encodable
 
 _JOBS_A_TASK = 50
 _MOST_TASKS_A_FILE = 16  # Each task lists its container anew.

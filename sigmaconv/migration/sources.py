@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sigmaconv.containers import Listed, list_files
-from sigmaconv.errors import OptionError
+from sigmaconv.model.errors import OptionError
 
 
 def list_sources(sources: Sequence[Path], folder: Path) -> list[tuple[int, Listed]]:

@@ -5,16 +5,16 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from sigmaconv import finding
-from sigmaconv.collection import Collection
+from sigmaconv.api.collection import Collection
 from sigmaconv.containers import Entry, Listed
-from sigmaconv.detection import Format
-from sigmaconv.errors import FormatError
-from sigmaconv.loading import load
-from sigmaconv.macfile import Data, MacFile
+from sigmaconv.formats.table import Format
 from sigmaconv.migration.manifest import FileRecord, FileStatus
-from sigmaconv.problems import Problem, loss
-from sigmaconv.wording import encodable
+from sigmaconv.model.errors import FormatError
+from sigmaconv.model.macfile import Data, MacFile
+from sigmaconv.model.problems import Problem, loss
+from sigmaconv.model.text import encodable
+from sigmaconv.pipeline import find as finding
+from sigmaconv.pipeline.read import load
 
 LARGEST_HASHED = 256 << 20
 """A file that is neither Sigma's nor a container is not read through beyond this size."""

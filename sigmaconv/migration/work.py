@@ -8,21 +8,21 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from sigmaconv import finding
-from sigmaconv.collection import Collection
+from sigmaconv.api.collection import Collection
 from sigmaconv.containers import Listed
 from sigmaconv.containers.applesingle import apple_double
-from sigmaconv.errors import SigmaError
-from sigmaconv.export.destination import Staging
-from sigmaconv.export.run import Export
 from sigmaconv.exporters.base import Options
-from sigmaconv.finding import SigmaFile
-from sigmaconv.loading import load
 from sigmaconv.migration.manifest import Output, Settings
 from sigmaconv.migration.plan import ORIGINALS, Job, Step
 from sigmaconv.migration.survey import forks_of, unexpected
-from sigmaconv.openings.model import Library
-from sigmaconv.problems import Problem, loss
+from sigmaconv.model.errors import SigmaError
+from sigmaconv.model.library import Library
+from sigmaconv.model.problems import Problem, loss
+from sigmaconv.pipeline import find as finding
+from sigmaconv.pipeline.destination import Staging
+from sigmaconv.pipeline.export import Export
+from sigmaconv.pipeline.find import SigmaFile
+from sigmaconv.pipeline.read import load
 
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 _MOST_GAMES_HELD = 1000

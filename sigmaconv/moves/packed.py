@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import chess
 
-from sigmaconv.model import Move
+from sigmaconv.model.game import Move
 from sigmaconv.moves import codes
 
 

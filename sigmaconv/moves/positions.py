@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import chess
 
-from sigmaconv.problems import Problem, warning
+from sigmaconv.model.problems import Problem, warning
 
 ALL_CASTLING = 0b1111
 _CASTLING_ROOKS = (chess.BB_H1, chess.BB_A1, chess.BB_H8, chess.BB_A8)  # Flags 1, 2, 4 and 8.

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from sigmaconv.macfile import MacFile
+from sigmaconv.model.macfile import MacFile
 from sigmaconv.version import VERSION
 from tests.containers.builders import appledouble, mac_file, macbinary, zip_of
 from tests.fixtures import TUTORIAL, collection, note, overwritten, record
@@ -211,7 +211,7 @@ def test_ctrl_c_ends_quietly(run, monkeypatch):
     def interrupt(*arguments, **options):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("sigmaconv.api.convert", interrupt)
+    monkeypatch.setattr("sigmaconv.api.functions.convert", interrupt)
     result = run(TUTORIAL)
     assert (result.exit_code, result.stderr) == (130, "")
 

@@ -13,7 +13,7 @@ from datetime import datetime
 
 import machfs
 
-from sigmaconv.macfile import MacFile
+from sigmaconv.model.macfile import MacFile
 
 CREATED, MODIFIED = datetime(1998, 4, 28, 22, 42, 24), datetime(2001, 10, 9, 12)
 BANNER = b"(This file must be converted with BinHex 4.0)"

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from sigmaconv.macfile import MacFile
+from sigmaconv.model.macfile import MacFile
 from tests.containers import builders as build
 from tests.containers.walking import content, entries, files, lost, only_file
 from tests.corpus import program

@@ -7,7 +7,7 @@ from datetime import datetime
 import pytest
 
 from sigmaconv.containers.applesingle import apple_double
-from sigmaconv.macfile import MacFile
+from sigmaconv.model.macfile import MacFile
 from tests.containers import builders as build
 from tests.containers.walking import entries, files, lost, only_file
 from tests.corpus import program

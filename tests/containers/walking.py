@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from sigmaconv.containers import walk
-from sigmaconv.macfile import MacFile
+from sigmaconv.model.macfile import MacFile
 
 
 def entries(source, *, claimed=lambda file: False, **options):

@@ -1,7 +1,7 @@
 import pytest
 
 import sigmaconv
-from sigmaconv.exporters.html import HtmlExporter
+from sigmaconv.exporters.book.html import HtmlExporter
 from tests.corpus import corpus
 from tests.exporters.book.pages import LINES_LIKE_MARKUP, ROOK_ENDING, Page, in_order, played
 

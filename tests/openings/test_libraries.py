@@ -8,7 +8,7 @@ import chess
 import pytest
 
 import sigmaconv
-from sigmaconv.openings.zobrist import hash_after, hash_of
+from sigmaconv.formats.openings.zobrist import hash_after, hash_of
 from tests.containers.builders import binhex, mac_file, zip_of
 from tests.corpus import corpus, corpus_names
 from tests.fixtures import codes, collection, overwritten, random_moves, record
@@ -77,7 +77,7 @@ def test_a_library_is_held_to_lichesss_limits_like_a_game(tmp_path, monkeypatch)
     sources = [collection(*[record()] * 64), LIBRARY]
     report = sigmaconv.convert(sources, tmp_path / "x.pgn", split="lichess")
     assert [path.read_text().count("[Event ") for path in report.outputs] == [64, 1]
-    monkeypatch.setattr("sigmaconv.exporters.pgn.LICHESS_CHARACTERS", 100)
+    monkeypatch.setattr("sigmaconv.exporters.pgn.games.LICHESS_CHARACTERS", 100)
     assert "lichess_limit" in codes(sigmaconv.convert(LIBRARY, tmp_path / "y.pgn", split="lichess"))
 
 

@@ -7,7 +7,7 @@ from itertools import compress
 import pytest
 
 import sigmaconv
-from sigmaconv.problems import losses
+from sigmaconv.model.problems import losses
 from tests.containers.builders import hfs, mac_file
 from tests.corpus import corpus
 from tests.fixtures import TUTORIAL, collection, extents, note, overwritten, record

@@ -8,8 +8,8 @@ from sigmaconv.containers.contents import ANOTHER_COPY, Contents, bad_checksum
 from sigmaconv.containers.disks import image
 from sigmaconv.containers.disks.volume import SECTOR
 from sigmaconv.containers.limits import Budget
-from sigmaconv.macfile import MacFile
-from sigmaconv.problems import warning
+from sigmaconv.model.macfile import MacFile
+from sigmaconv.model.problems import warning
 
 HEADER = Struct(
     "name_size" / Byte,

@@ -20,8 +20,8 @@ from sigmaconv.containers.disks.volume import (
     subtract,
 )
 from sigmaconv.containers.fields import mac_text
-from sigmaconv.macfile import MacFile
-from sigmaconv.problems import Problem, loss, losses, warning
+from sigmaconv.model.macfile import MacFile
+from sigmaconv.model.problems import Problem, loss, losses, warning
 
 MAX_FOLDER_DEPTH = 100
 LOST_FOLDER = "(lost folder)"

@@ -9,8 +9,8 @@ from sigmaconv.containers.disks import hfs, iso9660, partitions, unlisted
 from sigmaconv.containers.disks.volume import DiskFile, Span, Volume, subtract
 from sigmaconv.containers.leftovers import leftovers
 from sigmaconv.containers.limits import Budget, gather
-from sigmaconv.macfile import MacFile
-from sigmaconv.problems import Problem, loss
+from sigmaconv.model.macfile import MacFile
+from sigmaconv.model.problems import Problem, loss
 
 Damage = Callable[[Sequence[Span]], list[Problem]]
 """What the image's own checksums say about some of its bytes."""

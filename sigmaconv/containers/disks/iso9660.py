@@ -19,8 +19,8 @@ from construct import (
 from sigmaconv.containers.contents import ANOTHER_COPY
 from sigmaconv.containers.disks.volume import DiskFile, Fork, Volume
 from sigmaconv.containers.fields import composed, date_of, decode_name, type_code
-from sigmaconv.macfile import MacFile
-from sigmaconv.problems import loss
+from sigmaconv.model.macfile import MacFile
+from sigmaconv.model.problems import loss
 
 SECTOR = 2048
 FIRST_DESCRIPTOR = 16

@@ -10,8 +10,8 @@ from sigmaconv.containers.contents import Contents, bad_checksum
 from sigmaconv.containers.disks import image
 from sigmaconv.containers.disks.volume import Span
 from sigmaconv.containers.limits import Budget, gather
-from sigmaconv.macfile import MacFile
-from sigmaconv.problems import Problem
+from sigmaconv.model.macfile import MacFile
+from sigmaconv.model.problems import Problem
 
 RAW_SIZE, DATA_SIZE = 2352, 2048
 SYNC = np.frombuffer(b"\0" + b"\xff" * 10 + b"\0", np.uint8)

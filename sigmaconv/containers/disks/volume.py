@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from sigmaconv.macfile import MacFile
-from sigmaconv.problems import Problem
+from sigmaconv.model.macfile import MacFile
+from sigmaconv.model.problems import Problem
 
 SECTOR = 512
 

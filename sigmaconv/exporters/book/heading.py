@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from sigmaconv.exporters.book.text import one_line
-from sigmaconv.model import Game, HeadingType
+from sigmaconv.model.game import Game, HeadingType
 
 _STATUS_MARKS = {"partial": "damaged", "recovered": "recovered", "lost": "lost"}
 

@@ -1,7 +1,7 @@
 """Moves as a reader sees them: short, long or figurine, in any language's letters."""
 
 from sigmaconv.exporters.base import Options
-from sigmaconv.model import GLYPHS, Move
+from sigmaconv.model.game import GLYPHS, Move
 
 _LETTERS = "KQRBN"
 _FIGURINES = "♔♕♖♗♘"

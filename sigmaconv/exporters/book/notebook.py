@@ -13,7 +13,7 @@ from sigmaconv.exporters.book.heading import heading_of
 from sigmaconv.exporters.book.templating import TEMPLATES
 from sigmaconv.exporters.book.text import one_line, paragraphs
 from sigmaconv.exporters.book.walk import walk
-from sigmaconv.model import Game, Header
+from sigmaconv.model.game import Game, Header
 
 
 def game_page(game: Game) -> str:

@@ -6,8 +6,8 @@ from urllib.parse import quote
 from sigmaconv.exporters.base import Part
 from sigmaconv.exporters.book.heading import Heading
 from sigmaconv.exporters.book.text import one_line, paragraphs
-from sigmaconv.problems import losses, warning
-from sigmaconv.wording import counted
+from sigmaconv.model.problems import losses, warning
+from sigmaconv.model.text import counted
 
 
 @dataclass(frozen=True, kw_only=True)

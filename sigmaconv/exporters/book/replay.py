@@ -2,7 +2,7 @@
 
 import chess
 
-from sigmaconv.model import Game
+from sigmaconv.model.game import Game
 
 
 def steps(game: Game) -> str:

@@ -3,7 +3,7 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sigmaconv.exporters.book import boards
-from sigmaconv.wording import counted
+from sigmaconv.model.text import counted
 
 TEMPLATES = Environment(
     loader=PackageLoader(__package__),

@@ -11,7 +11,7 @@ from sigmaconv.exporters.base import Options
 from sigmaconv.exporters.book.notation import glyph, written
 from sigmaconv.exporters.book.text import one_line, paragraphs
 from sigmaconv.exporters.remarks import remarks
-from sigmaconv.model import Game, is_diagram_marker
+from sigmaconv.model.game import Game, is_diagram_marker
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ import chess
 import numpy as np
 from numpy.typing import NDArray
 
-from sigmaconv.model import Move
+from sigmaconv.model.game import Move
 from sigmaconv.moves import codes
 from sigmaconv.moves.bulk import words
 from sigmaconv.moves.bulk.boards import Boards

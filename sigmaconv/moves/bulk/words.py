@@ -2,7 +2,7 @@
 
 import chess
 
-from sigmaconv.model import Move
+from sigmaconv.model.game import Move
 from sigmaconv.moves.bulk.tables import Flags, Numbers
 
 # From the low end: origin (6 bits), target (6), piece (3), what it becomes (3), then these.

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import TreeBuilder
 
 import chess
 
-from sigmaconv.model import Game, Move
+from sigmaconv.model.game import Game, Move
 from tests.corpus import corpus
 
 ROOK_ENDING = "8/5k2/8/4K3/8/8/8/R7 w - - 0 3"

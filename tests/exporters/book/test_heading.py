@@ -1,7 +1,7 @@
 import pytest
 
 from sigmaconv.exporters.book.heading import heading_of
-from sigmaconv.model import Game
+from sigmaconv.model.game import Game
 
 PLAYERS = {"white": "Tal", "black": "Smyslov"}
 

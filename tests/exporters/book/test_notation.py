@@ -5,7 +5,7 @@ import pytest
 
 from sigmaconv.exporters.base import Options
 from sigmaconv.exporters.book.notation import written
-from sigmaconv.model import Move
+from sigmaconv.model.game import Move
 
 
 @pytest.mark.parametrize(

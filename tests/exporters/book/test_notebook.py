@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from sigmaconv.exporters.book.notebook import contents_page, game_page
-from sigmaconv.model import Game, Header
+from sigmaconv.model.game import Game, Header
 from tests.exporters.book.pages import LINES_LIKE_MARKUP, ROOK_ENDING, Page, in_order, played
 
 TEXT = "\n".join(LINES_LIKE_MARKUP)

@@ -7,8 +7,8 @@ from markdown_it import MarkdownIt
 
 from sigmaconv.exporters import exporter_for
 from sigmaconv.exporters.base import Options, Part
-from sigmaconv.model import Game, Header, about
-from sigmaconv.problems import loss, warning
+from sigmaconv.model.game import Game, Header, about
+from sigmaconv.model.problems import loss, warning
 from tests.exporters.book.pages import Page, played
 
 pytestmark = pytest.mark.parametrize("format", ["md", "html"])

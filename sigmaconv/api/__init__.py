@@ -1,0 +1,1 @@
+"""What users call: the functions, `Collection` and its tables. Nothing here prints or exits."""

@@ -1,0 +1,48 @@
+"""HTML: a book in one file that needs nothing else, with a board to play each game on."""
+
+from codecs import iterdecode
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from sigmaconv.exporters.base import Exporter, Part
+from sigmaconv.exporters.book.heading import Heading, heading_of
+from sigmaconv.exporters.book.outline import Outline
+from sigmaconv.exporters.book.replay import steps
+from sigmaconv.exporters.book.templating import TEMPLATES
+from sigmaconv.exporters.book.walk import walk
+from sigmaconv.exporters.spool import spool
+from sigmaconv.model.game import Game, Header
+from sigmaconv.model.problems import Problem
+
+
+class Entry(NamedTuple):
+    heading: Heading
+    body: str
+
+
+class HtmlExporter(Exporter[Entry]):
+    understands = frozenset({"notation", "piece_letters", "flip"})
+    most_games = 1000  # Two or three megabytes, which a phone still opens.
+
+    def render(self, game: Game, header: Header, problems: list[Problem]) -> Entry:
+        body = TEMPLATES.get_template("game.html").render(
+            blocks=walk(game, self.options),
+            steps=steps(game) if game.moves else "",
+            flip=self.options.flip,
+        )
+        return Entry(heading_of(game), body)
+
+    def assemble(self, pieces: Iterable[Entry], part: Part) -> Iterator[str]:
+        outline = Outline(part)
+        listing, entry = map(TEMPLATES.get_template, ["listing.html", "entry.html"])
+        with spool() as contents, spool() as entries:
+            for heading, body in pieces:
+                depth = outline.add(heading)
+                contents.add(listing.render(heading=heading, depth=depth))
+                entries.add(entry.render(heading=heading, depth=depth, body=body))
+            yield from TEMPLATES.get_template("book.html").generate(
+                front=outline.finish(),
+                contents=iterdecode(contents, "utf-8"),
+                entries=iterdecode(entries, "utf-8"),
+                flip=self.options.flip,
+            )

@@ -1,0 +1,122 @@
+"""Markdown: a book, with its boards as picture files beside it or as code blocks."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+from urllib.parse import quote
+
+from sigmaconv.exporters.base import Exporter, Part
+from sigmaconv.exporters.book import boards
+from sigmaconv.exporters.book.heading import Heading, heading_of
+from sigmaconv.exporters.book.outline import FrontMatter, Outline
+from sigmaconv.exporters.book.walk import Block, Diagram, Paragraph, Remark, Run, walk
+from sigmaconv.exporters.spool import spool
+from sigmaconv.model.game import Game, Header
+from sigmaconv.model.problems import Problem
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>&|~$]|(?<!\S)#")
+_MARKUP_AT_START = re.compile(r"^(\d+(?=[.)])|(?=[-+=:]))")
+_SPACES_THAT_WOULD_VANISH = re.compile(r"^\s+|(?<= ) +")
+_LINE_BREAK = "  \n"
+
+
+class Entry(NamedTuple):
+    heading: Heading
+    body: str
+    pictures: dict[str, str]
+    """The FEN that each file is to show."""
+
+
+class MarkdownExporter(Exporter[Entry]):
+    understands = frozenset({"diagrams", "notation", "piece_letters", "flip"})
+
+    def render(self, game: Game, header: Header, problems: list[Problem]) -> Entry:
+        heading = heading_of(game)
+        pictures: dict[str, str] = {}
+        printed = [_LINE_BREAK.join(f"*{_escaped(line)}*" for line in heading.info)]
+        printed += [self._block(block, heading, pictures) for block in walk(game, self.options)]
+        return Entry(heading, _spaced(printed), pictures)
+
+    def assemble(self, pieces: Iterable[Entry], part: Part) -> Iterator[str | bytes]:
+        outline, has_pictures = Outline(part), False
+        with spool() as contents, spool() as entries:
+            for heading, body, pictures in pieces:
+                depth = outline.add(heading)
+                contents.add(_contents_line(heading, depth))
+                entries.add(_heading(heading, depth) + body)
+                for name, fen in pictures.items():
+                    part.add_picture(name, boards.picture(fen, flip=self.options.flip))
+                    has_pictures = True
+            front = outline.finish()
+            links = " · ".join(f"[{text}]({address})" for text, address in front.other_parts)
+            yield _spaced([*_title_page(front), links])
+            if front.contents_title:
+                yield f"## {front.contents_title}\n\n"
+                yield from contents
+                yield "\n"
+            yield from entries
+            yield _spaced([links, f"---\n\n*{boards.CREDIT}.*" if has_pictures else ""])
+
+    def _block(self, block: Block, heading: Heading, pictures: dict[str, str]) -> str:
+        match block:
+            case Paragraph():
+                return _paragraph(block.text)
+            case Remark():
+                return _remark(block.text)
+            case Run():
+                return f"**{_escaped(block.text)}**"
+            case Diagram() if self.picture_folder and self.options.diagrams == "pictures":
+                name = f"{heading.anchor}-ply-{block.ply}.svg"
+                pictures[name] = block.fen
+                image = (
+                    f"![{block.fen}]({quote(self.picture_folder, errors='surrogateescape')}/{name})"
+                )
+                return (
+                    f"{image}{_LINE_BREAK}*{_escaped(block.caption)}*" if block.caption else image
+                )
+            case Diagram():
+                board = boards.as_text(block.fen, flip=self.options.flip)
+                return f"```text\n{board}\n\n{block.fen}\n```"
+
+
+def _title_page(front: FrontMatter) -> Iterator[str]:
+    if front.title:
+        yield f"# {_escaped(front.title)}"
+    if front.author:
+        yield f"*{_escaped(front.author)}*"
+    yield from map(_paragraph, front.description)
+    if front.losses:
+        items = (f"> - {_paragraph(message)}" for message in front.losses)
+        yield "\n".join([_remark("Not everything could be read."), *items])
+
+
+def _heading(heading: Heading, depth: int) -> str:
+    # An anchor of our own: headings repeat, and each renderer has its own way to name them.
+    anchor = f'<a id="{heading.anchor}"></a>'
+    title = f"{'#' * (depth + 2)} {_escaped(heading.title)}"
+    return _spaced(["---" if heading.page_break else "", anchor, title])
+
+
+def _contents_line(heading: Heading, depth: int) -> str:
+    words = [f"[{_escaped(heading.title)}](#{heading.anchor})"]
+    words += [] if heading.divides_book else [f"· {_escaped(line)}" for line in heading.info]
+    words += [f"**({mark})**" for mark in heading.marks]
+    return f"{'  ' * depth}- {' '.join(words)}\n"
+
+
+def _remark(text: str) -> str:
+    return f"> **sigmaconv:** {_escaped(text)}"
+
+
+def _paragraph(text: str) -> str:
+    lines = (_escaped(line.rstrip()) for line in text.split("\n"))
+    return _LINE_BREAK.join(_MARKUP_AT_START.sub(r"\1\\", line) for line in lines)
+
+
+def _escaped(line: str) -> str:
+    line = _MARKUP.sub(r"\\\g<0>", line)
+    return _SPACES_THAT_WOULD_VANISH.sub(lambda run: "&nbsp;" * len(run[0].expandtabs(4)), line)
+
+
+def _spaced(blocks: Iterable[str]) -> str:
+    return "".join(f"{block}\n\n" for block in blocks if block)

@@ -1,0 +1,1 @@
+"""PGN: games, opening libraries, and the syntax that they share."""

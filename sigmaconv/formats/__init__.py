@@ -1,0 +1,1 @@
+"""Sigma's files, a folder for each version: bytes in, model out. `table` lists them."""

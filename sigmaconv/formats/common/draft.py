@@ -1,0 +1,133 @@
+"""A game being put together from a record of any version, and what was lost on the way."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from sigmaconv.formats.common.holes import mend
+from sigmaconv.formats.common.records import NOWHERE, Stored
+from sigmaconv.model.game import GLYPHS, Game, Move, about, is_diagram_marker, vouched
+from sigmaconv.model.problems import Problem, loss, losses, warning
+from sigmaconv.model.text import counted
+from sigmaconv.moves.positions import impossibility
+
+
+class Note(NamedTuple):
+    """A glyph, a text or both. The ply is None for text that has lost its head."""
+
+    ply: int | None
+    glyph: int | None = None
+    text: str = ""
+
+
+class Draft:
+    """Readers fill in `fields` and `notes`. Offsets given to it count from the record's start."""
+
+    def __init__(self, stored: Stored) -> None:
+        self.stored = stored
+        self.fields: dict[str, Any] = {}
+        self.notes: list[Note] = []
+        self.problems: list[Problem] = []
+        self.start_known = False
+
+    def lose(self, code: str, message: str, at: int = 0) -> None:
+        # That nothing can be read past the end of a cut-off record is said once, in `finish`.
+        if at < len(self.stored.data) or len(self.stored.data) == self.stored.size:
+            self.problems.append(loss(code, message, self.stored.position + at))
+
+    def warn(self, code: str, message: str, at: int = 0) -> None:
+        self.problems.append(warning(code, message, self.stored.position + at))
+
+    def text(self, stored: str, what: str, at: int) -> str:
+        """`stored` as the model holds text, with any hole in it marked and reported."""
+        text, lost = mend(stored)
+        if lost:
+            self.lose("text_gap", f"{counted(lost, 'byte')} of {what} lost; the gap is marked", at)
+        return text
+
+    def annotate(
+        self, ply: int, glyph: int | None, text: str, at: int, plies: int | None = None
+    ) -> None:
+        """Add a note. `plies` is how many the record says that it has, if that is known."""
+        if plies is not None and ply > plies:
+            self.lose("bad_ply", f"a comment or glyph names ply {ply}, past the game's end", at)
+        if glyph is not None and glyph not in GLYPHS:
+            self.lose("bad_glyph", f"the glyph at ply {ply} has the unknown number {glyph}", at)
+            glyph = None
+        self.notes.append(Note(ply, glyph, self.text(text, f"the comment at ply {ply}", at)))
+
+    def start_from(self, fen: str | None, at: int = 0) -> None:
+        self.start_known = True
+        if fen:
+            self.fields["fen"] = fen
+            if problem := impossibility(fen):
+                self.warn(problem.code, problem.message, at)
+
+    def lose_moves(self, kept: int, why: str, at: int) -> None:
+        before = f"kept the {counted(kept, 'ply', 'plies')} before it" if kept else "kept no moves"
+        self.lose("bad_move", f"ply {kept + 1} {why}; {before}", at)
+
+    def finish(self, moves: tuple[Move, ...] = ()) -> Game:
+        stored = self.stored
+        if self.notes:
+            moves = self._place_notes(moves)
+        if 0 < len(stored.data) < stored.size:
+            message = f"cut off after {len(stored.data):,} of its {stored.size:,} bytes"
+            self.problems.insert(0, loss("cut_off", message, stored.position + len(stored.data)))
+        if stored.recovered:
+            self.fields["status"] = "recovered"
+        if self.problems and losses(self.problems):
+            if not (moves or self.fields.keys() - {"status"}):
+                return self.lost()
+            self.fields["status"] = "partial"
+        game = Game(number=stored.number, moves=moves, deleted=stored.deleted, **self.fields)
+        if self.problems:
+            game = replace(game, problems=tuple(about(game, p) for p in self.problems))
+        return vouched(game)
+
+    def lost(self) -> Game:
+        """The placeholder for a record of which nothing can be read."""
+        stored = self.stored
+        if not stored.size and stored.position == NOWHERE:
+            why = "its map entry is damaged; --include-deleted may find its record"
+        elif len(stored.data) < stored.size:
+            why = "the file is cut off before anything of it can be read"
+        else:
+            why = "its record is destroyed"
+        game = Game(number=stored.number, status="lost", deleted=stored.deleted)
+        problem = loss("lost_game", f"lost: {why}", stored.position if stored.size else None)
+        return replace(game, problems=(about(game, problem),))
+
+    def _place_notes(self, moves: tuple[Move, ...]) -> tuple[Move, ...]:
+        """Each note goes to its move, and one whose move is lost goes to the end."""
+        glyphs: dict[int, int] = {}
+        texts: dict[int, list[str]] = {}
+        stranded = []
+        for note in self.notes:
+            if note.ply is None or note.ply > len(moves):
+                stranded.append(_stranded(note))
+                continue
+            text = note.text if self.start_known else _without_diagrams(note.text)
+            texts.setdefault(note.ply, []).append(text)
+            if note.glyph:
+                glyphs[note.ply] = note.glyph
+        texts.setdefault(len(moves), []).extend(stranded)
+        placed = list(moves)
+        for ply, parts in texts.items():
+            comment, nag = "\n\n".join(filter(None, parts)), glyphs.get(ply)
+            if ply:
+                placed[ply - 1] = Move(moves[ply - 1].uci, moves[ply - 1].san, nag, comment)
+            elif comment or nag:
+                self.fields |= {"comment": comment, "nag": nag}
+        return tuple(placed)
+
+
+def _stranded(note: Note) -> str:
+    said = " ".join(filter(None, [GLYPHS.get(note.glyph or 0), _without_diagrams(note.text)]))
+    where = "at an unknown ply" if note.ply is None else f"at ply {note.ply}"
+    return f"({where}:) {said}" if said else ""
+
+
+def _without_diagrams(text: str) -> str:
+    """A marker whose position is lost becomes plain text, or it would draw another one."""
+    lines = text.split("\n")
+    return "\n".join(f"{ln} (position lost)" if is_diagram_marker(ln) else ln for ln in lines)

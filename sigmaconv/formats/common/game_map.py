@@ -1,0 +1,164 @@
+"""A collection's map, of either version: checked, mended by scanning, and what it leaves out."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from itertools import chain, compress, count, islice
+from operator import add, ne
+
+from sigmaconv.formats.common.holes import is_padding
+from sigmaconv.formats.common.records import NOWHERE, Extent, Records, Stored
+from sigmaconv.model.problems import Problem, loss
+from sigmaconv.model.text import counted
+
+SMALLEST_RECORD = 6
+MOST_PLACEHOLDERS = 10_000
+"""Past this many, useless map entries are nonsense rather than lost games, and keep no place."""
+FEW_HOLES = 8
+"""With fewer bad entries than this, the map still counts as readable."""
+
+_UNKNOWN = "order is unknown, and deleted games and comments may be among them"
+
+
+def load_map(
+    records: Records, positions: Sequence[int], sizes: Sequence[int], room: range, first: int
+) -> list[Problem]:
+    """Fill `records` from a map. `room` is where records may lie, and `first` where they do."""
+    records.positions.extend(iter(positions))
+    records.sizes.extend(iter(sizes))
+    holes = _holes(records, room)
+    for index in holes:
+        records.positions[index], records.sizes[index] = NOWHERE, 0
+    problems = list(_mend_short_sizes(records))
+    return [*problems, _fill_holes(records, holes, room, first)] if holes else problems
+
+
+def _fill_holes(records: Records, holes: list[int], room: range, first: int) -> Problem:
+    found = unlisted(records, room.start)
+    accounted = first + sum(records.sizes) + sum(extent.size for extent in found)
+    are_the_lost = len(found) <= len(holes) and is_padding(records.data[accounted:])
+    if not are_the_lost and len(holes) < min(FEW_HOLES, len(records)):
+        found = []  # Some may have been deleted on purpose, and we cannot tell which.
+    for index, extent in zip(holes, found, strict=False):
+        records.positions[index], records.sizes[index] = extent
+        records.recovered.add(index)
+    records.add(found[len(holes) :], records.recovered)
+    message = f"the map is damaged in {counted(len(holes), 'entry', 'entries')}"
+    if len(holes) - len(found) > MOST_PLACEHOLDERS:
+        _drop_holes(records)
+        message += ", which repeat others or point nowhere, and are left out"
+    if found:
+        message += f"; scanning found {counted(len(found), 'game')}, whose {_UNKNOWN}"
+    return loss("damaged_map", message)
+
+
+def _mend_short_sizes(records: Records) -> Iterator[Problem]:
+    """Where the map gives a record too few bytes, its own sizes count, if it is then whole."""
+    before_gaps = map(records.stored, _before_gaps(records))
+    odd = (stored for stored in before_gaps if not records.format.adds_up(stored.data))
+    for stored in islice(odd, FEW_HOLES):
+        if size := _size_if_whole(records, stored):
+            records.sizes[stored.number - 1] = size
+            records.recovered.add(stored.number - 1)
+            message = f"the map is damaged at game {stored.number}, which was found by scanning"
+            yield loss("damaged_map", message)
+
+
+def _size_if_whole(records: Records, stored: Stored) -> int | None:
+    """Of a longer record at the same position, which ends before the next that is listed."""
+    data = records.data
+    limit = min(chain((at for at in records.positions if at > stored.position), [len(data)]))
+    position, size = next(iter(records.format.scan(data, stored.position, limit)), (0, 0))
+    if position != stored.position or size <= stored.size:
+        return None
+    longer = stored._replace(size=size, data=data[position : position + size])
+    [game] = records.format.decode([longer])
+    return size if game.status == "ok" else None
+
+
+def _before_gaps(records: Records) -> Iterator[int]:
+    """The entries after whose record lie bytes where no other starts."""
+    positions, sizes = records.positions, records.sizes
+    is_break = map(ne, map(add, positions, sizes), chain(positions[1:], [None]))
+    breaks = array("L", compress(count(), is_break))
+    starts = {positions[(index + 1) % len(positions)] for index in breaks}
+    for index in breaks:
+        if (end := positions[index] + sizes[index]) < len(records.data) and end not in starts:
+            yield index
+
+
+def scan_instead(records: Records, why: str, start: int = 0) -> Problem:
+    """Fill `records` without a map."""
+    records.add(records.format.scan(records.data, start, len(records.data)), records.recovered)
+    if not records:
+        return loss("no_map", f"{why}, and scanning found nothing")
+    found = counted(len(records), "game")
+    return loss("no_map", f"{why}; scanning found {found}, in file order: their true {_UNKNOWN}")
+
+
+def add_deleted(records: Records, start: int) -> None:
+    records.add(unlisted(records, start), records.deleted)
+
+
+def unlisted(records: Records, start: int) -> list[Extent]:
+    """The records from `start` on that the map does not list, but for exact copies of its own."""
+    data = records.data
+    found = [extent for gap in _gaps(records, start) for extent in records.format.scan(data, *gap)]
+    if not found:
+        return []
+    contents = {extent: data[extent.position : sum(extent)] for extent in found}
+    unique, sizes = set(contents.values()), {extent.size for extent in found}
+    for position, size in zip(records.positions, records.sizes, strict=True):
+        if size in sizes:
+            unique.discard(data[position : position + size])
+    return [extent for extent in found if contents[extent] in unique]
+
+
+def _gaps(records: Records, start: int) -> Iterator[tuple[int, int]]:
+    for position, size in _in_file_order(records):
+        if size:
+            if position > start:
+                yield start, min(position, len(records.data))
+            start = max(start, position + size)
+    yield start, len(records.data)
+
+
+def _in_file_order(records: Records) -> Iterator[tuple[int, int]]:
+    # One integer an entry sorts in a third of the memory that pairs take.
+    pairs = zip(records.positions, records.sizes, strict=True)
+    return (divmod(key, 1 << 32) for key in sorted(at << 32 | size for at, size in pairs))
+
+
+def _holes(records: Records, room: range) -> list[int]:
+    """The entries that point nowhere, or repeat another. One wrong entry never harms the rest."""
+    positions, sizes = records.positions, records.sizes
+    if not positions:
+        return []
+    # Entries that together claim far more than there is overlap, and would multiply the work.
+    crowded = sum(sizes) > 2 * len(room) or len(room) > 2 * len(records.data)
+    in_room = min(positions) in room and max(positions) in room
+    if in_room and not crowded and min(sizes) >= SMALLEST_RECORD and _distinct(positions):
+        return []
+    holes, seen = [], set()
+    budget = 2 * len(records.data) + (1 << 17)
+    for index, (position, size) in enumerate(zip(positions, sizes, strict=True)):
+        key = position << 32 | size
+        present = max(0, min(size, len(records.data) - position))
+        if position not in room or size < SMALLEST_RECORD or key in seen or present > budget:
+            holes.append(index)
+        else:
+            seen.add(key)
+            budget -= present
+    return holes
+
+
+def _distinct(positions: Sequence[int]) -> bool:
+    rising = all(map(int.__lt__, positions, positions[1:]))
+    return rising or len(set(positions)) == len(positions)
+
+
+def _drop_holes(records: Records) -> None:
+    kept = [index for index, size in enumerate(records.sizes) if size]
+    extents = [Extent(records.positions[index], records.sizes[index]) for index in kept]
+    records.recovered = {new for new, old in enumerate(kept) if old in records.recovered}
+    del records.positions[:], records.sizes[:]
+    records.add(extents)

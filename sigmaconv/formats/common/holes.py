@@ -1,0 +1,48 @@
+"""Stored text: its line ends, and the holes that a bad disk leaves in it."""
+
+import re
+
+from sigmaconv.formats.common.fields import ENCODING
+from sigmaconv.model.text import counted, with_newlines
+
+# Real text has no NUL. Disk tools fill what they cannot read with zeros, with another of these
+# bytes, or with a slogan, of which the edge of a text may hold only a part.
+FILL_BYTES = b"\x00\xe5\xf6\xff"
+_SLOGAN = rb"-=\[BAD SECTOR\]=-|-=\[BAD[ SECTOR\]=]*\Z|\A[=\[BAD SECT]*OR\]=-"
+
+
+def fill_runs(length: int) -> bytes:
+    """A pattern for at least so many of one fill byte."""
+    return b"|".join(b"%c{%d,}" % (byte, length) for byte in FILL_BYTES)
+
+
+FILLER = re.compile(rb"(?:%s|\x00|%s)++" % (fill_runs(8), _SLOGAN))
+_FILLER_IN_TEXT = re.compile(FILLER.pattern.decode(ENCODING))
+_IN_ANY_FILLER = FILL_BYTES.decode(ENCODING) + "="
+CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+
+
+def mend(stored: str) -> tuple[str, int]:
+    """The text with `\\n` for each line end and a mark for each hole, and the bytes lost."""
+    is_suspect = any(char in stored for char in _IN_ANY_FILLER)  # Far quicker than the pattern.
+    lost = sum(map(len, _FILLER_IN_TEXT.findall(stored))) if is_suspect else 0
+    if lost:
+        stored = _FILLER_IN_TEXT.sub(lambda hole: f"[{counted(len(hole[0]), 'byte')} lost]", stored)
+    return with_newlines(stored), lost
+
+
+def mend_field(stored: str) -> tuple[str, int]:
+    """As `mend`, for text that ends at a NUL: if a hole took that, leftover memory follows it."""
+    hole = _FILLER_IN_TEXT.search(stored)
+    return mend(stored[: hole.end()] if hole else stored)
+
+
+def readable_runs(data: bytes) -> list[str]:
+    """What looks like words among bytes whose structure is gone."""
+    runs = CONTROLS.split(FILLER.sub(b"\0", data))
+    return [with_newlines(run.decode(ENCODING)) for run in runs if re.search(rb"[A-Za-z]{3}", run)]
+
+
+def is_padding(data: bytes) -> bool:
+    """Whether this is only what a file transfer adds to fill its last block."""
+    return not data.strip(b"\x00\x1a")

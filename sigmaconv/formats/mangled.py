@@ -1,0 +1,140 @@
+"""Files that a transfer took for text: it changed their line ends, or made them UTF-8."""
+
+import codecs
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from sigmaconv.formats import table as detection
+from sigmaconv.formats.common.records import Contents
+from sigmaconv.formats.table import Format
+from sigmaconv.model.errors import FormatError
+from sigmaconv.model.library import Library
+from sigmaconv.model.macfile import MacFile
+from sigmaconv.model.problems import loss, losses
+
+_SAMPLE_BYTES = 1 << 18
+_SAMPLE_GAMES = 100
+_LARGEST_WITHOUT_MAGIC = 1 << 23
+_MANY_FEEDS = 8
+_MAGIC = {b"\5\0": detection.GC5, b"SIZE\0": detection.GCX}
+_ADVICE = "if the original still exists, copy it again in binary mode, or inside a zip"
+
+# Windows' own decoder lets the five bytes that cp1252 lacks through, as Latin-1 does.
+_WINDOWS = {ord(bytes([b]).decode("cp1252", "ignore") or chr(b)): b for b in range(0x80, 0xA0)}
+
+
+class _Diagnosis(NamedTuple):
+    cause: str
+    format: Format
+    best: MacFile | None
+    """With the change undone as far as can be; None if nothing is left to read."""
+
+
+class _Health(NamedTuple):
+    """The greater, the better."""
+
+    whole: float = -1
+    """The share of the first games; -1 for what is no Sigma file."""
+    fewer_problems: int = 0
+    has_its_end: bool = False
+
+
+def format_of(file: MacFile) -> Format | None:
+    """What a mangled file was, with a reader that says so; None for any other."""
+    diagnosis = _diagnose(file)
+    return diagnosis and diagnosis.format._replace(reader="formats.mangled:read")
+
+
+def read(file: MacFile, *arguments: object) -> Contents | Library:
+    diagnosis = _diagnose(file)
+    assert diagnosis
+    said = f"mangled by a text-mode transfer: {diagnosis.cause}"
+    if diagnosis.best is None:
+        raise FormatError(f"a Sigma Chess file, {said}; {_ADVICE}")
+    found: Contents | Library = diagnosis.format.read(diagnosis.best, *arguments)
+    message = f"{said}; this was undone as far as can be, but any move may be wrong; {_ADVICE}"
+    return replace(found, problems=(loss("text_mode", message), *found.problems))
+
+
+def _diagnose(file: MacFile) -> _Diagnosis | None:
+    sample = file.data[:_SAMPLE_BYTES].removeprefix(codecs.BOM_UTF8)
+    by_magic = next((format for magic, format in _MAGIC.items() if sample.startswith(magic)), None)
+    if not (by_magic or (b"\0" in sample and len(file.data) <= _LARGEST_WITHOUT_MAGIC)):
+        return None
+    is_utf8 = not sample.isascii() and _is_utf8(sample)
+    if by_magic and is_utf8 and "\ufffd".encode() in sample:
+        cause = "it was re-encoded as UTF-8, which destroyed half of its bytes"
+        return _Diagnosis(cause, by_magic, None)
+    single = sample.replace(b"\r\n", b"")
+    if not is_utf8 and (b"\n" not in sample or (b"\r" in single and b"\n" in single)):
+        return None
+    return _best_explanation(file, is_utf8)
+
+
+def _best_explanation(file: MacFile, is_utf8: bool) -> _Diagnosis | None:
+    """A suspicion counts if undoing it makes more games whole, or if nothing else explains them."""
+    most = _health(file)
+    if most.whole == 1:
+        return None
+    data, cause, best = file.data[:], "", file
+    # This cannot be told by undoing, which spoils each LF that was one from the start.
+    if most.has_its_end and _has_only_feeds(data):
+        cause = "every CR became LF, it seems"
+    for suspicion, undone in _reversals(data, is_utf8):
+        if (health := _health(replace(file, data=undone))) > most:
+            cause, best, most = suspicion, replace(file, data=undone), health
+    format = detection.by_certain_signs(best) if cause else None
+    return format and _Diagnosis(cause, format, best)
+
+
+def _has_only_feeds(data: bytes) -> bool:
+    return b"\r" not in data and data.count(b"\n") >= _MANY_FEEDS
+
+
+def _is_utf8(sample: bytes) -> bool:
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(sample)
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def _reversals(data: bytes, is_utf8: bool) -> Iterator[tuple[str, bytes]]:
+    if not is_utf8:
+        yield from _line_end_reversals(data)
+        return
+    text = data.decode("utf-8-sig", "replace")
+    for encoding, characters in ("mac_roman", text), ("latin-1", text.translate(_WINDOWS)):
+        with suppress(UnicodeEncodeError):
+            plain, cause = characters.encode(encoding), "it was re-encoded as UTF-8"
+            yield cause, plain
+            for also, undone in _line_end_reversals(plain):
+                yield f"{cause}, and {also}", undone
+
+
+def _line_end_reversals(data: bytes) -> Iterator[tuple[str, bytes]]:
+    returns, pairs, feeds = data.count(b"\r"), data.count(b"\r\n"), data.count(b"\n")
+    if pairs and pairs == returns:
+        yield "every CR became CRLF", data.replace(b"\r\n", b"\r")
+    if pairs and pairs == feeds:
+        yield "every LF became CRLF", data.replace(b"\r\n", b"\n")
+    if feeds and not returns:
+        yield "every CR became LF", data.replace(b"\n", b"\r")
+
+
+def _health(file: MacFile) -> _Health:
+    format = detection.by_certain_signs(file)
+    if format is None:
+        return _Health()
+    found = format.read(file) if format.is_library else format.read(file, False)
+    if isinstance(found, Library):
+        whole = [not losses(found.problems)]
+    else:
+        batches = found.games.batches(range(min(len(found.games), _SAMPLE_GAMES)))
+        games = (game for batch in islice(batches, 1) for game in batch.decode())
+        whole = [game.status in ("ok", "recovered") for game in games] or [True]
+    has_its_end = all(problem.code != "truncated" for problem in losses(found.problems))
+    return _Health(sum(whole) / len(whole), -len(found.problems), has_its_end)

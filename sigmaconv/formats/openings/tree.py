@@ -1,0 +1,117 @@
+"""Libraries of version 4 and earlier: a tree of moves from the start position."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import chess
+
+from sigmaconv.formats.common.fields import parse
+from sigmaconv.formats.common.holes import is_padding, mend
+from sigmaconv.formats.openings import schema as library
+from sigmaconv.formats.openings.graph import Graph, Node
+from sigmaconv.model.errors import FormatError
+from sigmaconv.model.library import Library, Unreached
+from sigmaconv.model.macfile import Data, MacFile
+from sigmaconv.model.problems import Problem, loss
+from sigmaconv.model.text import counted
+from sigmaconv.moves.packed import is_legal
+from sigmaconv.moves.squares import unpack_move
+
+DEEPEST = 2000
+_SEVERAL_MOVES = 8
+_MOVE_SIZE = library.TREE_MOVE.sizeof()
+_ECO = re.compile(r"ECO/([A-Za-z0-9]{0,7})[ -]*(.*)", re.DOTALL)
+
+
+class _Item(NamedTuple):
+    word: int
+    depth: int
+    note: str
+    end: int
+    is_last: bool
+
+
+def is_tree(file: MacFile) -> bool:
+    """Legal moves that use up the file, or several of them before any damage."""
+    board, items = chess.Board(), list(islice(_items(file.data), _SEVERAL_MOVES))
+    for item in items:
+        _take_back(board, item.depth)
+        if not is_legal(board, move := unpack_move(board, item.word)):
+            return False
+        board.push(move)
+    ends = bool(items) and items[-1].is_last and items[-1].end == len(file.data)
+    return ends or len(items) == _SEVERAL_MOVES
+
+
+def read_tree(file: MacFile) -> Library:
+    graph, board = Graph(), chess.Board()
+    line, unreached = [graph.start], []
+    last, skipped, gaps = None, 0, 0
+    for last in _items(file.data):
+        _take_back(board, last.depth)
+        del line[last.depth + 1 :]
+        note, lost = mend(last.note)
+        eco, comment = found.groups() if (found := _ECO.fullmatch(note)) else ("", note)
+        verdict = 0 if last.word & library.DO_NOT_PLAY else 1
+        gaps += bool(lost)
+        move = unpack_move(board, last.word)
+        if len(line) > last.depth and is_legal(board, move):
+            line.append(graph.play(line[-1], board, move))
+            _merge(line[-1], verdict, eco, comment)
+            continue
+        skipped += 1
+        if note:
+            unreached.append(
+                Unreached("white" if last.depth % 2 else "black", None, verdict, eco, comment)
+            )
+    if len(graph) == 1:
+        raise FormatError("an opening library by its type code, but its first move is destroyed")
+    problems = tuple(_problems(file.data, last, skipped, gaps))
+    return Library(graph.positions(), tuple(unreached), format="lbx", problems=problems)
+
+
+def _items(data: Data) -> Iterator[_Item]:
+    """The moves as stored, whatever they mean, up to the tree's end or the first sure damage."""
+    at, depth, siblings_at = 0, 0, []
+    while depth < DEEPEST and (word := parse(library.TREE_MOVE, data[at : at + _MOVE_SIZE])):
+        at, text = at + _MOVE_SIZE, ""
+        if word & library.HAS_NOTE:
+            note = parse(library.TREE_NOTE, data[at : at + 512])
+            if note is None or note.words != note.words_again:
+                yield _Item(word, depth, "", at, is_last=False)
+                return
+            at, text = at + _MOVE_SIZE * note.words, note.text
+        if word & library.HAS_SIBLING:
+            siblings_at.append(depth)
+        is_last = bool(word & library.IS_LEAF) and not siblings_at
+        yield _Item(word, depth, text, at, is_last)
+        if is_last:
+            return
+        depth = siblings_at.pop() if word & library.IS_LEAF else depth + 1
+
+
+def _take_back(board: chess.Board, depth: int) -> None:
+    while len(board.move_stack) > depth:
+        board.pop()
+
+
+def _merge(node: Node, verdict: int, eco: str, comment: str) -> None:
+    """A position can recur, with or without a note, or with another one: keep them all."""
+    node.verdict = max(node.verdict, verdict)
+    if eco and eco not in node.eco.split(" "):
+        node.eco = f"{node.eco} {eco}".lstrip()
+    if comment and comment not in node.comment.split("\n"):
+        node.comment = f"{node.comment}\n{comment}" if node.comment else comment
+
+
+def _problems(data: Data, last: _Item | None, skipped: int, gaps: int) -> Iterator[Problem]:
+    if skipped:
+        moves = counted(skipped, "move")
+        yield loss("bad_move", f"left out {moves}: not legal, or following one that is not")
+    if gaps:
+        yield loss("text_gap", f"part of {counted(gaps, 'note')} is lost; the gaps are marked")
+    if last and not (last.is_last and is_padding(data[last.end :])):
+        message = f"the tree is cut off or damaged after {last.end:,} of {len(data):,} bytes"
+        yield loss("truncated", message, last.end)

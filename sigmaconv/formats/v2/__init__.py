@@ -1,0 +1,1 @@
+"""Sigma Chess 2 and earlier: single games."""

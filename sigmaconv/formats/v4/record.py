@@ -1,0 +1,230 @@
+"""A version 3 or 4 record: its packets, and the game in them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from io import BytesIO
+from typing import Any, NamedTuple
+
+import chess
+from construct import ConstructError
+
+from sigmaconv.formats.common.draft import Draft, Note
+from sigmaconv.formats.common.fields import ENCODING, NO_ELO, RESULT_CODES, TEXT, parse
+from sigmaconv.formats.common.holes import readable_runs
+from sigmaconv.formats.common.records import Extent, RecordFormat, Stored
+from sigmaconv.formats.v4 import schema as v4
+from sigmaconv.model.game import Game, Move
+from sigmaconv.model.macfile import Data
+from sigmaconv.moves.packed import play
+from sigmaconv.moves.positions import pieces_of, setup_fen
+from sigmaconv.moves.squares import from_0x88, unpack_move
+
+LONGEST_RECORD = 1 << 24
+_KNOWN = re.compile(rb"SIZE|cinf|INFO|INIT|gmfl|MOVE|ann ")
+KNOWN_HEAD = re.compile(rb"(?:%s)\x00" % _KNOWN.pattern)
+_HEAD = v4.PACKET_HEAD.sizeof()
+_RESULTS = {code: result for result, code in RESULT_CODES.items()}
+
+
+class Packet(NamedTuple):
+    at: int
+    data: bytes
+
+
+def decode_records(records: Sequence[Stored]) -> Iterator[Game]:
+    return map(_decode, records)
+
+
+def decode_tags(stored: Stored) -> Game:
+    return _decode(stored, tags_only=True)
+
+
+def scan(data: Data, start: int, end: int) -> Iterator[Extent]:
+    """Every record has a magic number. One that runs into the next was partly overwritten."""
+    position = data.find(v4.MAGIC, start, end)
+    while position >= 0:
+        following = data.find(v4.MAGIC, position + 1, end)
+        limit = following if following >= 0 else end
+        size = declared_size(data, position)
+        if not size or (position + size > limit and limit < len(data)):
+            size = min(limit - position, LONGEST_RECORD)
+        if KNOWN_HEAD.search(data, position + 1, min(limit, position + size)):
+            yield Extent(position, size)
+        position = following
+
+
+def declared_size(data: Data, position: int) -> int | None:
+    head = parse(v4.RECORD_HEAD, data[position : position + v4.RECORD_HEAD.sizeof()])
+    return head.size if head and v4.RECORD_HEAD.sizeof() < head.size <= LONGEST_RECORD else None
+
+
+def size_adds_up(record: bytes) -> bool:
+    return _declares(record, len(record))
+
+
+def _declares(record: bytes, size: int) -> bool:
+    return declared_size(record, 0) in (size, size - 1)
+
+
+RECORDS = RecordFormat(decode_records, decode_tags, scan, size_adds_up)
+
+
+def _decode(stored: Stored, *, tags_only: bool = False) -> Game:
+    draft = Draft(stored)
+    if not stored.data:
+        return draft.lost()
+    packets = _packets(stored, draft)
+    if packet := packets.get(b"cinf"):
+        _read_layout(packet, draft)
+    _read_info(packets.get(b"INFO"), draft)
+    if tags_only:
+        return draft.finish()
+    _read_start(packets.get(b"INIT"), draft)
+    moves, plies = _read_moves(packets.get(b"MOVE"), draft)
+    if packet := packets.get(b"gmfl"):
+        _read_glyphs(packet, plies, draft)
+    if packet := packets.get(b"ann "):
+        _read_annotations(packet, plies, draft)
+    return draft.finish(moves)
+
+
+def _packets(stored: Stored, draft: Draft) -> dict[bytes, Packet]:
+    """The known packets. After a destroyed head, go on at the next known one."""
+    data, packets, at = stored.data, {}, 0
+    if not _declares(data, stored.size):
+        draft.lose("bad_size", "the record is not as long as it says")
+    while at + _HEAD <= len(data):
+        head, start = v4.PACKET_HEAD.parse(data[at : at + _HEAD]), at + _HEAD
+        end, known = start + head.size, _KNOWN.fullmatch(head.type)
+        if head.type in packets:
+            draft.lose("damaged_packet", "a packet comes twice; the rest is left out", at)
+            break  # It may be another record's, perhaps a deleted one's.
+        sound = end <= stored.size and (known or re.fullmatch(rb"[ -~]{4}", head.type))
+        if not sound:
+            following = KNOWN_HEAD.search(data, at + 1)
+            end = following.start() if following else len(data)
+            draft.lose("damaged_packet", "part of its record is destroyed", at)
+        if known:
+            packets[head.type] = Packet(start, data[start:end])
+        elif sound:
+            name = head.type.decode(ENCODING)
+            draft.warn("unknown_packet", f"skipped the unknown packet {name!r}", at)
+        elif b"MOVE" in packets:
+            draft.notes += [Note(None, text=run) for run in readable_runs(data[at:end])]
+        at = end + (end % 2 if sound else 0)
+    return packets
+
+
+def _read_layout(packet: Packet, draft: Draft) -> None:
+    layout = parse(v4.LAYOUT, packet.data)
+    if layout is None:
+        draft.lose("damaged_tags", "its heading is destroyed", packet.at)
+        return
+    kinds = (kind for kind in ("chapter", "section", "game_no") if layout.flags[kind])
+    draft.fields |= {
+        "heading": draft.text(layout.heading, "the heading", packet.at),
+        "heading_type": next(kinds, "none"),
+        "page_break": layout.flags.page_break,
+        "include_info": layout.flags.show_info,
+    }
+
+
+def _read_info(packet: Packet | None, draft: Draft) -> None:
+    at, data = packet or (len(draft.stored.data), b"")
+    stream = BytesIO(data)
+    values: dict[Any, Any] = {}
+    try:
+        for field in v4.INFO.subcons:
+            if field.name != "comment" or stream.tell() < len(data):
+                values[field.name] = field.parse_stream(stream)
+    except ConstructError:
+        draft.lose("damaged_tags", "some of its tags are destroyed", at)
+    if comment := values.pop("comment", ""):
+        draft.annotate(0, None, comment, at)
+    result = _RESULTS.get(values.pop("result", None))
+    if result:
+        draft.fields["result"] = result
+    elif "black_elo" in values:
+        draft.lose("damaged_tags", "its result and ratings are unreadable", at)
+    for name, value in values.items():
+        if value and isinstance(value, str):
+            draft.fields[name] = draft.text(value, f"the tag {name}", at)
+        elif result and isinstance(value, int) and value != NO_ELO:
+            draft.fields[name] = value
+
+
+def _read_start(packet: Packet | None, draft: Draft) -> None:
+    at, data = packet or (len(draft.stored.data), b"")
+    start = parse(v4.START, data)
+    if start and not start.has_setup:
+        draft.start_from(None)
+    elif start and (pieces := pieces_of(start.position.board, v4.BLACK)):
+        position = start.position
+        fen = setup_fen(
+            pieces,
+            black_first=bool(position.side_to_move),
+            castling=position.castling,
+            en_passant=from_0x88(position.en_passant),
+            halfmove_clock=position.halfmove_clock,
+            move_number=position.move_number,
+        )
+        draft.start_from(fen, at)
+    else:
+        draft.lose("bad_setup", "its start position is destroyed, and so are its moves", at)
+
+
+def _read_moves(packet: Packet | None, draft: Draft) -> tuple[tuple[Move, ...], int | None]:
+    """The legal moves, and how many the record says that there are."""
+    at, data = packet or (len(draft.stored.data), b"")
+    stored = parse(v4.MOVES, data)
+    if stored is None:
+        draft.lose("no_moves", "its moves are destroyed", at)
+        return (), None
+    if not draft.start_known:
+        return (), stored["count"]
+    board = chess.Board(draft.fields.get("fen", chess.STARTING_FEN))
+    moves: list[Move] = []
+    for word in stored.moves[: stored["count"]]:
+        if not (move := play(board, unpack_move(board, word))):
+            draft.lose_moves(len(moves), "is not legal", at)
+            break
+        moves.append(move)
+    else:
+        if len(moves) < stored["count"]:
+            draft.lose_moves(len(moves), "is missing", at)
+        elif len(moves) < len(stored.moves):
+            draft.lose("bad_move", "its moves do not fill their packet: some may be missing", at)
+    return tuple(moves), stored["count"]
+
+
+def _read_glyphs(packet: Packet, plies: int | None, draft: Draft) -> None:
+    glyphs = parse(v4.GLYPHS, packet.data)
+    if glyphs is None or glyphs["count"] > len(glyphs.flags):
+        draft.lose("bad_glyph", "some of its glyphs are destroyed", packet.at)
+    for ply, flags in enumerate(glyphs.flags[: glyphs["count"]] if glyphs else b"", start=1):
+        if flags & v4.GLYPH_MASK:
+            draft.annotate(ply, flags & v4.GLYPH_MASK, "", packet.at, plies)
+
+
+def _adds_up(head: Any) -> bool:
+    """An entry has room for its text, and no more than a table of lines and padding besides."""
+    spare = head.size - v4.ANNOTATION_HEAD.sizeof() - head.text_length
+    return bool(0 <= spare <= 2 * head.lines + 3)
+
+
+def _read_annotations(packet: Packet, plies: int | None, draft: Draft) -> None:
+    data, at, head_size = packet.data, 0, v4.ANNOTATION_HEAD.sizeof()
+    while at < len(data):
+        head = parse(v4.ANNOTATION_HEAD, data[at : at + head_size])
+        if head is None or not _adds_up(head):
+            draft.lose("damaged_comments", "some of its comments are destroyed", packet.at + at)
+            draft.notes += [Note(None, text=run) for run in readable_runs(data[at:])]
+            return
+        start = at + head_size
+        # Sigma's reader and its source's comment disagree on whether line starts come first.
+        spare = head.size - head_size - head.text_length
+        if spare >= 2 * head.lines and data[start : start + 1] == b"\0":
+            start += 2 * head.lines
+        text = data[start : start + head.text_length].ljust(head.text_length, b"\0")
+        draft.annotate(head.ply, None, TEXT.parse(text), packet.at + at, plies)
+        at += head.size

@@ -1,0 +1,96 @@
+"""Game records (`∑GMX`) of Sigma Chess 3 and 4, and the map of a version 4 collection (`∑GCX`).
+
+A record is a run of packets: a head, then data padded to an even length.
+"""
+
+from construct import (
+    Aligned,
+    Bytes,
+    Const,
+    FlagsEnum,
+    GreedyBytes,
+    GreedyRange,
+    If,
+    Int16sb,
+    Int16ub,
+    Int32ub,
+    Padding,
+    Struct,
+    this,
+)
+
+from sigmaconv.formats.common.fields import PASCAL_TEXT, pascal_text
+
+MAGIC = b"SIZE\0\0\0\x06"
+
+RECORD_HEAD = Struct(Const(MAGIC), "size" / Int32ub, "version" / Int16ub)
+PACKET_HEAD = Struct("type" / Bytes(4), "size" / Int32ub)
+
+STRING = Aligned(2, PASCAL_TEXT)  # The padding is a leftover byte.
+
+# Packet `cinf`. Of the four kinds of heading, the lowest bit that is set counts.
+LAYOUT = Struct(
+    "heading" / STRING,
+    "flags"
+    / FlagsEnum(Int32ub, chapter=1, section=2, game_no=4, none=8, show_info=0x10, page_break=0x20),
+)
+
+# Packet `INFO`, field by field, since a damaged one still has its first few. The last is optional.
+INFO = Struct(
+    "event" / STRING,
+    "site" / STRING,
+    "date" / STRING,
+    "round" / STRING,
+    "white" / STRING,
+    "black" / STRING,
+    "white_elo" / Int16sb,
+    "black_elo" / Int16sb,
+    "result" / Int16ub,
+    "comment" / PASCAL_TEXT,
+)
+
+BLACK = 0x10  # As the side to move, and added to a piece on the board.
+BOARD = Bytes(64)  # a1 to h8: 0 for empty, 1 to 6 for P N B R Q K.
+
+POSITION = Struct(
+    "side_to_move" / Int16ub,
+    "castling" / Int16ub,  # 1 K, 2 Q, 4 k, 8 q
+    "en_passant" / Int16sb,  # rank × 16 + file, or -1
+    "halfmove_clock" / Int16ub,
+    "move_number" / Int16ub,
+    "board" / BOARD,
+)
+
+# Packet `INIT`.
+START = Struct("has_setup" / Int16ub, "position" / If(this.has_setup, POSITION))
+
+# Packet `gmfl`: a byte for each ply from ply 1.
+GLYPHS = Struct("count" / Int16ub, "flags" / GreedyBytes)
+GLYPH_MASK = 0x07
+
+# Packet `MOVE`: each move is from × 256 + to. The reader holds them against the count.
+MOVES = Struct("ply_on_screen" / Int16ub, "count" / Int16ub, "moves" / GreedyRange(Int16ub))
+
+# Packet `ann `: entries, each this head, perhaps a table of line starts, and the text.
+ANNOTATION_HEAD = Struct(
+    "size" / Int16ub,  # Even, and counts the head.
+    "ply" / Int16ub,
+    "lines" / Int16ub,
+    "text_length" / Int16ub,
+)
+
+MAP_RESOURCE = (b"\xb7CMP", 0)
+MAP_VERSION = 0x0100
+
+MAP_HEADER = Struct(
+    "version" / Int16ub,
+    "title" / pascal_text(32),
+    "author" / pascal_text(32),
+    "description" / pascal_text(256),
+    "flags" / Int32ub,
+    Padding(4),
+    "game_count" / Int32ub,
+    Padding(406),
+)
+
+MAP_ENTRY = Struct("position" / Int32ub, "size" / Int32ub)

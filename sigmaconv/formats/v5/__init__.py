@@ -1,0 +1,1 @@
+"""Sigma Chess 5 and 6. Read `schema`, `files` and `record` first; `repair` is for damage."""

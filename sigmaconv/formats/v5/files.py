@@ -1,0 +1,125 @@
+"""A version 5 collection (`∑GC5`): its header and its map."""
+
+from typing import Any
+
+from sigmaconv.formats.common import game_map
+from sigmaconv.formats.common.fields import column, parse
+from sigmaconv.formats.common.holes import CONTROLS, mend_field
+from sigmaconv.formats.common.records import Contents, Records
+from sigmaconv.formats.v5 import schema as v5
+from sigmaconv.formats.v5.scan import RECORDS
+from sigmaconv.model.errors import FormatError
+from sigmaconv.model.game import HEADER_TEXTS, Header
+from sigmaconv.model.macfile import Data, MacFile
+from sigmaconv.model.problems import Problem, loss, warning
+from sigmaconv.model.text import counted
+
+MAGIC = v5.HEADER.version.build(v5.VERSION)
+MAP_START = v5.HEADER.sizeof()
+_ENTRY = v5.MAP_ENTRY.sizeof()
+
+
+def parse_header(data: Data, at: int = 0) -> Any:
+    return parse(v5.HEADER, data[at : at + MAP_START])
+
+
+def is_collection(file: MacFile) -> bool:
+    """Any two of three signs, so that one damaged field or sector does not hide a collection."""
+    header = parse_header(file.data)
+    if header is None:
+        return False
+    signs = [header.version == v5.VERSION, header.map_start == MAP_START, in_order(header)]
+    return signs.count(True) >= 2
+
+
+def is_damaged_collection(file: MacFile) -> bool:
+    """Only the version is left to go by: it needs one record, or a clean start of a header."""
+    data = file.data
+    if data[: len(MAGIC)] != MAGIC:
+        return False
+    if len(data) < MAP_START:
+        return not CONTROLS.search(data[len(MAGIC) :].partition(b"\0")[0])
+    return any(RECORDS.scan(data, 0, len(data)))
+
+
+def in_order(header: Any) -> bool:
+    offsets = [header.map_end, header.records_start, header.records_end, header.file_size]
+    return MAP_START <= header.map_end < v5.MOST_FILE_BYTES and offsets == sorted(offsets)
+
+
+def read_collection(file: MacFile, include_deleted: bool) -> Contents:
+    data = file.data
+    header = parse_header(data)
+    if header is None:
+        raise FormatError(
+            "it starts as a Sigma Chess collection does, "
+            f"but is cut off after {counted(len(data), 'byte')}, before any game"
+        )
+    records = Records(RECORDS, data)
+    about, problems = _about(header)
+    if header.map_start == MAP_START or in_order(header):
+        problems += _read_map(header, records, include_deleted)
+    else:
+        problems.append(game_map.scan_instead(records, "the header and the map are destroyed"))
+    return Contents("gc5", records, about, problems)
+
+
+def _about(header: Any) -> tuple[Header, list[Problem]]:
+    texts = {name: mend_field(header[name]) for name in HEADER_TEXTS}
+    kept = {name: text for name, (text, _) in texts.items()}
+    if header.version == v5.VERSION and not any(lost for _, lost in texts.values()):
+        return Header(**kept, publishing=header.flags.publishing), []
+    kept = {name: text for name, text in kept.items() if not CONTROLS.search(text.encode())}
+    message = "the header is damaged: the title, author and description may be lost"
+    return Header(**kept, publishing=header.flags.publishing), [loss("damaged_header", message, 0)]
+
+
+def _read_map(header: Any, records: Records, include_deleted: bool) -> list[Problem]:
+    size, problems = len(records.data), []
+    if header.map_start != MAP_START or not in_order(header):
+        problems.append(warning("bad_offsets", "the header's offsets are out of order", 0))
+    count = header.game_count
+    room = (max(header.map_end, header.records_start, MAP_START) - MAP_START) // _ENTRY
+    if count > min(room, (size - MAP_START) // _ENTRY):
+        count = _entries_in_use(records.data, room)
+        message = (
+            f"the header claims {counted(header.game_count, 'game')}, but only {count:,} can be "
+            "read from the map; deleted ones may be among them"
+        )
+        problems.append(loss("bad_count", message))
+        if not count:
+            return [game_map.scan_instead(records, "the map is destroyed or cut off")]
+    start = MAP_START + count * _ENTRY
+    table = records.data[MAP_START:start]
+    positions, sizes = column(v5.MAP_ENTRY, "position", table), column(v5.MAP_ENTRY, "size", table)
+    problems += game_map.load_map(
+        records, positions, sizes, range(start, max(size, header.file_size)), header.records_start
+    )
+    if size < header.file_size:
+        problems.append(_truncation(header.file_size, records))
+    if include_deleted:
+        game_map.add_deleted(records, start)
+    return problems
+
+
+def _entries_in_use(data: Data, room: int) -> int:
+    """Without a count: the entries up to the first that cannot be one."""
+    table = data[MAP_START : MAP_START + room * _ENTRY]
+    records_start = MAP_START + len(table)
+    positions = column(v5.MAP_ENTRY, "position", table)
+    unusable = (
+        n for n, position in enumerate(positions) if not records_start <= position < len(data)
+    )
+    return next(unusable, len(positions))
+
+
+def _truncation(claimed: int, records: Records) -> Problem:
+    size = len(records.data)
+    extents = zip(records.positions, records.sizes, strict=True)
+    touched = sum(length > 0 and position + length > size for position, length in extents)
+    message = f"the file is {counted(claimed - size, 'byte')} shorter than its header says"
+    if touched:
+        return loss("truncated", f"{message}, which touches {counted(touched, 'game')}", size)
+    if not records:
+        return warning("truncated", message, size)
+    return warning("truncated", f"{message}, though no game is touched", size)

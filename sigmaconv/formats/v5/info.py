@@ -1,0 +1,100 @@
+"""The info block of a version 5 record: players, event, result and layout."""
+
+from typing import Any
+
+from sigmaconv.formats.common.draft import Draft
+from sigmaconv.formats.common.fields import ENCODING, NO_ELO, Memo, parse
+from sigmaconv.formats.common.holes import CONTROLS, FILL_BYTES, FILLER, mend
+from sigmaconv.formats.v5 import schema as v5
+
+_HEAD = v5.FIELD_HEAD.sizeof()
+
+Field = tuple[int, dict[str, Any], bool]
+"""The tag; the values by the model's names, if it is known and they make sense; whether whole."""
+
+
+def read_info(data: bytes, start: int, end: int, draft: Draft) -> None:
+    """Read the fields between two offsets, stepping over any damage."""
+    at, fields, last_tag = start, draft.fields, 0
+    present = min(end, len(draft.stored.data))
+    while at < end:
+        after = at + _SIZES[data[at : at + _HEAD]]
+        if not at + _HEAD <= after <= end or at + _HEAD > present:
+            draft.lose("damaged_tags", "some of its tags are destroyed", at)
+            at = next((q for q in range(at + 1, end) if are_sound(data, q, end)), end)
+            continue
+        tag, values, is_whole = _FIELDS[data[at:after]]
+        if not is_whole or tag <= last_tag:
+            _read_odd_field(data[at:after], at, draft)
+        elif data[after - 1] not in FILL_BYTES or not _opens_hole(data, after - 1):
+            fields |= values
+        at, last_tag = after, tag if tag > last_tag else last_tag
+
+
+def are_sound(data: bytes, start: int, end: int) -> bool:
+    """Whether exactly these bytes are fields as Sigma writes them: known, in order, and clean."""
+    return sound_until(data, start, end) == end
+
+
+def sound_until(data: bytes, start: int, end: int) -> int:
+    at, last_tag = start, 0
+    while (size := _SIZES[data[at : at + _HEAD]]) and at + size <= min(end, len(data)):
+        tag, values, is_whole = _FIELDS[data[at : at + size]]
+        texts = "".join(value for value in values.values() if isinstance(value, str))
+        if not is_whole or tag <= last_tag or CONTROLS.search(texts.encode()):
+            break
+        at, last_tag = at + size, tag
+    return at
+
+
+def _opens_hole(data: bytes, at: int) -> bool:
+    """A number whose last byte is the first of a hole would be another number."""
+    return data[at : at + 1 + _HEAD] == data[at : at + 1] * (1 + _HEAD)
+
+
+def _read_odd_field(data: bytes, at: int, draft: Draft) -> None:
+    tag, values, is_whole = _FIELDS[data]
+    name = v5.FIELDS[tag][0] if tag in v5.FIELDS else None
+    shown = FILLER.sub(b"", data[_HEAD:]).decode(ENCODING)
+    if name is None:
+        draft.warn("unknown_tag", f"skipped the unknown tag {tag}, holding {shown!r}", at)
+    elif not values:
+        draft.lose("damaged_tags", f"its {name} is unreadable", at)
+    elif not draft.fields.keys().isdisjoint(values):
+        draft.lose("damaged_tags", f"it has a second {name}, {shown!r}, which is left out", at)
+    else:
+        draft.fields |= values
+        if not is_whole:
+            draft.lose("text_gap", f"part of the tag {name} is lost; the gap is marked", at)
+
+
+def _read_size(data: bytes) -> int:
+    """0 unless this can be the head of a field."""
+    head = _HEADS[data]
+    return head.size if head and head.tag and head.size >= _HEAD else 0
+
+
+def _read_field(data: bytes) -> Field:
+    tag = _HEADS[data[:_HEAD]]["tag"]
+    name, schema = v5.FIELDS.get(tag, ("", None))
+    value = parse(schema, data[_HEAD:]) if schema else None
+    if value is None:
+        return tag, {}, False
+    if name == "layout":
+        heading, lost = mend(value.heading)
+        layout = {
+            "heading": heading,
+            "heading_type": value.flags.heading_type,
+            "page_break": value.flags.page_break,
+            "include_info": not value.flags.hide_info,
+        }
+        return tag, layout, not lost
+    if isinstance(value, str):
+        text, lost = mend(value)
+        return tag, {name: text}, not lost
+    return tag, {name: None if value == NO_ELO else value}, True
+
+
+_HEADS = Memo(lambda data: parse(v5.FIELD_HEAD, data))
+_SIZES = Memo(_read_size)
+_FIELDS = Memo(_read_field)

@@ -1,0 +1,92 @@
+"""Finding version 5 records without a map, in time linear in the bytes searched."""
+
+import heapq
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from sigmaconv.formats.common.records import BATCH_GAMES, Extent, RecordFormat
+from sigmaconv.formats.v5 import moves as move_block
+from sigmaconv.formats.v5 import schema as v5
+from sigmaconv.formats.v5.annotations import entry_at
+from sigmaconv.formats.v5.info import are_sound
+from sigmaconv.formats.v5.record import (
+    LONGEST_INFO,
+    SIZE_BYTES,
+    block_size,
+    decode_records,
+    decode_tags,
+    moves_head,
+    sizes_add_up,
+)
+from sigmaconv.model.macfile import Data
+from sigmaconv.moves.packed import Packed
+from sigmaconv.moves.replay import replay_all
+
+SEVERAL_PLIES = 6
+"""What a record without tags needs: the shortest record is common in fonts."""
+
+# A short info block's size, then a field's head. The rarer bytes come first, for speed.
+_TAGS = re.escape(b"".join(v5.FIELD_HEAD.build({"tag": t, "size": 0})[:1] for t in v5.FIELDS))
+_WITH_TAGS = re.compile(b"[" + _TAGS + rb"](?<=[\x00\x01]..)(?=[\x03-\x7f])", re.DOTALL)
+_WITHOUT_TAGS = re.compile(rb"\x00\x02(?=[\x00-\x03])")
+
+
+def scan(data: Data, start: int, end: int) -> Iterator[Extent]:
+    """The records whose blocks agree and whose moves replay."""
+    last: tuple[Extent, Packed] | None = None
+    for head, packed in _replayable(data, start, end):
+        if last and head.position < sum(last[0]):
+            continue
+        if last:
+            yield _with_annotations(data, *last, limit=head.position)
+        last = head, packed
+    if last:
+        yield _with_annotations(data, *last, limit=end)
+
+
+RECORDS = RecordFormat(decode_records, decode_tags, scan, sizes_add_up)
+
+
+def _replayable(data: Data, start: int, end: int) -> Iterator[tuple[Extent, Packed]]:
+    positions = heapq.merge(
+        (
+            found.start() - SIZE_BYTES
+            for found in _WITH_TAGS.finditer(data, start + SIZE_BYTES, end)
+        ),
+        (found.start() for found in _WITHOUT_TAGS.finditer(data, start, end)),
+    )
+    candidates = filter(None, (_info_and_moves(data, position, end) for position in positions))
+    while batch := list(islice(candidates, BATCH_GAMES)):
+        replays = replay_all([packed for _, packed in batch])
+        yield from (found for found, replay in zip(batch, replays, strict=True) if not replay.fault)
+
+
+def _info_and_moves(data: Data, position: int, end: int) -> tuple[Extent, Packed] | None:
+    window = data[position : min(end, position + LONGEST_INFO)]
+    moves_at = block_size(window, 0)
+    if not are_sound(window, SIZE_BYTES, moves_at):
+        return None
+    head = moves_head(window, moves_at)
+    if not head or not head.adds_up or position + moves_at + head.size > end:
+        return None
+    if moves_at == SIZE_BYTES and head.plies < SEVERAL_PLIES:
+        return None
+    extent = Extent(position, moves_at + head.size)
+    packed = move_block.read_body(
+        head, data[position + moves_at + move_block.HEAD_SIZE : sum(extent)]
+    )
+    return (extent, packed) if packed else None
+
+
+def _with_annotations(data: Data, head: Extent, packed: Packed, limit: int) -> Extent:
+    """An annotation block and the next record's info block start alike, but go on differently."""
+    start = sum(head)
+    following = data[start : min(limit, start + 16)]
+    entry, size = entry_at(following, SIZE_BYTES), block_size(following, 0)
+    if entry and entry.ply <= packed.plies and entry.end <= size:
+        # One that runs into a record was partly overwritten; at the file's end, it is cut off.
+        return Extent(
+            head.position, head.size + (min(size, limit - start) if limit < len(data) else size)
+        )
+    return head

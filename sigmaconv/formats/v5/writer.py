@@ -1,0 +1,194 @@
+"""Model in, version 5 bytes out. What Sigma could not hold is reported as a loss."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
+from typing import Any
+
+import chess
+from construct import ConstructError
+
+from sigmaconv.formats.common.fields import ENCODING, NO_ELO, RESULT_CODES, TEXT
+from sigmaconv.formats.v5 import schema as v5
+from sigmaconv.formats.v5.schema import MOST_GAMES
+from sigmaconv.model.errors import FormatError
+from sigmaconv.model.game import HEADER_TEXTS, Game, Header, Result
+from sigmaconv.model.problems import Problem, loss
+from sigmaconv.model.text import fitted, with_newlines
+from sigmaconv.moves import codes, packed
+from sigmaconv.moves.positions import castling_flags
+from sigmaconv.moves.squares import to_0x88
+
+__all__ = ["MOST_GAMES", "header_and_map", "is_our_header", "record"]
+
+_SPARE_ENTRIES = 10  # As in a new collection of Sigma's own.
+_MOST_PIECES = 16
+
+
+def header_and_map(
+    header: Header, sizes: Sequence[int], results: Mapping[Result, int], problems: list[Problem]
+) -> Iterator[bytes]:
+    """What comes before records of these sizes, which follow each other without a gap."""
+    offsets = _offsets(len(sizes), sum(sizes))
+    if offsets["file_size"] >= v5.MOST_FILE_BYTES:
+        raise FormatError("a Sigma Chess collection cannot pass 2 GB; use --split")
+    by_code = {RESULT_CODES[result]: count for result, count in results.items()}
+    yield v5.HEADER.build(
+        {name: _text(getattr(header, name), name, problems) for name in HEADER_TEXTS}
+        | {
+            "version": v5.VERSION,
+            "flags": {"publishing": header.publishing},
+            "result_counts": [by_code.get(code, 0) for code in range(5)],
+            **offsets,
+        }
+    )
+    start = offsets["records_start"]
+    for position, size in zip(accumulate(sizes, initial=start), sizes, strict=False):
+        yield v5.MAP_ENTRY.build({"position": position, "size": size})
+    yield bytes(_SPARE_ENTRIES * v5.MAP_ENTRY.sizeof())
+
+
+def is_our_header(start: bytes) -> bool:
+    """Sigma grows its map and its file in steps, and leaves memory in the header's padding."""
+    try:
+        header = v5.HEADER.parse(start)
+        ours = v5.HEADER.build({**header, **_offsets(header.game_count, header.game_bytes)})
+    except ConstructError:
+        return False
+    return start.startswith(ours)
+
+
+def _offsets(games: int, game_bytes: int) -> dict[str, int]:
+    start = v5.HEADER.sizeof() + (games + _SPARE_ENTRIES) * v5.MAP_ENTRY.sizeof()
+    return {
+        "game_count": games,
+        "game_bytes": game_bytes,
+        "map_start": v5.HEADER.sizeof(),
+        **dict.fromkeys(["map_end", "records_start"], start),
+        **dict.fromkeys(["records_end", "file_size"], start + game_bytes),
+    }
+
+
+def record(game: Game, problems: list[Problem]) -> bytes:
+    """One game, which is also a whole `∑GM5` file."""
+    info = v5.BLOCK.build(b"".join(_fields(game, problems)))
+    moves, plies = _move_block(game, problems)
+    room = v5.MOST_RECORD_BYTES - len(info) - len(moves) - v5.BLOCK_SIZE.sizeof()
+    annotations = b"".join(_annotations(game, plies, room, problems))
+    return info + moves + (v5.BLOCK.build(annotations) if annotations else b"")
+
+
+def _text(text: str, field: str, problems: list[Problem], where: str = "") -> str:
+    text, lacking = fitted(with_newlines(text).replace("\n", "\r"), ENCODING)
+    if lacking or "\0" in text:
+        shown = (lacking + "\0" * ("\0" in text))[:20]
+        message = f"Sigma Chess lacks {shown!r} in the {field}{where}; wrote the nearest form"
+        problems.append(loss("encoding", message))
+    if len(text) > (most := v5.MOST_CHARACTERS[field]):
+        message = f"the {field}{where} was cut from {len(text):,} to Sigma's {most:,} characters"
+        problems.append(loss("too_long", message))
+    return text.replace("\0", "?")[:most]
+
+
+def _fields(game: Game, problems: list[Problem]) -> Iterator[bytes]:
+    for tag, (name, schema) in v5.FIELDS.items():
+        if (value := _field_value(game, name, problems)) is not None:
+            data = schema.build(value)
+            yield (
+                v5.FIELD_HEAD.build({"tag": tag, "size": v5.FIELD_HEAD.sizeof() + len(data)}) + data
+            )
+
+
+def _field_value(game: Game, name: str, problems: list[Problem]) -> Any:
+    """None for a value that is left out."""
+    if name == "layout":
+        if (
+            not game.heading
+            and game.heading_type == "none"
+            and game.include_info
+            and not game.page_break
+        ):
+            return None
+        flags = {
+            "hide_info": not game.include_info,
+            "page_break": game.page_break,
+            "heading_type": game.heading_type,
+        }
+        return {"flags": flags, "heading": _text(game.heading, "heading", problems)}
+    value = getattr(game, name)
+    if name == "result":
+        return None if value == "*" else value
+    if isinstance(value, str):
+        return _text(value, name, problems) or None
+    if value is not None and (value == NO_ELO or not -(1 << 15) <= value < 1 << 15):
+        problems.append(loss("too_long", f"Sigma Chess cannot hold the rating {value}"))
+        return None
+    return value
+
+
+def _move_block(game: Game, problems: list[Problem]) -> tuple[bytes, int]:
+    """The block, and how many plies it holds."""
+    board = game.board(0)
+    head: dict[str, int] = {"has_setup": bool(game.fen), "black_first": not board.turn}
+    head["castling"] = castling_flags(board) if game.fen else 0
+    setup = v5.SETUP.build(_setup(game, board, problems)) if game.fen else b""
+    plies = min(len(game.moves), v5.MOST_PLIES)
+    if plies < len(game.moves):
+        message = f"cut from {len(game.moves):,} to Sigma's {plies} plies, with the later comments"
+        problems.append(loss("too_long", message))
+    body = setup + packed.encode(
+        board, (chess.Move.from_uci(move.uci) for move in game.moves[:plies])
+    )
+    size = v5.MOVES_HEAD.sizeof() + len(body)
+    return v5.MOVES_HEAD.build(head | {"size": size, "plies": plies}) + body, plies
+
+
+def _setup(game: Game, board: chess.Board, problems: list[Problem]) -> dict[str, Any]:
+    kings, armies = [], []
+    for color in chess.WHITE, chess.BLACK:
+        own = sorted((s, p.piece_type) for s, p in board.piece_map().items() if p.color == color)
+        pawns = [to_0x88(square) for square, kind in own if kind == chess.PAWN]
+        pieces = [
+            {"kind": codes.PROMOTIONS.index(kind), "square": square}
+            for square, kind in own
+            if kind in codes.PROMOTIONS
+        ]
+        king = [to_0x88(square) for square, kind in own if kind == chess.KING]
+        if len(king) > 1 or max(len(pawns), len(pieces)) >= _MOST_PIECES:
+            raise FormatError(
+                f"game {game.number}: Sigma Chess cannot hold so many pieces or kings"
+            )
+        kings.append(king[0] if king else v5.NO_KING)
+        count = {"pawns": len(pawns), "pieces": len(pieces)}
+        armies.append({"count": count, "pawns": pawns, "pieces": pieces})
+    clock, number = min(board.halfmove_clock, 127), min(board.fullmove_number, 511)
+    if (clock, number) != (board.halfmove_clock, board.fullmove_number):
+        problems.append(loss("too_long", "its halfmove clock or move number was lowered to fit"))
+    if board.ep_square is not None and board.ep_square // 8 != (5 if board.turn else 2):
+        message = "Sigma Chess cannot hold an en-passant square on that rank; it is left out"
+        problems.append(loss("impossible_position", message))
+        board.ep_square = None
+    return {
+        "clocks": {"halfmove_clock": clock, "move_number": number},
+        "en_passant_file": v5.NO_EN_PASSANT if board.ep_square is None else board.ep_square % 8,
+        "kings": kings,
+        "armies": armies,
+    }
+
+
+def _annotations(game: Game, plies: int, room: int, problems: list[Problem]) -> Iterator[bytes]:
+    notes = [(game.nag, game.comment), *((move.nag, move.comment) for move in game.moves[:plies])]
+    written = [(ply, nag, text) for ply, (nag, text) in enumerate(notes) if nag or text]
+    room -= sum(2 + bool(nag) + 2 * bool(text) for _, nag, text in written)
+    cut_at = []
+    for ply, nag, comment in written:
+        text = TEXT.build(_text(comment, "comment", problems, f" at ply {ply}"))
+        if len(text) > room:
+            text = text[:room]
+            cut_at.append(ply)
+        room -= len(text)
+        if nag or text:
+            head = {"has_glyph": bool(nag), "has_text": bool(text), "reserved": 0, "ply": ply}
+            yield v5.ANNOTATION_HEAD.build(head | {"glyph": nag, "text_length": len(text)}) + text
+    if cut_at:
+        message = f"its comments were cut from ply {cut_at[0]} on, to fit Sigma's longest record"
+        problems.append(loss("too_long", message))

@@ -1,0 +1,222 @@
+"""A game and its moves. Fields are named as in the JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, ClassVar, Literal
+
+import chess
+
+from sigmaconv.model.dates import pgn_date
+from sigmaconv.model.errors import FormatError, NoSuchIndexError
+from sigmaconv.model.problems import Problem
+from sigmaconv.model.text import counted
+
+if TYPE_CHECKING:
+    import chess.pgn
+
+Result = Literal["*", "1/2-1/2", "1-0", "0-1"]
+HeadingType = Literal["none", "game_no", "chapter", "section"]
+Status = Literal["ok", "partial", "recovered", "lost"]
+
+HIGHEST_NUMBER = 100_000_000
+HEADER_TEXTS = ("title", "author", "description")
+
+GLYPHS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
+"""Sigma's glyphs, by the number that they share with PGN's NAGs."""
+
+
+def is_diagram_marker(line: str) -> bool:
+    """Whether this line of a comment stands for a diagram. In a sentence, the word is text."""
+    return line.upper() == "[DIAGRAM]"
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    """What a collection says about itself."""
+
+    title: str = ""
+    author: str = ""
+    description: str = ""
+    publishing: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """A half-move, with the glyph and the text that follow it."""
+
+    uci: str
+    san: str
+    nag: int | None = None
+    comment: str = ""
+
+
+class _Marked:
+    """Marks that are no fields, so that `dataclasses.replace` and `asdict` leave them behind."""
+
+    __slots__ = ("_origins", "_vouched")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
+class Game(_Marked):
+    """One entry of a collection: a game, a position, or only text."""
+
+    number: int = 1
+    white: str = ""
+    black: str = ""
+    event: str = ""
+    site: str = ""
+    date: str = ""
+    round: str = ""
+    result: Result = "*"
+    white_elo: int | None = None
+    black_elo: int | None = None
+    eco: str = ""
+    annotator: str = ""
+    heading: str = ""
+    heading_type: HeadingType = "none"
+    page_break: bool = False
+    include_info: bool = True
+    fen: str | None = None
+    comment: str = ""
+    nag: int | None = None
+    """A glyph before the first move, which the format allows and PGN does not."""
+    moves: tuple[Move, ...] = ()
+    status: Status = "ok"
+    deleted: bool = False
+    problems: tuple[Problem, ...] = field(default=(), compare=False)
+
+    # Set by the layer that can draw a page, so that the model imports no exporter.
+    _draw_page: ClassVar[Callable[[Game], str] | None] = None
+
+    def board(self, ply: int | None = None) -> chess.Board:
+        """The position after `ply` half-moves: 0 is the start, None the end."""
+        if ply is not None and not 0 <= ply <= len(self.moves):
+            raise NoSuchIndexError(f"no ply {ply}: the game has plies 0 to {len(self.moves)}")
+        try:
+            board = chess.Board(self.fen or chess.STARTING_FEN)
+            for move in self.moves[:ply]:
+                board.push_uci(move.uci)
+        except ValueError as error:
+            raise FormatError(f"game {self.number}: {error}") from None
+        return board
+
+    def to_chess(self) -> chess.pgn.Game:
+        """The game as python-chess holds it, with its tags, comments and NAGs."""
+        import chess.pgn  # Slow to import, and a conversion does not need it.
+
+        game = chess.pgn.Game()
+        game.headers.update(pgn_tags(self))
+        game.comments = [self.comment] if self.comment else []
+        node: chess.pgn.GameNode = game
+        for move in self.moves:
+            node = node.add_variation(
+                chess.Move.from_uci(move.uci), nags=[move.nag] if move.nag else []
+            )
+            node.comments = [move.comment] if move.comment else []
+        return game
+
+    def __repr__(self) -> str:
+        facts = [counted(len(self.moves), "ply", "plies")]
+        facts += [self.result] if self.result != "*" else []
+        facts += [self.status] if self.status != "ok" else []
+        facts += ["deleted"] if self.deleted else []
+        return f"<Game {self.number} {label(self)!r}: {', '.join(facts)}>"
+
+    def _repr_html_(self) -> str | None:
+        return Game._draw_page(self) if Game._draw_page else None
+
+
+def vouched(game: Game) -> Game:
+    """Mark a game that a reader has checked, so that it need not be replayed again."""
+    object.__setattr__(game, "_vouched", True)
+    return game
+
+
+def is_vouched(game: object) -> bool:
+    return hasattr(game, "_vouched")
+
+
+def first_ply(game: Game) -> int:
+    """How many half-moves lie before its start, going by the move number of its set-up."""
+    return game.board(0).ply() if game.fen else 0
+
+
+def numbered(ply: int, san: str) -> str:
+    """Such as `3. Bb5` or `3... a6`, for the move made after `ply` half-moves."""
+    return f"{ply // 2 + 1}{'...' if ply % 2 else '.'} {san}"
+
+
+def line_of(sans: Iterable[str]) -> str:
+    """Moves from the normal start, such as `1. e4 e5 2. Nf3`."""
+    return " ".join(san if ply % 2 else numbered(ply, san) for ply, san in enumerate(sans))
+
+
+def players(game: Game) -> str:
+    """Such as `Tal - Smyslov`; empty if neither is named."""
+    return f"{game.white or '?'} - {game.black or '?'}" if game.white or game.black else ""
+
+
+def label(game: Game) -> str:
+    """What to call a game in a message or a list; may be empty."""
+    return game.heading or players(game) or game.event
+
+
+def about(game: Game, problem: Problem) -> Problem:
+    """`problem`, made to say which game it concerns."""
+    name = f"game {game.number} ({label(game)})" if label(game) else f"game {game.number}"
+    return replace(problem, game=game.number, message=f"{name}: {problem.message}")
+
+
+def renumbered(game: Game, number: int) -> Game:
+    problems = tuple(replace(problem, game=number) for problem in game.problems)
+    return replace(game, number=number, problems=problems)
+
+
+def uniquely_numbered(games: Iterable[Game]) -> Iterator[Game]:
+    """Games keep their numbers, but one that is taken gives way to the next above all others."""
+    taken = bytearray(1)
+    for game in games:
+        if not 0 < game.number <= HIGHEST_NUMBER or taken[game.number : game.number + 1] == b"\1":
+            game = renumbered(game, len(taken))
+        taken.extend(bytes(max(0, game.number + 1 - len(taken))))
+        taken[game.number] = 1
+        yield game
+
+
+def pgn_tags(game: Game) -> dict[str, str]:
+    """The game's fields under their PGN names, the Seven Tag Roster first."""
+    date = pgn_date(game.date)
+    tags = {
+        "Event": game.event or game.heading or "?",
+        "Site": game.site or "?",
+        "Date": date,
+        "Round": game.round or "?",
+        "White": game.white or "?",
+        "Black": game.black or "?",
+        "Result": game.result,
+    }
+    for name, value in (
+        ("OriginalDate", game.date != date and game.date),
+        ("WhiteElo", game.white_elo is not None and str(game.white_elo)),
+        ("BlackElo", game.black_elo is not None and str(game.black_elo)),
+        ("ECO", game.eco),
+        ("Annotator", game.annotator),
+        ("SetUp", game.fen and "1"),
+        ("FEN", game.fen),
+        ("ChapterName", game.heading),
+        ("SigmaLayout", _layout_words(game)),
+        ("SigmaStatus", game.status != "ok" and game.status),
+        ("SigmaDeleted", game.deleted and "1"),
+    ):
+        if value:
+            tags[name] = value
+    return tags
+
+
+def _layout_words(game: Game) -> str:
+    words: list[str] = [game.heading_type] if game.heading_type != "none" else []
+    words += ["pagebreak"] if game.page_break else []
+    words += [] if game.include_info else ["hideinfo"]
+    return " ".join(words)

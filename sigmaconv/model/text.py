@@ -1,0 +1,50 @@
+"""Text: counting in words, printing safely, and fitting into a smaller character set."""
+
+import re
+import unicodedata
+
+from anyascii import anyascii
+
+# Controls, line and paragraph separators, bidirectional overrides and lone surrogates.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """Such as `1 game` or `1,200 games`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def with_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def encodable(name: str) -> str:
+    """A name on disk need not be valid Unicode."""
+    return name.encode(errors="backslashreplace").decode()
+
+
+def printable(text: str) -> str:
+    """`text` on one line, with whatever could steer a terminal spelled out as an escape."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def fitted(text: str, encoding: str) -> tuple[str, str]:
+    """`text` as `encoding` can hold it, and the characters that had to be replaced."""
+    if _fits(text, encoding):
+        return text, ""
+    text = unicodedata.normalize("NFC", text)
+    lacking = [char for char in dict.fromkeys(text) if not _fits(char, encoding)]
+    return text.translate({ord(char): anyascii(char) or "?" for char in lacking}), "".join(lacking)
+
+
+def folded(text: str) -> str:
+    """For comparing without regard to case, accents or spacing: `Søren` becomes `soren`."""
+    return " ".join(anyascii(text).casefold().split())
+
+
+def _fits(text: str, encoding: str) -> bool:
+    try:
+        text.encode(encoding)
+    except UnicodeError:
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""Where input meets output: `export(select(read(find(inputs))), exporter, destination)`."""

@@ -1,0 +1,132 @@
+"""Where output goes: files that appear whole or not at all, or a stream."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO, Protocol
+
+from sigmaconv.model.errors import SigmaError
+
+
+class Destination(Protocol):
+    def open(self, name: Callable[[], str]) -> AbstractContextManager[BinaryIO]:
+        """The next file. Its `name` is asked for once it is written."""
+
+    def add(self, name: str, text: str) -> None:
+        """A picture, given as `folder/name`."""
+
+
+class Stream:
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream = stream
+
+    @contextmanager
+    def open(self, name: Callable[[], str]) -> Iterator[BinaryIO]:
+        yield self._stream
+        self._stream.flush()
+
+    def add(self, name: str, text: str) -> None:
+        raise AssertionError("an exporter without a picture folder adds no pictures")
+
+
+class Staging:
+    """Files wait in a hidden folder beside their target, until all of them are whole."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.names: dict[str, None] = {}
+        """Of the files and of any folder of pictures, which comes before its page."""
+
+    @contextmanager
+    def open(self, name: Callable[[], str]) -> Iterator[BinaryIO]:
+        unnamed = self.folder / ".part"
+        with unnamed.open("wb") as stream:
+            yield stream
+        self.names[name()] = None
+        unnamed.replace(self.folder / name())
+
+    def add(self, name: str, text: str) -> None:
+        path = self.folder / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(text.encode())
+        self.names[path.parent.name] = None
+
+    def files(self) -> Iterator[str]:
+        """Pictures are not kept in a list, for a book may have very many."""
+        for name in self.names:
+            if (self.folder / name).is_dir():
+                with os.scandir(self.folder / name) as pictures:
+                    yield from (f"{name}/{picture.name}" for picture in pictures)
+            else:
+                yield name
+
+
+def is_device(path: Path) -> bool:
+    """Such as /dev/null or /dev/stdout, which a rename would destroy, or the file behind it."""
+    is_open_stream = path.as_posix().startswith(("/dev/std", "/dev/fd/"))
+    return is_open_stream or path.is_char_device() or path.is_fifo()
+
+
+@contextmanager
+def staged(target: Path, why_protected: Callable[[Path], str | None]) -> Iterator[Staging]:
+    """On success the files are renamed into the folder of `target`; on failure none is."""
+    _check(target, why_protected)
+    waiting = target.parent / f".sigmaconv-{os.urandom(6).hex()}"
+    try:
+        waiting.mkdir()
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(target)) from None
+    try:
+        staging = Staging(waiting)
+        yield staging
+        for name in staging.names:
+            if (waiting / name).is_dir() and (target.parent / name).is_file():
+                raise SigmaError(f"{target.parent / name}: is a file, where the pictures must go")
+        for name in staging.files():
+            _check(target.parent / name, why_protected)
+        for name in staging.names:
+            _move(waiting / name, target.parent / name)
+    finally:
+        _remove(waiting)
+
+
+@contextmanager
+def held_back(stream: BinaryIO) -> Iterator[BinaryIO]:
+    """What is written reaches `stream` only on success."""
+    from shutil import copyfileobj  # Slow to import, and seldom needed.
+    from tempfile import TemporaryFile
+
+    with TemporaryFile() as waiting:
+        yield waiting
+        waiting.seek(0)
+        copyfileobj(waiting, stream)
+    stream.flush()
+
+
+def _remove(folder: Path) -> None:
+    try:
+        folder.rmdir()
+    except OSError:
+        from shutil import rmtree  # Slow to import, and the folder is mostly empty by now.
+
+        rmtree(folder, ignore_errors=True)
+
+
+def _move(new: Path, final: Path) -> None:
+    if new.is_dir() and final.is_dir():
+        for picture in new.iterdir():
+            _move(picture, final / picture.name)
+    else:
+        with suppress(OSError):
+            new.chmod(final.stat().st_mode & 0o7777)
+        new.replace(final)
+
+
+def _check(path: Path, why_protected: Callable[[Path], str | None]) -> None:
+    if path.is_dir():
+        raise SigmaError(f"{path}: is a folder; name a file in it")
+    if path.is_block_device():
+        raise SigmaError(f"{path}: is a disk, and is never written to; name a file")
+    if path.exists() and (reason := why_protected(path)):
+        raise SigmaError(f"{path}: {reason}; choose another name")

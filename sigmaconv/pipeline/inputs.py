@@ -1,0 +1,77 @@
+"""Where inputs lie on disk, so that each can be known again under any name."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from sigmaconv import containers
+from sigmaconv.model.errors import OptionError
+
+Origin = Path | os.stat_result
+"""A file or folder; for an open file, whose name may be unknown, its status."""
+
+T = TypeVar("T")
+
+
+def origins_of(source: object) -> tuple[Origin, ...]:
+    """Of an input, or of anything that was read from one."""
+    if marked := getattr(source, "_origins", None):
+        return tuple(marked)
+    if isinstance(source, str | os.PathLike):
+        return (Path(source).absolute(),)
+    with suppress(AttributeError, OSError, ValueError):
+        return (os.fstat(source.fileno()),)  # type: ignore[attr-defined]
+    return ()
+
+
+def mark(value: T, origins: Iterable[Origin]) -> T:
+    """Make a game or a library, though it is immutable, remember where it was read."""
+    object.__setattr__(value, "_origins", origins)
+    return value
+
+
+def noting(values: Iterable[T], origins: set[Origin]) -> Iterator[T]:
+    """`values`, whose origins are added to `origins` as they pass."""
+    for value in values:
+        origins.update(origins_of(value))
+        yield value
+
+
+def is_one_of(target: Path, origins: Collection[Origin]) -> bool:
+    """Whether `target`, which exists, is one of these files or a fork beside one."""
+    statuses = [origin for origin in origins if isinstance(origin, os.stat_result)]
+    for origin in origins:
+        if isinstance(origin, Path) and origin.is_file():
+            [listed] = containers.list_files(origin)
+            statuses += [each.path.stat() for each in (listed, *listed.sidecars)]
+    return any(os.path.samestat(target.stat(), status) for status in statuses)
+
+
+def is_inside(target: Path, origins: Collection[Origin]) -> bool:
+    folders = (origin for origin in origins if isinstance(origin, Path) and origin.is_dir())
+    return any(target.resolve().is_relative_to(folder.resolve()) for folder in folders)
+
+
+def without_sidecars(sources: Iterable[T]) -> list[T]:
+    """A shell's `*` names `x.rsrc` beside `x`, and either stands for the whole file."""
+    given = list(sources)
+    files = [_file_on_disk(each) for each in given]
+    named = set(files)
+    owners = [containers.list_files(file)[0] for file in named if file]
+    sidecars = {each.path for owner in owners if owner.path in named for each in owner.sidecars}
+    return [each for each, file in zip(given, files, strict=True) if file not in sidecars]
+
+
+def _file_on_disk(source: object) -> Path | None:
+    path = Path(source) if isinstance(source, str | os.PathLike) else None
+    return path.parent.resolve() / path.name if path and path.is_file() else None
+
+
+def as_path(name: object) -> Path:
+    """`Path("")` would be the current folder."""
+    text = os.fspath(name) if isinstance(name, str | os.PathLike) else None
+    if not text or "\0" in text:
+        raise OptionError(f"{name!r} is not a path")
+    return Path(text)

@@ -1,0 +1,58 @@
+"""Cutting the run of rendered games into files, and naming those."""
+
+from collections.abc import Callable, Iterator
+from pathlib import PurePath
+from typing import Any
+
+from sigmaconv.exporters.base import Exporter
+from sigmaconv.pipeline.rendering import Rendered
+
+
+def part_names(file_name: str, games: int, most_games: int | None) -> list[str]:
+    """The files that so many games will fill, where no split is asked for."""
+    parts = -(-games // most_games) if most_games else 1
+    if parts <= 1:
+        return [file_name]
+    return [_numbered(PurePath(file_name), number, parts) for number in range(1, parts + 1)]
+
+
+def _numbered(path: PurePath, number: int, parts: int) -> str:
+    return f"{path.stem}-{number:0{max(2, len(str(parts)))}}{path.suffix}"
+
+
+class Parts:
+    def __init__(
+        self, games: Iterator[Rendered], exporter: Exporter[Any], file_name: str | None, total: int
+    ) -> None:
+        self._games, self._exporter, self._path = games, exporter, PurePath(file_name or "")
+        self._upcoming = next(games, None)
+        split = exporter.options.split
+        self._most = split if isinstance(split, int) else exporter.most_games if file_name else None
+        self._expected = -(-total // self._most) if self._most else 1
+        self.number = 0
+
+    def has_next(self) -> bool:
+        return self._upcoming is not None
+
+    def next_pieces(self, on_game: Callable[[Rendered], None]) -> Iterator[Any]:
+        """The pieces of the next part. Each has at least one, if any is left."""
+        self.number += 1
+        return self._pieces(on_game)
+
+    def _pieces(self, on_game: Callable[[Rendered], None]) -> Iterator[Any]:
+        fits, taken = self._exporter.room(), 0
+        while game := self._upcoming:
+            piece = game[0]
+            if piece is not None and (not fits(piece) or taken == self._most) and taken:
+                return
+            on_game(game)
+            if piece is not None:
+                taken += 1
+                yield piece
+            self._upcoming = next(self._games, None)
+
+    def name_of(self, number: int) -> str:
+        """Right once the current part's pieces are used up: only then is a split certain."""
+        if self._exporter.options.split or self.number > 1 or self.has_next():
+            return _numbered(self._path, number, self._expected)
+        return self._path.name

@@ -1,1 +1,0 @@
-"""Bytes in, model out. `sigmaconv.detection` picks the reader for a file."""
