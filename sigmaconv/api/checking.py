@@ -5,14 +5,16 @@ from dataclasses import fields, replace
 from numbers import Integral
 
 from sigmaconv.model.errors import OptionError
-from sigmaconv.model.game import HEADER_TEXTS, Game, Header, Move, is_vouched
+from sigmaconv.model.game import HEADER_TEXTS, Game, Header, Move, is_validated
 from sigmaconv.model.text import encodable
 
 
 def checked(games: Iterable[Game]) -> Iterator[Game]:
     if isinstance(games, str | bytes) or not isinstance(games, Iterable):
         raise OptionError(f"expected games, not {type(games)}; `convert` takes files")
-    return (game if is_vouched(game) else _check(game, n) for n, game in enumerate(games, start=1))
+    return (
+        game if is_validated(game) else _check(game, n) for n, game in enumerate(games, start=1)
+    )
 
 
 def checked_header(header: Header) -> Header:

@@ -13,9 +13,9 @@ from sigmaconv.api.checking import checked, checked_header
 from sigmaconv.formats.common.records import Contents, Decoded
 from sigmaconv.model.errors import NoSuchIndexError, OptionError, SigmaError
 from sigmaconv.model.game import Game, Header, uniquely_numbered
-from sigmaconv.model.problems import Problem, announce, loss, within
+from sigmaconv.model.problems import Problem, in_file, loss, warn_or_raise
 from sigmaconv.model.text import counted
-from sigmaconv.pipeline.inputs import Origin, mark, noting
+from sigmaconv.pipeline.inputs import Origin, mark, track_origins
 from sigmaconv.pipeline.rendering import Source
 from sigmaconv.pipeline.select import Filters, Selection, Test, selection
 
@@ -39,7 +39,7 @@ class Collection(Sequence[Game]):
     ) -> None:
         header = checked_header(Header(title, author, description, publishing))
         self._origins: set[Origin] = set()
-        decoded = Decoded(uniquely_numbered(noting(checked(games), self._origins)))
+        decoded = Decoded(uniquely_numbered(track_origins(checked(games), self._origins)))
         self._contents = Contents("json", decoded, header)
         self._indices: Sequence[int] = range(len(self._contents.games))
         self._name = ""
@@ -91,7 +91,7 @@ class Collection(Sequence[Game]):
     def __iter__(self) -> Iterator[Game]:
         for game in self._games():
             if game.problems:
-                announce((within(self._name, p) for p in game.problems), strict=self._strict)
+                warn_or_raise((in_file(self._name, p) for p in game.problems), strict=self._strict)
             yield mark(game, self._origins)
 
     def __reversed__(self) -> Iterator[Game]:
@@ -111,7 +111,7 @@ class Collection(Sequence[Game]):
         `years="1990-1999"`, `text` (headings and comments) and `position` (a FEN).
         """
         book = self._picked(selection(**filters))
-        announce(book.problems[len(self.problems) :], strict=self._strict)
+        warn_or_raise(book.problems[len(self.problems) :], strict=self._strict)
         return book
 
     def to_dataframe(

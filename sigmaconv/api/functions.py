@@ -16,7 +16,15 @@ from sigmaconv.formats.common.records import batches_of
 from sigmaconv.model.errors import FormatError, OptionError, SigmaError
 from sigmaconv.model.game import Game, uniquely_numbered
 from sigmaconv.model.library import Library
-from sigmaconv.model.problems import Problem, Progress, announce, loss, losses, warning, within
+from sigmaconv.model.problems import (
+    Problem,
+    Progress,
+    in_file,
+    loss,
+    losses,
+    warn_or_raise,
+    warning,
+)
 from sigmaconv.model.text import printable
 from sigmaconv.pipeline import find as finding
 from sigmaconv.pipeline import inputs as origins
@@ -32,7 +40,7 @@ from sigmaconv.pipeline.select import Filters, selection
 Output = str | os.PathLike[str] | BinaryIO
 Writable = Collection | Library | Game | Iterable[Game]
 
-_MOST_WARNINGS = 20
+_MAX_WARNINGS = 20
 
 
 class OutputOptions(TypedDict, total=False):
@@ -61,7 +69,7 @@ def read(source: Input, *, include_deleted: bool = False, strict: bool = False) 
     file = _the_one(source, library=False, include_deleted=include_deleted)
     book = load(file, include_deleted=include_deleted, strict=strict)
     assert isinstance(book, Collection)
-    announce((within(file.path, problem) for problem in book.problems), strict=strict)
+    warn_or_raise((in_file(file.path, problem) for problem in book.problems), strict=strict)
     return book
 
 
@@ -70,7 +78,7 @@ def read_library(source: Input, *, strict: bool = False) -> Library:
     file = _the_one(source, library=True, include_deleted=False)
     library = load(file)
     assert isinstance(library, Library)
-    announce((within(file.path, problem) for problem in library.problems), strict=strict)
+    warn_or_raise((in_file(file.path, problem) for problem in library.problems), strict=strict)
     return library
 
 
@@ -84,7 +92,7 @@ def find(
         if format:
             yield finding.sigma_file(entry, format, path, origins.origins_of(source))
         elif entry.role in ("container", "unopened"):
-            announce((within(path, problem) for problem in entry.problems), strict=strict)
+            warn_or_raise((in_file(path, problem) for problem in entry.problems), strict=strict)
 
 
 def write(
@@ -105,7 +113,7 @@ def write(
         export.sources = [games._source()]
         export.strict |= games._strict
     else:
-        each = origins.noting(checked([games] if isinstance(games, Game) else games), inputs)
+        each = origins.track_origins(checked([games] if isinstance(games, Game) else games), inputs)
         export.sources = [Source(batches=batches_of(uniquely_numbered(each)))]
     return _finish(export, output, inputs)
 
@@ -187,7 +195,7 @@ def _load_all(
             except FormatError as error:
                 errors.append(error)
     if not loaded:
-        raise FormatError("; ".join(map(str, errors[:_MOST_WARNINGS])) or "there is no input")
+        raise FormatError("; ".join(map(str, errors[:_MAX_WARNINGS])) or "there is no input")
     return loaded, [*problems, *(loss("unreadable", str(error)) for error in errors)]
 
 
@@ -228,10 +236,10 @@ def _finish(export: Export, output: Output, inputs: set[Origin]) -> Report:
             message = f"{stale}, and any part after it, is left from an earlier run"
             export.problems.append(warning("stale_parts", message))
     lost = losses(export.problems)
-    if len(lost) > _MOST_WARNINGS:
-        more = f"and {len(lost) - _MOST_WARNINGS:,} more losses: see the report's problems"
-        lost[_MOST_WARNINGS:] = [loss("more", more)]
-    announce(lost, strict=False)
+    if len(lost) > _MAX_WARNINGS:
+        more = f"and {len(lost) - _MAX_WARNINGS:,} more losses: see the report's problems"
+        lost[_MAX_WARNINGS:] = [loss("more", more)]
+    warn_or_raise(lost, strict=False)
     return Report(export.games, export.positions, outputs, tuple(export.problems))
 
 

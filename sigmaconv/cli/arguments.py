@@ -12,7 +12,7 @@ from sigmaconv.pipeline.find import Input
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-_MOST_JOBS_UNASKED = 8
+_MAX_JOBS_UNASKED = 8
 
 
 def inputs(names: Iterable[str]) -> list[Input]:
@@ -38,7 +38,7 @@ def once(*names: str, metavar: str, help: str) -> Callable[[Command], Command]:
 
 def _cores() -> int:
     usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-    return min(usable or 1, _MOST_JOBS_UNASKED)
+    return min(usable or 1, _MAX_JOBS_UNASKED)
 
 
 include_deleted = click.option(

@@ -10,11 +10,11 @@ import click
 import sigmaconv
 from sigmaconv.cli import arguments, terminal
 from sigmaconv.migration.manifest import FileRecord, FileStatus
-from sigmaconv.model.problems import losses, within
+from sigmaconv.model.problems import in_file, losses
 from sigmaconv.model.text import counted
 from sigmaconv.pipeline.find import LOOKED_PAST
 
-_MOST_FILES_SHOWN = 20
+_MAX_FILES_SHOWN = 20
 _NOTES = ("no_html", "set_aside", LOOKED_PAST)  # Other warnings are left to the manifest.
 
 
@@ -46,10 +46,10 @@ def migrate(sources: Sequence[str], folder: str, quiet: bool, **options: Any) ->
             for output in record.outputs:
                 terminal.show(f"{record.source} -> {output.path}")
     troubled = [record for record in manifest.files if record.needs_attention]
-    problems = [within(r.source, losses(r.problems)[0]) for r in troubled[:_MOST_FILES_SHOWN]]
+    problems = [in_file(r.source, losses(r.problems)[0]) for r in troubled[:_MAX_FILES_SHOWN]]
     problems += manifest.problems
-    notes = [within(r.source, p) for r in manifest.files for p in r.problems if p.code in _NOTES]
-    problems += notes[:_MOST_FILES_SHOWN]
+    notes = [in_file(r.source, p) for r in manifest.files for p in r.problems if p.code in _NOTES]
+    problems += notes[:_MAX_FILES_SHOWN]
     for problem in losses(problems) if quiet else problems:
         terminal.show(f"{problem.severity}: {problem.message}", err=True)
     if not quiet:

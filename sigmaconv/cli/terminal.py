@@ -16,7 +16,7 @@ from sigmaconv.model.text import printable
 OK, FAILED, LOSS = 0, 1, 3
 
 _SHOWN_OF_A_KIND = 5
-_MOST_RANGES = 20
+_MAX_RANGES = 20
 _PROGRESS_AFTER_SECONDS = 0.5
 
 
@@ -53,8 +53,8 @@ def problem_lines(problems: Iterable[Problem]) -> Iterator[str]:
 def _ranges(numbers: list[int]) -> str:
     runs = groupby(enumerate(sorted(set(numbers))), key=lambda pair: pair[1] - pair[0])
     spans = [[number for _, number in run] for _, run in runs]
-    shown = [f"{s[0]}-{s[-1]}" if len(s) > 1 else str(s[0]) for s in spans[:_MOST_RANGES]]
-    return ", ".join(shown) + (" and others; JSON lists all" if len(spans) > _MOST_RANGES else "")
+    shown = [f"{s[0]}-{s[-1]}" if len(s) > 1 else str(s[0]) for s in spans[:_MAX_RANGES]]
+    return ", ".join(shown) + (" and others; JSON lists all" if len(spans) > _MAX_RANGES else "")
 
 
 @contextmanager

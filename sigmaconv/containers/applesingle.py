@@ -17,9 +17,9 @@ from construct import (
     Struct,
 )
 
-from sigmaconv.containers.contents import ANOTHER_COPY, Contents, Unpacked, check_size, ready
 from sigmaconv.containers.fields import MAC_DATE, TYPE_CODE, decode_name, inner_name, is_legible
 from sigmaconv.containers.limits import Budget, gather
+from sigmaconv.containers.members import ANOTHER_COPY, Listing, Unpacked, check_size, ready
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import loss, warning
 
@@ -61,14 +61,14 @@ DATES = Struct(
 )
 
 
-def unpack(file: MacFile, budget: Budget) -> Contents:
+def unpack(file: MacFile, budget: Budget) -> Listing:
     inner, problems = decode(file.data, inner_name(file.name))
     if file.data[:4] in DOUBLE_MAGIC and not inner.data:
         if not (inner.rsrc or problems or is_legible(inner.type)):
-            return Contents(role="sidecar")  # It describes a folder.
+            return Listing(role="sidecar")  # It describes a folder.
         alone = "only the resource fork and type are here; put the file itself beside them"
         problems = [*problems, warning("no_data_fork", alone)]
-    return Contents([ready(inner, problems)], end=_end(_parse_header(file.data)))
+    return Listing([ready(inner, problems)], end=_end(_parse_header(file.data)))
 
 
 def decode(data: Data, name: str) -> Unpacked:

@@ -6,16 +6,16 @@ from binascii import a2b_base64, crc_hqx
 
 from construct import Byte, ConstructError, GreedyBytes, Int32ub, Padding, Prefixed, Struct, Tell
 
-from sigmaconv.containers.contents import (
+from sigmaconv.containers.fields import TYPE_CODE, inner_name, mac_text
+from sigmaconv.containers.limits import Budget
+from sigmaconv.containers.members import (
     ANOTHER_COPY,
-    Contents,
+    Listing,
     Member,
     bad_checksum,
     check_size,
     ready,
 )
-from sigmaconv.containers.fields import TYPE_CODE, inner_name, mac_text
-from sigmaconv.containers.limits import Budget
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import Problem, loss
 
@@ -44,7 +44,7 @@ QUOTING = re.compile(rb"(?<=[\r\n])>[ >]*")  # In a mail that was forwarded; `>`
 RUN = re.compile(rb"\x90(.)", re.DOTALL)
 
 
-def unpack(file: MacFile, budget: Budget) -> Contents | None:
+def unpack(file: MacFile, budget: Budget) -> Listing | None:
     """A mail, or a mailbox, may hold several files."""
     starts = [banner.start() for banner in BANNER.finditer(file.data)]
     budget.check_members(len(starts))
@@ -60,7 +60,7 @@ def unpack(file: MacFile, budget: Budget) -> Contents | None:
         except ConstructError:
             cause = "a BinHex header is cut off or damaged"
             problems.append(loss("damaged_container", f"{cause}; {ANOTHER_COPY}", start))
-    return Contents(members, problems) if members or problems else None
+    return Listing(members, problems) if members or problems else None
 
 
 def _decode(text: bytes) -> bytes:

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterator
 
-from sigmaconv.containers.contents import ANOTHER_COPY, bad_checksum
+from sigmaconv.containers.members import ANOTHER_COPY, bad_checksum
 from sigmaconv.model.problems import Problem, loss
 
 # zlib drops the output of a step that fails; a step also unpacks to at most 1,032 times its size.

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sigmaconv.containers import sidecars
-from sigmaconv.containers.contents import UnopenedError
 from sigmaconv.containers.fields import composed, local_date
+from sigmaconv.containers.members import UnopenedError
 from sigmaconv.containers.sidecars import Names
 from sigmaconv.model.macfile import Data, MacFile
 
@@ -19,32 +19,32 @@ MAP_FROM = 4 << 20
 OWN_FORK = "{}/..namedfork/rsrc" if sys.platform == "darwin" else None
 
 
-class Listed(NamedTuple):
+class DiskEntry(NamedTuple):
     """One thing on disk, not yet read. It can be pickled, and walked on its own."""
 
     path: Path
     names: Names
     """The `path` of its entry."""
-    sidecars: tuple["Listed", ...] = ()
+    sidecars: tuple["DiskEntry", ...] = ()
     """Files whose names suggest that they belong to this one; they are walked with it."""
     given: bool = False
     """It was asked for by name: it may be a link or a pipe, and an `OSError` is raised."""
 
 
-def list_files(source: Path, *, skip: Path | None = None) -> list[Listed]:
+def list_files(source: Path, *, skip: Path | None = None) -> list[DiskEntry]:
     """A file, or all that is in a folder but for the folder `skip`, in the order of the walk."""
     if not stat.S_ISDIR(source.stat().st_mode):
         return [_given_file(source)]
     skipped = skip.stat() if skip and skip.is_dir() else None
     name = _absolute(source).name or "root"
-    found = list(_descend(Listed(source, (name,)), skipped))
+    found = list(_descend(DiskEntry(source, (name,)), skipped))
     return [
         found[owner]._replace(sidecars=tuple(found[other] for other in others))
         for owner, *others in sidecars.group([listed.names for listed in found])
     ]
 
 
-def read(listed: Listed) -> MacFile:
+def read(listed: DiskEntry) -> MacFile:
     path = listed.path
     if not listed.given:
         _check_is_plain(path)
@@ -59,7 +59,7 @@ def read(listed: Listed) -> MacFile:
     return MacFile(composed(listed.names[-1]), data, _own_fork(path), modified=modified)
 
 
-def _descend(top: Listed, skipped: os.stat_result | None) -> Iterator[Listed]:
+def _descend(top: DiskEntry, skipped: os.stat_result | None) -> Iterator[DiskEntry]:
     pending = _children(top)
     while pending:
         listed = pending.pop()
@@ -73,10 +73,10 @@ def _descend(top: Listed, skipped: os.stat_result | None) -> Iterator[Listed]:
             yield listed  # Reading it will fail too, and its entry will say why.
 
 
-def _children(folder: Listed) -> list[Listed]:
+def _children(folder: DiskEntry) -> list[DiskEntry]:
     """Last first, for a stack."""
     paths = sorted(folder.path.iterdir(), key=lambda path: path.name, reverse=True)
-    return [Listed(path, (*folder.names, path.name)) for path in paths]
+    return [DiskEntry(path, (*folder.names, path.name)) for path in paths]
 
 
 def _is_link(status: os.stat_result) -> bool:
@@ -94,7 +94,7 @@ def _check_is_plain(path: Path) -> None:
         raise UnopenedError("special_file", "is a pipe, a socket or a device, which is not read")
 
 
-def _given_file(path: Path) -> Listed:
+def _given_file(path: Path) -> DiskEntry:
     """The file with its sidecars; a sidecar stands for the file that it belongs to."""
     whole = _absolute(path)
     owner = sidecars.owner_of(whole.parts)
@@ -102,19 +102,19 @@ def _given_file(path: Path) -> Listed:
         path = whole = Path(*owner)
     places = dict.fromkeys([whole, whole.resolve()])  # Beside a link, and beside its target.
     found = [sidecar for place in places for sidecar in _sidecars_of(place)]
-    return Listed(path, (whole.name,), tuple(found), given=True)
+    return DiskEntry(path, (whole.name,), tuple(found), given=True)
 
 
-def _sidecars_of(path: Path) -> Iterator[Listed]:
+def _sidecars_of(path: Path) -> Iterator[DiskEntry]:
     for names in sidecars.candidates(path.parts):
         if _is_sidecar(sidecar := Path(*names)):
             shared = len(Path(os.path.commonpath([path, sidecar])).parts)
-            yield Listed(sidecar, sidecar.parts[shared:])
+            yield DiskEntry(sidecar, sidecar.parts[shared:])
 
 
 def _is_sidecar(path: Path) -> bool:
     try:
-        return sidecars.decode(path.parts, read(Listed(path, path.parts))) is not None
+        return sidecars.decode(path.parts, read(DiskEntry(path, path.parts))) is not None
     except PermissionError:
         return os.path.lexists(path)  # It may well be one, and its entry will say so.
     except (OSError, UnopenedError):

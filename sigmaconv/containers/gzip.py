@@ -19,9 +19,9 @@ from construct import (
 )
 
 from sigmaconv.containers import deflate
-from sigmaconv.containers.contents import ANOTHER_COPY, Contents, ready
 from sigmaconv.containers.fields import decode_name, inner_name, local_date, split_path
 from sigmaconv.containers.limits import Budget, gather
+from sigmaconv.containers.members import ANOTHER_COPY, Listing, ready
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import Problem, loss
 
@@ -40,7 +40,7 @@ TRAILER = Struct("crc" / Int32ul, "size" / Int32ul)
 MAX_HEADER = 70_000
 
 
-def unpack(file: MacFile, budget: Budget) -> Contents:
+def unpack(file: MacFile, budget: Budget) -> Listing:
     header = HEADER.parse(file.data[:MAX_HEADER])
     name = inner_name(file.name)  # As gunzip does, unless that leaves nothing to go by.
     if header.name and not file.name.endswith(".gz"):
@@ -48,7 +48,7 @@ def unpack(file: MacFile, budget: Budget) -> Contents:
     problems: list[Problem] = []
     data = gather(_pieces(memoryview(file.data), budget, problems))
     modified = local_date(header.modified)
-    return Contents([ready(MacFile(name, data, modified=modified), problems)])
+    return Listing([ready(MacFile(name, data, modified=modified), problems)])
 
 
 def _pieces(rest: memoryview, budget: Budget, problems: list[Problem]) -> Iterator[bytes]:

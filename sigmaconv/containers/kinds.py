@@ -9,8 +9,8 @@ from importlib import import_module
 from typing import NamedTuple
 
 from sigmaconv.containers.applesingle import DOUBLE_MAGIC, SINGLE_MAGIC
-from sigmaconv.containers.contents import Contents, cannot_open
 from sigmaconv.containers.limits import Budget
+from sigmaconv.containers.members import Listing, cannot_open
 from sigmaconv.model.macfile import MacFile
 
 Test = Callable[[MacFile], bool]
@@ -23,13 +23,13 @@ class Kind(NamedTuple):
     """None for an archive that is only named."""
     function: str = "unpack"
 
-    def unpack(self, file: MacFile, budget: Budget) -> Contents | None:
+    def unpack(self, file: MacFile, budget: Budget) -> Listing | None:
         if not self.module:
             what = f"an archive made by {self.name}"
-            return Contents(problems=[cannot_open(what, "unpack it first, with unar for one")])
+            return Listing(problems=[cannot_open(what, "unpack it first, with unar for one")])
         module = import_module(f"{__package__}.{self.module}")
-        contents: Contents | None = getattr(module, self.function)(file, budget)
-        return contents
+        listing: Listing | None = getattr(module, self.function)(file, budget)
+        return listing
 
 
 def _at(offset: int, *magics: bytes) -> Test:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from sigmaconv.containers.contents import Member, ready
 from sigmaconv.containers.limits import gather
+from sigmaconv.containers.members import Member, ready
 from sigmaconv.model.macfile import MacFile
 
 NAMES = {"remains": "(remains)", "free": "(free space)"}

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable
 from itertools import chain
 
-from sigmaconv.containers.contents import UnopenedError
+from sigmaconv.containers.members import UnopenedError
 from sigmaconv.model.macfile import Data
 
 MAX_DEPTH = 16

@@ -5,9 +5,9 @@ from typing import Any
 
 from construct import Byte, Bytes, Int16ub, Int32ub, Padding, Struct
 
-from sigmaconv.containers.contents import Contents, bad_checksum, check_size, ready
 from sigmaconv.containers.fields import MAC_DATE, TYPE_CODE, is_legible, mac_text
 from sigmaconv.containers.limits import Budget, gather
+from sigmaconv.containers.members import Listing, bad_checksum, check_size, ready
 from sigmaconv.model.macfile import MacFile
 
 BLOCK = 128
@@ -35,7 +35,7 @@ HEADER = Struct(
 LATER_VERSIONS = (b"\x81\x81", b"\x82\x81", b"\x82\x82")
 
 
-def unpack(file: MacFile, budget: Budget) -> Contents | None:
+def unpack(file: MacFile, budget: Budget) -> Listing | None:
     header = HEADER.parse(file.data[:BLOCK])
     name = mac_text(header.name[: header.name_size])
     verified = header.crc == crc_hqx(file.data[:124], 0)
@@ -52,7 +52,7 @@ def unpack(file: MacFile, budget: Budget) -> Contents | None:
         problems.append(bad_checksum("the MacBinary header"))
     inner = MacFile(name, data, rsrc, header.type, header.creator, header.created, header.modified)
     sizes = header.data_size, header.rsrc_size, header.comment_size
-    return Contents([ready(inner, problems)], end=start + sum(map(_padded, sizes)))
+    return Listing([ready(inner, problems)], end=start + sum(map(_padded, sizes)))
 
 
 def _is_plausible(header: Any, name: str, file_size: int) -> bool:

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from sigmaconv.containers.contents import (
+from sigmaconv.containers.fields import decode_name, local_date, split_path
+from sigmaconv.containers.leftovers import leftovers
+from sigmaconv.containers.limits import Budget, gather
+from sigmaconv.containers.members import (
     ANOTHER_COPY,
-    Contents,
+    Listing,
     Member,
     UnopenedError,
     Unpacked,
     check_size,
     link,
 )
-from sigmaconv.containers.fields import decode_name, local_date, split_path
-from sigmaconv.containers.leftovers import leftovers
-from sigmaconv.containers.limits import Budget, gather
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import loss
 
@@ -25,7 +25,7 @@ BLOCK = 512
 MAGIC, MAGIC_OFFSET = b"ustar", 257
 
 
-def unpack(file: MacFile, budget: Budget) -> Contents:
+def unpack(file: MacFile, budget: Budget) -> Listing:
     data, view = file.data, memoryview(file.data)
     members, skipped = [], []
     position, closed = 0, False
@@ -44,11 +44,11 @@ def unpack(file: MacFile, budget: Budget) -> Contents:
         position = following
         budget.spend_members(1)
     if closed and not skipped:
-        return Contents(members)
+        return Listing(members)
     if skipped:
         members.append(leftovers("remains", skipped))
     cause = "the tar archive is cut off or damaged, so files may be missing"
-    return Contents(members, [loss("damaged_container", f"{cause}; {ANOTHER_COPY}")])
+    return Listing(members, [loss("damaged_container", f"{cause}; {ANOTHER_COPY}")])
 
 
 def _listing(data: Data, start: int) -> Iterator[tuple[tarfile.TarInfo, int]]:

@@ -17,9 +17,11 @@ from pathlib import Path
 from typing import Any
 
 from sigmaconv.containers import limits
-from sigmaconv.containers.contents import (
+from sigmaconv.containers.fields import composed, split_path, type_code
+from sigmaconv.containers.limits import Budget
+from sigmaconv.containers.members import (
     ANOTHER_COPY,
-    Contents,
+    Listing,
     Member,
     UnopenedError,
     bad_checksum,
@@ -28,8 +30,6 @@ from sigmaconv.containers.contents import (
     needs_password,
     ready,
 )
-from sigmaconv.containers.fields import composed, split_path, type_code
-from sigmaconv.containers.limits import Budget
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import Problem, loss
 
@@ -45,7 +45,7 @@ INSTALL = (
 )
 
 
-def unpack(file: MacFile, budget: Budget) -> Contents:
+def unpack(file: MacFile, budget: Budget) -> Listing:
     with tempfile.TemporaryDirectory(prefix="sigmaconv-") as folder:
         archive = _Archive(Path(folder) / "archive")
         archive.path.write_bytes(file.data)
@@ -62,7 +62,7 @@ def unpack(file: MacFile, budget: Budget) -> Contents:
     cause = "the archive is cut off, damaged or locked with a password, so files may be missing"
     whole = whole and not _has_unread_tail(file.data)
     problems = [] if whole else [loss("damaged_container", f"{cause}; {ANOTHER_COPY}")]
-    return Contents(members, problems)
+    return Listing(members, problems)
 
 
 def version() -> str | None:
@@ -72,7 +72,7 @@ def version() -> str | None:
     return None
 
 
-def unpack_compact_pro(file: MacFile, budget: Budget) -> Contents | None:
+def unpack_compact_pro(file: MacFile, budget: Budget) -> Listing | None:
     """It has no magic number, but its header points to a directory that ends the file."""
     directory = int.from_bytes(file.data[4:8])
     count = int.from_bytes(file.data[directory + 4 : directory + 6])

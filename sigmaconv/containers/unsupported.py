@@ -2,9 +2,9 @@
 
 from construct import Array, Byte, Int16ub, Int64ub, Padding, Struct
 
-from sigmaconv.containers.contents import Contents, cannot_open, needs_password
 from sigmaconv.containers.leftovers import all_of
 from sigmaconv.containers.limits import Budget
+from sigmaconv.containers.members import Listing, cannot_open, needs_password
 from sigmaconv.model.macfile import MacFile
 
 DMG_TRAILER = Struct(
@@ -24,26 +24,26 @@ DART_DISKS = {(1, 400), (1, 800), (2, 400), (2, 800), (3, 800), (16, 1440), (17,
 DART_UNCOMPRESSED = 2
 
 
-def dmg(file: MacFile, budget: Budget) -> Contents:
+def dmg(file: MacFile, budget: Budget) -> Listing:
     trailer = DMG_TRAILER.parse(file.data[-512:])
     if trailer.data_size == trailer.sectors * 512 > 0:  # A plain image, with a trailer added.
         from sigmaconv.containers.disks import image
 
         return image.read(memoryview(file.data)[: trailer.data_size])._replace(kind=None)
     advice = "open it on a Mac and copy its files out, or make a raw image of it with dmg2img"
-    return Contents([all_of(file)], [cannot_open("a .dmg image", advice)])
+    return Listing([all_of(file)], [cannot_open("a .dmg image", advice)])
 
 
-def encrypted_dmg(file: MacFile, budget: Budget) -> Contents:
+def encrypted_dmg(file: MacFile, budget: Budget) -> Listing:
     raise needs_password()
 
 
-def disk_copy_6(file: MacFile, budget: Budget) -> Contents:
+def disk_copy_6(file: MacFile, budget: Budget) -> Listing:
     advice = "convert it to a read/write image with Disk Copy, in an emulator if need be"
-    return Contents([all_of(file)], [cannot_open("a Disk Copy 6 image", advice)])
+    return Listing([all_of(file)], [cannot_open("a Disk Copy 6 image", advice)])
 
 
-def dart(file: MacFile, budget: Budget) -> Contents | None:
+def dart(file: MacFile, budget: Budget) -> Listing | None:
     if len(file.data) < DART_HEADER.sizeof():
         return None
     header = DART_HEADER.parse(file.data[: DART_HEADER.sizeof()])
@@ -53,4 +53,4 @@ def dart(file: MacFile, budget: Budget) -> Contents | None:
         return None
     members = [all_of(file)] if header.compression == DART_UNCOMPRESSED else []
     advice = "convert it to a raw or Disk Copy 4.2 image, with CiderPress II for one"
-    return Contents(members, [cannot_open("a DART image", advice)])
+    return Listing(members, [cannot_open("a DART image", advice)])

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from construct import ConstructError
 
 from sigmaconv.containers import folders, kinds, sidecars
-from sigmaconv.containers.contents import ANOTHER_COPY, Contents, Member, UnopenedError, ready
 from sigmaconv.containers.entry import Entry
-from sigmaconv.containers.folders import Listed
+from sigmaconv.containers.folders import DiskEntry
 from sigmaconv.containers.limits import Budget, check_depth, gather
+from sigmaconv.containers.members import ANOTHER_COPY, Listing, Member, UnopenedError, ready
 from sigmaconv.containers.sidecars import Names
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import Problem, loss, losses
@@ -20,7 +20,7 @@ _FAILURES = (UnopenedError, ConstructError, OSError, MemoryError)
 
 
 def walk(
-    source: Path | Listed | MacFile,
+    source: Path | DiskEntry | MacFile,
     *,
     claimed: Callable[[MacFile], bool],
     free_space: bool = False,
@@ -54,19 +54,19 @@ class _Walk(NamedTuple):
     budget: Budget
 
     def visit(self, entry: Entry, depth: int) -> Iterator[Entry]:
-        contents = self._open(entry.file, depth) if entry.role == "file" else None
-        if contents is None:
+        listing = self._open(entry.file, depth) if entry.role == "file" else None
+        if listing is None:
             yield entry
             return
-        members = [each for each in contents.members if self.free_space or each.role != "free"]
-        failed = losses(contents.problems) and not any(each.role == "file" for each in members)
+        members = [each for each in listing.members if self.free_space or each.role != "free"]
+        failed = losses(listing.problems) and not any(each.role == "file" for each in members)
         volumes = {each.volume for each in members} - {None}
-        entry = replace(entry, kind=contents.kind)
+        entry = replace(entry, kind=listing.kind)
         yield replace(
             entry,
-            role="unopened" if failed else contents.role,
+            role="unopened" if failed else listing.role,
             volume=volumes.pop() if len(volumes) == 1 else entry.volume,
-            problems=(*entry.problems, *contents.problems),
+            problems=(*entry.problems, *listing.problems),
         )
         for indexes in sidecars.group([member.path for member in members]):
             paths = ((*entry.path, *members[index].path) for index in indexes)
@@ -76,24 +76,24 @@ class _Walk(NamedTuple):
             for inner in sidecars.join(owner, others):
                 yield from self.visit(inner, depth + 1)
 
-    def _open(self, file: MacFile, depth: int) -> Contents | None:
-        contents = self._open_as(kinds.CERTAIN, file, depth)
-        if contents is None and not self.claimed(file):
-            contents = self._open_as(kinds.LIKELY, file, depth)
-        return contents
+    def _open(self, file: MacFile, depth: int) -> Listing | None:
+        listing = self._open_as(kinds.CERTAIN, file, depth)
+        if listing is None and not self.claimed(file):
+            listing = self._open_as(kinds.LIKELY, file, depth)
+        return listing
 
-    def _open_as(self, table: Sequence[kinds.Kind], file: MacFile, depth: int) -> Contents | None:
+    def _open_as(self, table: Sequence[kinds.Kind], file: MacFile, depth: int) -> Listing | None:
         for kind in table:
             if not kind.test(file):
                 continue
             try:
-                if contents := kind.unpack(file, self.budget):
+                if listing := kind.unpack(file, self.budget):
                     check_depth(depth)
-                    members = [*contents.members, *_joined(file, contents.end, kind)]
+                    members = [*listing.members, *_joined(file, listing.end, kind)]
                     self.budget.spend_members(len(members))
-                    return contents._replace(members=members, kind=contents.kind or kind.name)
+                    return listing._replace(members=members, kind=listing.kind or kind.name)
             except _FAILURES as error:
-                return Contents(problems=[_explain(error)], kind=kind.name)
+                return Listing(problems=[_explain(error)], kind=kind.name)
         return None
 
     def _fetch(self, member: Member, container: Entry) -> Entry:
@@ -120,7 +120,7 @@ def _joined(file: MacFile, end: int | None, kind: kinds.Kind) -> list[Member]:
     return [ready(rest)._replace(size=len(rest.data))] if rest.data and kind.test(rest) else []
 
 
-def _from_disk(listed: Listed) -> Entry:
+def _from_disk(listed: DiskEntry) -> Entry:
     try:
         return Entry("file", folders.read(listed), listed.names)
     except _FAILURES as error:

@@ -12,9 +12,11 @@ from typing import NamedTuple
 from construct import Bytes, Const, ConstructError, Int16ul, Int32ul, Padding, Struct, this
 
 from sigmaconv.containers import deflate
-from sigmaconv.containers.contents import (
+from sigmaconv.containers.fields import date_of, decode_name, split_path
+from sigmaconv.containers.limits import Budget, gather
+from sigmaconv.containers.members import (
     ANOTHER_COPY,
-    Contents,
+    Listing,
     Member,
     UnopenedError,
     Unpacked,
@@ -22,8 +24,6 @@ from sigmaconv.containers.contents import (
     check_size,
     needs_password,
 )
-from sigmaconv.containers.fields import date_of, decode_name, split_path
-from sigmaconv.containers.limits import Budget, gather
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import loss
 
@@ -59,7 +59,7 @@ class Record(NamedTuple):
     crc: int | None
 
 
-def unpack(file: MacFile, budget: Budget) -> Contents:
+def unpack(file: MacFile, budget: Budget) -> Listing:
     problems = []
     records = _from_directory(file.data, budget)
     if records is None:
@@ -67,7 +67,7 @@ def unpack(file: MacFile, budget: Budget) -> Contents:
         cause = "the zip's directory is cut off or damaged, so files may be missing"
         problems = [loss("damaged_container", f"{cause}; {ANOTHER_COPY}")]
     files = [record for record in records if record.size or not record.name.endswith("/")]
-    return Contents([_member(file.data, record) for record in files], problems)
+    return Listing([_member(file.data, record) for record in files], problems)
 
 
 def _from_directory(data: Data, budget: Budget) -> list[Record] | None:

@@ -14,7 +14,7 @@ from sigmaconv.model.problems import Problem
 
 
 class Gc5Exporter(Exporter[tuple[bytes, Result]]):
-    most_games = writer.MOST_GAMES
+    most_games = writer.MAX_GAMES
 
     def render(self, game: Game, header: Header, problems: list[Problem]) -> tuple[bytes, Result]:
         # The format has no place for these marks but the text.

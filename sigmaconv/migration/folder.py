@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, TextIO
 
-from sigmaconv.migration.manifest import Output, plain
+from sigmaconv.migration.manifest import OutputFile, plain
 from sigmaconv.migration.plan import EARLIER
 from sigmaconv.migration.survey import unexpected
 from sigmaconv.migration.work import DISK_FULL, file_sha256
@@ -59,7 +59,7 @@ class Folder:
         self._used.add(key)
         self._enter("knows", key, json.dumps(value, default=plain))
 
-    def has(self, output: Output) -> bool:
+    def has(self, output: OutputFile) -> bool:
         self._wanted.add(output.path)
         return self._sha256(output.path) == output.sha256
 
@@ -76,7 +76,7 @@ class Folder:
             return None
         return loss("not_replaced", f"{path} {why}, and was left; move it, then run again")
 
-    def set_aside(self, output: Output, provenance: Sequence[str]) -> Problem | None:
+    def set_aside(self, output: OutputFile, provenance: Sequence[str]) -> Problem | None:
         """Keep what `output` would replace, if that came from other bytes at the same place."""
         _, forks = provenance
         old = self._sha256(output.path)
@@ -93,7 +93,7 @@ class Folder:
         )
 
     def install(
-        self, output: Output, waiting: Path, provenance: Sequence[str] = ()
+        self, output: OutputFile, waiting: Path, provenance: Sequence[str] = ()
     ) -> Problem | None:
         """Move an output into place, or say why not."""
         new, final, sha256 = waiting / output.path, self.path / output.path, output.sha256 or ""

@@ -12,7 +12,7 @@ FileStatus = Literal["converted", "partial", "failed", "duplicate", "other", "co
 
 
 @dataclass(frozen=True, slots=True)
-class Output:
+class OutputFile:
     path: str
     """Relative to the migration's folder, with `/` between its parts."""
     sha256: str | None
@@ -39,7 +39,7 @@ class FileRecord:
     games: int | None = None
     status: FileStatus
     duplicate_of: str | None = None
-    outputs: tuple[Output, ...] = ()
+    outputs: tuple[OutputFile, ...] = ()
     problems: tuple[Problem, ...] = ()
 
     @property

@@ -7,17 +7,17 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import NamedTuple
 
-from sigmaconv.containers import Listed
+from sigmaconv.containers import DiskEntry
 from sigmaconv.exporters import exporter_for
 from sigmaconv.migration.manifest import FileRecord, Settings
 from sigmaconv.migration.names import Tree
-from sigmaconv.migration.survey import Seen
+from sigmaconv.migration.survey import SurveyedFile
 from sigmaconv.model.problems import loss, warning
 from sigmaconv.pipeline.export import LIBRARY_FORMATS
 from sigmaconv.pipeline.parts import part_names
 
 DEFAULT_FORMATS = ("pgn", "json", "html")
-MOST_GAMES_FOR_HTML = 10_000
+MAX_GAMES_FOR_HTML = 10_000
 ORIGINALS = "originals"
 """The folder of the originals, and the name of the step that writes them."""
 EARLIER = "earlier"
@@ -50,8 +50,8 @@ class Item:
     """One line of the manifest, while it is being worked out."""
 
     source: int
-    listed: Listed
-    seen: Seen
+    listed: DiskEntry
+    seen: SurveyedFile
     record: FileRecord
     steps: list[Step] = field(default_factory=list)
 
@@ -98,9 +98,9 @@ def _formats(item: Item, settings: Settings) -> Sequence[str]:
         formats = tuple(format for format in formats if format in LIBRARY_FORMATS)
         if not formats:
             problem = loss("no_format", "an opening library can become only pgn or json")
-    elif settings.formats is None and (item.record.games or 0) > MOST_GAMES_FOR_HTML:
+    elif settings.formats is None and (item.record.games or 0) > MAX_GAMES_FOR_HTML:
         formats = tuple(format for format in formats if format != "html")
-        message = f"no HTML, as it has more than {MOST_GAMES_FOR_HTML:,} games; --to html makes it"
+        message = f"no HTML, as it has more than {MAX_GAMES_FOR_HTML:,} games; --to html makes it"
         problem = warning("no_html", message)
     if problem:
         item.record = replace(item.record, problems=(*item.record.problems, problem))

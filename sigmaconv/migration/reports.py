@@ -15,7 +15,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sigmaconv.formats.json.syntax import list_member
 from sigmaconv.migration.folder import Folder
-from sigmaconv.migration.manifest import SCHEMA_VERSION, FileRecord, Manifest, Output, plain
+from sigmaconv.migration.manifest import SCHEMA_VERSION, FileRecord, Manifest, OutputFile, plain
 from sigmaconv.migration.work import file_sha256
 from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.problems import loss, warning
@@ -44,7 +44,7 @@ def write(manifest: Manifest, folder: Folder) -> Manifest:
         path = folder.waiting / name
         with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
             stream.writelines(WRITERS[report](manifest))
-        if problem := folder.install(Output(name, file_sha256(path)), folder.waiting):
+        if problem := folder.install(OutputFile(name, file_sha256(path)), folder.waiting):
             raise SigmaError(f"{name}: {problem.message}")
     return manifest
 

@@ -11,21 +11,28 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sigmaconv.containers import Listed, unar
+from sigmaconv.containers import DiskEntry, unar
 from sigmaconv.migration import reports, survey, work
 from sigmaconv.migration.folder import Folder
-from sigmaconv.migration.manifest import FileRecord, Manifest, Output, Settings, file_record, plain
+from sigmaconv.migration.manifest import (
+    FileRecord,
+    Manifest,
+    OutputFile,
+    Settings,
+    file_record,
+    plain,
+)
 from sigmaconv.migration.plan import ORIGINALS, Item, Job, Step, plan
 from sigmaconv.migration.sources import list_sources
-from sigmaconv.migration.survey import Seen
-from sigmaconv.migration.work import Done
-from sigmaconv.model.problems import Problem, Progress, announce, loss, losses, warning
+from sigmaconv.migration.survey import SurveyedFile
+from sigmaconv.migration.work import StepResult
+from sigmaconv.model.problems import Problem, Progress, loss, losses, warn_or_raise, warning
 from sigmaconv.model.text import counted, encodable
 from sigmaconv.pipeline.workers import in_order
 from sigmaconv.version import VERSION
 
 _JOBS_A_TASK = 50
-_MOST_TASKS_A_FILE = 16  # Each task lists its container anew.
+_MAX_TASKS_A_FILE = 16  # Each task lists its container anew.
 _NOT_RECALLED = (TypeError, KeyError, ValueError)  # The journal has nothing, or nothing sound.
 _NONE_FOUND = warning("nothing_found", "no Sigma Chess file was found that could be converted")
 _DIED = loss("worker_died", "the process that read it ended unexpectedly, perhaps out of memory")
@@ -61,8 +68,8 @@ def migrate(
         message = (
             f"{counted(troubled, 'file')} could not be read or written whole: see the manifest"
         )
-        announce([loss("attention", message)], strict=False)
-    announce(manifest.problems, strict=False)
+        warn_or_raise([loss("attention", message)], strict=False)
+    warn_or_raise(manifest.problems, strict=False)
     return manifest
 
 
@@ -70,9 +77,9 @@ class _Run:
     def __init__(self, folder: Folder, settings: Settings, jobs: int, progress: Progress) -> None:
         self.folder, self.settings, self.jobs, self.progress = folder, settings, jobs, progress
         self.unar = unar.version()
-        self._done: dict[Step, Done] = {}
+        self._done: dict[Step, StepResult] = {}
 
-    def survey(self, listing: Sequence[tuple[int, Listed]]) -> list[Item]:
+    def survey(self, listing: Sequence[tuple[int, DiskEntry]]) -> list[Item]:
         include_deleted = self.settings.include_deleted
         keys = [
             _key(self.unar, include_deleted, listed.names, _stamp(listed)) for _, listed in listing
@@ -94,21 +101,21 @@ class _Run:
 
     def predict(self, items: Sequence[Item]) -> Iterator[FileRecord]:
         for item in items:
-            dones = []
+            results = []
             for step in item.steps:
                 refusals = {
                     path: self.folder.refusal(path, _provenance(item)) for path in step.paths
                 }
-                outputs = (Output(path, None) for path in step.paths if not refusals[path])
-                dones.append(Done(tuple(outputs), tuple(filter(None, refusals.values()))))
-            yield _settled(item, dones)
+                outputs = (OutputFile(path, None) for path in step.paths if not refusals[path])
+                results.append(StepResult(tuple(outputs), tuple(filter(None, refusals.values()))))
+            yield _settled(item, results)
 
     def convert(self, items: Sequence[Item]) -> Iterator[FileRecord]:
         todo = [(item, job) for item in items if (job := self._job(item)).steps]
         batches: list[list[tuple[Item, Job]]] = []
         for _, of_one_file in groupby(todo, key=lambda pair: id(pair[0].listed)):
             pairs = list(of_one_file)
-            size = max(_JOBS_A_TASK, len(pairs) // _MOST_TASKS_A_FILE)
+            size = max(_JOBS_A_TASK, len(pairs) // _MAX_TASKS_A_FILE)
             batches += [pairs[at : at + size] for at in range(0, len(pairs), size)]
         tasks = [
             partial(
@@ -121,8 +128,8 @@ class _Run:
             for number, batch in enumerate(batches)
         ]
         for batch, task, results in zip(batches, tasks, self._run(tasks, _in_halves), strict=True):
-            for (item, job), dones in zip(batch, results, strict=True):
-                for step, done in zip(job.steps, dones, strict=True):
+            for (item, job), of_job in zip(batch, results, strict=True):
+                for step, done in zip(job.steps, of_job, strict=True):
                     self._install(item, step, done, waiting=task.args[-1])
             shutil.rmtree(task.args[-1], ignore_errors=True)
         return (_settled(item, [self._done[step] for step in item.steps]) for item in items)
@@ -136,11 +143,12 @@ class _Run:
                 yield result
                 self.progress(done, len(tasks))
 
-    def _recall_survey(self, key: str) -> list[Seen]:
+    def _recall_survey(self, key: str) -> list[SurveyedFile]:
         with suppress(*_NOT_RECALLED):
             rows = self.folder.recall(key)
             return [
-                Seen(tuple(names), file_record(record), *flags) for names, record, *flags in rows
+                SurveyedFile(tuple(names), file_record(record), *flags)
+                for names, record, *flags in rows
             ]
         return []
 
@@ -149,15 +157,15 @@ class _Run:
         for step in item.steps:
             with suppress(*_NOT_RECALLED):
                 outputs, problems = self.folder.recall(self._step_key(item, step))
-                done = Done(
-                    tuple(Output(**o) for o in outputs), tuple(Problem(**p) for p in problems)
+                done = StepResult(
+                    tuple(OutputFile(**o) for o in outputs), tuple(Problem(**p) for p in problems)
                 )
                 if all(map(self.folder.has, done.outputs)):
                     self._done[step] = done
         steps = tuple(step for step in item.steps if step not in self._done)
         return Job(item.seen.names, item.seen.forks, item.record.modified, steps)
 
-    def _install(self, item: Item, step: Step, done: Done, waiting: Path) -> None:
+    def _install(self, item: Item, step: Step, done: StepResult, waiting: Path) -> None:
         at_risk = done.outputs if _may_be_worse(item, step, done) else ()
         kept = [self.folder.set_aside(output, _provenance(item)) for output in at_risk]
         refusals = [
@@ -168,40 +176,44 @@ class _Run:
         installed = (
             output for output, refusal in zip(done.outputs, refusals, strict=True) if not refusal
         )
-        self._done[step] = Done(tuple(installed), (*done.problems, *filter(None, kept + refusals)))
+        self._done[step] = StepResult(
+            tuple(installed), (*done.problems, *filter(None, kept + refusals))
+        )
 
     def _step_key(self, item: Item, step: Step) -> str:
         encoding = self.settings.encoding if step.kind == "pgn" else None
         return _key(item.seen.record, step, self.settings.include_deleted, encoding)
 
 
-def _in_halves(task: partial[list[list[Done]]]) -> list[list[Done]]:
+def _in_halves(task: partial[list[list[StepResult]]]) -> list[list[StepResult]]:
     """After a worker's death, its task is halved until the one Sigma file at fault is left."""
     listed, jobs, *rest = task.args
     if len(jobs) == 1:
         return [work.failed(jobs[0], _DIED)]
     half = len(jobs) // 2
     halves = [partial(work.work, listed, some, *rest) for some in (jobs[:half], jobs[half:])]
-    return [dones for each in in_order(halves, 1, if_fatal=_in_halves) for dones in each]
+    return [results for each in in_order(halves, 1, if_fatal=_in_halves) for results in each]
 
 
-def _may_be_worse(item: Item, step: Step, done: Done) -> bool:
+def _may_be_worse(item: Item, step: Step, done: StepResult) -> bool:
     """A source may have decayed since the last run, whose outputs are then the best there are."""
     lost = losses([*item.record.problems, *done.problems])
     return step.kind == ORIGINALS or any(problem.code != "unreached" for problem in lost)
 
 
-def _settled(item: Item, dones: Sequence[Done]) -> FileRecord:
+def _settled(item: Item, results: Sequence[StepResult]) -> FileRecord:
     if item.record.status != "converted":
         return item.record
-    made = {step.kind for step, done in zip(item.steps, dones, strict=True) if done.outputs}
-    problems = dict.fromkeys([*item.record.problems, *(p for done in dones for p in done.problems)])
+    made = {step.kind for step, done in zip(item.steps, results, strict=True) if done.outputs}
+    problems = dict.fromkeys(
+        [*item.record.problems, *(p for done in results for p in done.problems)]
+    )
     if "json" in made:  # What a library's PGN cannot reach, its JSON has.
         problems = {p: None for p in problems if (p.code, p.severity) != ("unreached", "loss")}
     return replace(
         item.record,
         status="failed" if made <= {ORIGINALS} else "partial" if losses(problems) else "converted",
-        outputs=tuple(output for done in dones for output in done.outputs),
+        outputs=tuple(output for done in results for output in done.outputs),
         problems=tuple(problems),
     )
 
@@ -215,7 +227,7 @@ def _key(*facts: object) -> str:
     return survey.sha256(json.dumps([VERSION, *facts], default=plain).encode())
 
 
-def _stamp(listed: Listed) -> list[object]:
+def _stamp(listed: DiskEntry) -> list[object]:
     """What changes when the file, or a fork beside it, does."""
     stamp: list[object] = []
     for each in (listed, *listed.sidecars):

@@ -4,11 +4,11 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from sigmaconv.containers import Listed, list_files
+from sigmaconv.containers import DiskEntry, list_files
 from sigmaconv.model.errors import OptionError
 
 
-def list_sources(sources: Sequence[Path], folder: Path) -> list[tuple[int, Listed]]:
+def list_sources(sources: Sequence[Path], folder: Path) -> list[tuple[int, DiskEntry]]:
     """Each file, with the number of the source that it lies in."""
     if not sources:
         raise OptionError("there is no source to migrate")
@@ -21,8 +21,8 @@ def list_sources(sources: Sequence[Path], folder: Path) -> list[tuple[int, Liste
     return [(n, listed) for n, source in enumerate(sources) for listed in _files(source, folder)]
 
 
-def _files(source: Path, folder: Path) -> list[Listed]:
+def _files(source: Path, folder: Path) -> list[DiskEntry]:
     """A shell's `*` names pipes and dead links too: they count as they would inside a folder."""
     if source.is_file() or source.is_dir() or source.is_block_device():
         return list_files(source, skip=folder)
-    return [Listed(source, (source.name,))]
+    return [DiskEntry(source, (source.name,))]

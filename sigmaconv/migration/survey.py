@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sigmaconv.api.collection import Collection
-from sigmaconv.containers import Entry, Listed
+from sigmaconv.containers import DiskEntry, Entry
 from sigmaconv.formats.table import Format
 from sigmaconv.migration.manifest import FileRecord, FileStatus
 from sigmaconv.model.errors import FormatError
@@ -22,7 +22,7 @@ LARGEST_HASHED = 256 << 20
 _STATUS_OF: dict[str, FileStatus] = {"file": "other", "unopened": "failed"}
 
 
-class Seen(NamedTuple):
+class SurveyedFile(NamedTuple):
     """The status of a Sigma file is `converted` until the work says otherwise."""
 
     names: tuple[str, ...]
@@ -36,25 +36,25 @@ class Seen(NamedTuple):
 
 
 def forks_of(file: MacFile) -> str:
-    """The same as `Seen.forks`."""
+    """The same as `SurveyedFile.forks`."""
     return sha256(file.data) + (sha256(file.rsrc) if file.rsrc else "")
 
 
-def survey(listed: Listed, include_deleted: bool) -> list[Seen]:
-    seen: list[Seen] = []
+def survey(listed: DiskEntry, include_deleted: bool) -> list[SurveyedFile]:
+    seen: list[SurveyedFile] = []
     try:
-        for entry, format in finding.sightings(listed, include_deleted=include_deleted):
+        for entry, format in finding.scan(listed, include_deleted=include_deleted):
             seen.append(_seen(entry, format, include_deleted))
     except Exception as error:  # Whatever one file does, the run goes on.
         seen += failure(listed, unexpected(error))
     return seen
 
 
-def failure(listed: Listed, problem: Problem) -> list[Seen]:
+def failure(listed: DiskEntry, problem: Problem) -> list[SurveyedFile]:
     record = FileRecord(
         source=encodable("/".join(listed.names)), status="failed", problems=(problem,)
     )
-    return [Seen(listed.names, record)]
+    return [SurveyedFile(listed.names, record)]
 
 
 def unexpected(error: Exception) -> Problem:
@@ -67,7 +67,7 @@ def sha256(data: Data) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _seen(entry: Entry, format: Format | None, include_deleted: bool) -> Seen:
+def _seen(entry: Entry, format: Format | None, include_deleted: bool) -> SurveyedFile:
     file = entry.file
     is_read = entry.role != "unopened" or bool(file.data)
     is_huge = not format and entry.role == "file" and len(file.data) > LARGEST_HASHED
@@ -94,4 +94,6 @@ def _seen(entry: Entry, format: Format | None, include_deleted: bool) -> Seen:
             book = load(finding.sigma_file(entry, format, ""), include_deleted=include_deleted)
             assert isinstance(book, Collection)
             record = replace(record, title=book.title, games=len(book), problems=book.problems)
-    return Seen(entry.path, record, bool(format and format.is_library), entry.role == "free")
+    return SurveyedFile(
+        entry.path, record, bool(format and format.is_library), entry.role == "free"
+    )

@@ -9,10 +9,10 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from sigmaconv.api.collection import Collection
-from sigmaconv.containers import Listed
+from sigmaconv.containers import DiskEntry
 from sigmaconv.containers.applesingle import apple_double
 from sigmaconv.exporters.base import Options
-from sigmaconv.migration.manifest import Output, Settings
+from sigmaconv.migration.manifest import OutputFile, Settings
 from sigmaconv.migration.plan import ORIGINALS, Job, Step
 from sigmaconv.migration.survey import forks_of, unexpected
 from sigmaconv.model.errors import SigmaError
@@ -25,26 +25,26 @@ from sigmaconv.pipeline.find import SigmaFile
 from sigmaconv.pipeline.read import load
 
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
-_MOST_GAMES_HELD = 1000
+_MAX_GAMES_HELD = 1000
 
 
-class Done(NamedTuple):
+class StepResult(NamedTuple):
     """The result of a step. Without outputs, it failed."""
 
-    outputs: tuple[Output, ...]
+    outputs: tuple[OutputFile, ...]
     problems: tuple[Problem, ...]
 
 
 def work(
-    listed: Listed, jobs: Sequence[Job], settings: Settings, waiting: Path
-) -> list[list[Done]]:
+    listed: DiskEntry, jobs: Sequence[Job], settings: Settings, waiting: Path
+) -> list[list[StepResult]]:
     """For each job, the result of each step. The outputs lie in `waiting`, under their paths."""
     todo = {(job.names, job.forks): job for job in jobs}
     wanted = {job.names for job in jobs}
-    results: dict[Job, list[Done]] = {}
+    results: dict[Job, list[StepResult]] = {}
     problem = loss("changed", "it changed during the run; run again")
     try:
-        seen = finding.sightings(listed, include_deleted=settings.include_deleted, toward=wanted)
+        seen = finding.scan(listed, include_deleted=settings.include_deleted, toward=wanted)
         for entry, format in seen:
             if format and (job := todo.pop((entry.path, forks_of(entry.file)), None)):
                 results[job] = _do(finding.sigma_file(entry, format, ""), job, settings, waiting)
@@ -55,8 +55,8 @@ def work(
     return [results.get(job) or failed(job, problem) for job in jobs]
 
 
-def failed(job: Job, problem: Problem) -> list[Done]:
-    return [Done((), (problem,))] * len(job.steps)
+def failed(job: Job, problem: Problem) -> list[StepResult]:
+    return [StepResult((), (problem,))] * len(job.steps)
 
 
 def file_sha256(path: Path) -> str:
@@ -64,7 +64,7 @@ def file_sha256(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def _do(file: SigmaFile, job: Job, settings: Settings, waiting: Path) -> list[Done]:
+def _do(file: SigmaFile, job: Job, settings: Settings, waiting: Path) -> list[StepResult]:
     loaded: Collection | Library | None = None
     results = []
     for step in job.steps:
@@ -81,19 +81,19 @@ def _do(file: SigmaFile, job: Job, settings: Settings, waiting: Path) -> list[Do
                 _finished(waiting, f"{target.parent / name}", job)
                 for name in sorted(staging.files())
             ]
-            results.append(Done(tuple(outputs), tuple(problems)))
+            results.append(StepResult(tuple(outputs), tuple(problems)))
         except SigmaError as error:
-            results.append(Done((), (loss("unreadable", str(error)),)))
+            results.append(StepResult((), (loss("unreadable", str(error)),)))
         except Exception as error:  # Whatever one file does, the run goes on.
             if isinstance(error, OSError) and error.errno in DISK_FULL:
                 raise
-            results.append(Done((), (unexpected(error),)))
+            results.append(StepResult((), (unexpected(error),)))
     return results
 
 
 def _load(file: SigmaFile, settings: Settings) -> Collection | Library:
     loaded = load(file, include_deleted=settings.include_deleted)
-    is_small = isinstance(loaded, Collection) and len(loaded) <= _MOST_GAMES_HELD
+    is_small = isinstance(loaded, Collection) and len(loaded) <= _MAX_GAMES_HELD
     return loaded._decoded() if isinstance(loaded, Collection) and is_small else loaded
 
 
@@ -118,8 +118,8 @@ def _keep_original(file: SigmaFile, name: str, staging: Staging) -> list[Problem
     return []
 
 
-def _finished(waiting: Path, path: str, job: Job) -> Output:
+def _finished(waiting: Path, path: str, job: Job) -> OutputFile:
     if job.modified:
         with suppress(OSError, OverflowError):  # Not every system can say 1904.
             os.utime(waiting / path, (job.modified.timestamp(),) * 2)
-    return Output(path, file_sha256(waiting / path))
+    return OutputFile(path, file_sha256(waiting / path))

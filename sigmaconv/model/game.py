@@ -55,7 +55,7 @@ class Move:
 class _Marked:
     """Marks that are no fields, so that `dataclasses.replace` and `asdict` leave them behind."""
 
-    __slots__ = ("_origins", "_vouched")
+    __slots__ = ("_origins", "_validated")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
@@ -128,14 +128,14 @@ class Game(_Marked):
         return Game._draw_page(self) if Game._draw_page else None
 
 
-def vouched(game: Game) -> Game:
+def mark_validated(game: Game) -> Game:
     """Mark a game that a reader has checked, so that it need not be replayed again."""
-    object.__setattr__(game, "_vouched", True)
+    object.__setattr__(game, "_validated", True)
     return game
 
 
-def is_vouched(game: object) -> bool:
-    return hasattr(game, "_vouched")
+def is_validated(game: object) -> bool:
+    return hasattr(game, "_validated")
 
 
 def first_ply(game: Game) -> int:
@@ -163,7 +163,7 @@ def label(game: Game) -> str:
     return game.heading or players(game) or game.event
 
 
-def about(game: Game, problem: Problem) -> Problem:
+def in_game(game: Game, problem: Problem) -> Problem:
     """`problem`, made to say which game it concerns."""
     name = f"game {game.number} ({label(game)})" if label(game) else f"game {game.number}"
     return replace(problem, game=game.number, message=f"{name}: {problem.message}")

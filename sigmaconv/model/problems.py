@@ -40,12 +40,12 @@ def losses(problems: Iterable[Problem]) -> list[Problem]:
     return [problem for problem in problems if problem.severity == "loss"]
 
 
-def within(name: str, problem: Problem) -> Problem:
+def in_file(name: str, problem: Problem) -> Problem:
     """`problem`, made to say which file it concerns."""
     return replace(problem, message=f"{name}: {problem.message}") if name else problem
 
 
-def announce(problems: Iterable[Problem], *, strict: bool) -> None:
+def warn_or_raise(problems: Iterable[Problem], *, strict: bool) -> None:
     """Tell the library's caller of each loss: by a warning or, if `strict`, by an error."""
     for problem in losses(problems):
         if strict:

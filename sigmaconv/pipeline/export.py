@@ -15,7 +15,15 @@ from sigmaconv.exporters.pgn.games import PgnExporter
 from sigmaconv.model.errors import FormatError, OptionError
 from sigmaconv.model.game import HEADER_TEXTS, Header
 from sigmaconv.model.library import Library
-from sigmaconv.model.problems import Problem, Progress, announce, loss, losses, warning, within
+from sigmaconv.model.problems import (
+    Problem,
+    Progress,
+    in_file,
+    loss,
+    losses,
+    warn_or_raise,
+    warning,
+)
 from sigmaconv.model.text import counted
 from sigmaconv.pipeline.destination import Destination
 from sigmaconv.pipeline.parts import Parts
@@ -64,9 +72,9 @@ class Export:
             raise FormatError(f"{lost[0].message}; no game could be read")
 
     def _note(self, name: str, *problems: Problem) -> None:
-        named = [within(name, problem) for problem in problems]
+        named = [in_file(name, problem) for problem in problems]
         if self.strict:
-            announce(named, strict=True)
+            warn_or_raise(named, strict=True)
         self.problems += named
         self._for_output += named if len(self.sources) > 1 else problems
 
@@ -167,7 +175,7 @@ class Export:
         if library.unreached:
             entries = counted(len(library.unreached), "entry", "entries")
             message = f"{entries} could not be reached from the start position; kept as they are"
-            self.problems.append(within(name, warning("unreached", message)))
+            self.problems.append(in_file(name, warning("unreached", message)))
         self.positions = len(library.positions)
         with destination.open(lambda: self.file_name or "") as stream:
             self._write(stream, library_json(library, self._for_output))

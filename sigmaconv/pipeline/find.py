@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from sigmaconv import containers
-from sigmaconv.containers import Entry, Listed
+from sigmaconv.containers import DiskEntry, Entry
 from sigmaconv.formats import foreign, mangled, salvage
 from sigmaconv.formats import table as detection
 from sigmaconv.formats.table import Format
 from sigmaconv.model.errors import FormatError, OptionError
 from sigmaconv.model.macfile import MacFile
-from sigmaconv.model.problems import Problem, loss, losses, warning, within
+from sigmaconv.model.problems import Problem, in_file, loss, losses, warning
 from sigmaconv.model.text import counted, encodable
 from sigmaconv.pipeline.inputs import Origin, as_path, origins_of
 
@@ -49,7 +49,7 @@ class SigmaFile(MacFile):
 
 
 Input = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO | SigmaFile
-Sighting = tuple[Entry, Format | None]
+Identified = tuple[Entry, Format | None]
 
 
 @dataclass(frozen=True)
@@ -61,13 +61,13 @@ class Findings:
     """Those of everything else in the input, where more Sigma files could be hiding."""
 
 
-def sightings(
-    source: Path | Listed | MacFile,
+def scan(
+    source: Path | DiskEntry | MacFile,
     *,
     include_deleted: bool,
     named: bool = False,
     toward: Iterable[tuple[str, ...]] | None = None,
-) -> Iterator[Sighting]:
+) -> Iterator[Identified]:
     """Everything in `source`, with its format if it is Sigma's.
 
     A file that the user `named` may be our JSON too, and is scanned whatever its size. With
@@ -98,7 +98,7 @@ def _format_of(file: MacFile, *, json_too: bool) -> Format | None:
     return mangled.format_of(file) or detection.identify(file, json_too=json_too)
 
 
-def _salvaged(entry: Entry) -> Iterator[Sighting]:
+def _salvaged(entry: Entry) -> Iterator[Identified]:
     collections, rest = salvage.carve(entry.file)
     if entry.role == "file" and not collections:
         format = detection.identify_damaged(entry.file)
@@ -156,7 +156,7 @@ def search(source: Input, *, include_deleted: bool) -> Findings:
             told |= {id(p): p for p in fresh}
             problems += [(p, path) for p in fresh if entry.role != "file" or _matters(p)]
     inherited = {id(problem) for file in files for problem in file.problems}
-    elsewhere = [within(path, p) for p, path in problems if id(p) not in inherited]
+    elsewhere = [in_file(path, p) for p, path in problems if id(p) not in inherited]
     if not files:
         raise FormatError(_nothing_found(name, others, elsewhere))
     return Findings(name, files, elsewhere)
@@ -167,7 +167,7 @@ def _matters(problem: Problem) -> bool:
     return problem.severity == "loss" or problem.code == LOOKED_PAST
 
 
-def open_input(source: Input, *, include_deleted: bool) -> tuple[str, Iterable[Sighting]]:
+def open_input(source: Input, *, include_deleted: bool) -> tuple[str, Iterable[Identified]]:
     target: Path | MacFile
     if isinstance(source, str | os.PathLike):
         name, target = os.fspath(source), as_path(source)
@@ -180,7 +180,7 @@ def open_input(source: Input, *, include_deleted: bool) -> tuple[str, Iterable[S
         kind = type(source).__name__
         raise OptionError(f"give a path, bytes or a file opened with 'rb', not a {kind}")
     named = not (isinstance(target, Path) and target.is_dir())
-    return name, sightings(target, include_deleted=include_deleted, named=named)
+    return name, scan(target, include_deleted=include_deleted, named=named)
 
 
 def path_of(name: str, entry: Entry) -> str:

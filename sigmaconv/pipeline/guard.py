@@ -26,4 +26,4 @@ def why_protected(target: Path, inputs: Collection[Origin]) -> str | None:
 
 
 def _holds_sigma_file(path: Path) -> bool:
-    return any(format for _, format in finding.sightings(path, include_deleted=False))
+    return any(format for _, format in finding.scan(path, include_deleted=False))

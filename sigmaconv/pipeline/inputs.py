@@ -32,7 +32,7 @@ def mark(value: T, origins: Iterable[Origin]) -> T:
     return value
 
 
-def noting(values: Iterable[T], origins: set[Origin]) -> Iterator[T]:
+def track_origins(values: Iterable[T], origins: set[Origin]) -> Iterator[T]:
     """`values`, whose origins are added to `origins` as they pass."""
     for value in values:
         origins.update(origins_of(value))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from sigmaconv.exporters.base import Exporter
 from sigmaconv.formats.common.records import Batch
-from sigmaconv.model.game import Header, about, renumbered
+from sigmaconv.model.game import Header, in_game, renumbered
 from sigmaconv.model.problems import Problem, Progress
 from sigmaconv.pipeline.workers import in_order
 
@@ -71,6 +71,6 @@ def _render(
         new: list[Problem] = []
         left_out = is_lost and not exporter.keeps_lost_games
         piece = None if left_out else exporter.render(game, header, new)
-        problems = (*game.problems, *(about(game, p) for p in new)) if new else game.problems
+        problems = (*game.problems, *(in_game(game, p) for p in new)) if new else game.problems
         rendered.append((piece, name, not is_lost, problems))
     return rendered

@@ -324,7 +324,7 @@ def test_a_second_run_does_only_what_is_missing_or_changed(source, tmp_path, mon
 
 
 def test_html_is_left_out_of_the_default_for_a_large_collection(source, tmp_path, monkeypatch):
-    monkeypatch.setattr(plan, "MOST_GAMES_FOR_HTML", 0)
+    monkeypatch.setattr(plan, "MAX_GAMES_FOR_HTML", 0)
     book = sigmaconv.migrate(source, tmp_path / "out").files[0]
     assert (len(book.outputs), book.status, book.problems[0].code) == (2, "converted", "no_html")
 

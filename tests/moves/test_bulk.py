@@ -50,9 +50,9 @@ def every_next_move(ucis):
         used += codes.index_bits(board.occupied_co[board.turn].bit_count())
         used += codes.CODE_BITS[board.piece_type_at(move.from_square)] + 2 * bool(move.promotion)
         board.push(move)
-    start, length = bits[0] >> bits[1] - used, used + codes.MOST_BITS
+    start, length = bits[0] >> bits[1] - used, used + codes.MAX_BITS
     streams = (
-        (start << codes.MOST_BITS | tail) << -length % 8 for tail in range(1 << codes.MOST_BITS)
+        (start << codes.MAX_BITS | tail) << -length % 8 for tail in range(1 << codes.MAX_BITS)
     )
     whole = [stream.to_bytes((length + 7) // 8) for stream in streams]
     shorter = [data[:-1] for data in whole if not data[-1]]

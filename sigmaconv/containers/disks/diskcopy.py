@@ -4,10 +4,10 @@ import struct
 
 from construct import Byte, Bytes, Int32ub, Padding, Struct
 
-from sigmaconv.containers.contents import ANOTHER_COPY, Contents, bad_checksum
 from sigmaconv.containers.disks import image
 from sigmaconv.containers.disks.volume import SECTOR
 from sigmaconv.containers.limits import Budget
+from sigmaconv.containers.members import ANOTHER_COPY, Listing, bad_checksum
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import warning
 
@@ -26,7 +26,7 @@ TAG_SIZE = 12
 FLOPPY_SIZES = (400 << 10, 720 << 10, 800 << 10, 1440 << 10)
 
 
-def unpack(file: MacFile, budget: Budget) -> Contents | None:
+def unpack(file: MacFile, budget: Budget) -> Listing | None:
     header = HEADER.parse(file.data[: HEADER.sizeof()])
     size = header.data_size
     end = HEADER.sizeof() + size + header.tag_size
@@ -36,14 +36,14 @@ def unpack(file: MacFile, budget: Budget) -> Contents | None:
         return None
     sectors = memoryview(file.data)[HEADER.sizeof() :][:size]
     if len(sectors) < size:
-        contents = image.read(sectors)
+        listing = image.read(sectors)
         cause = f"the image is cut off: {len(sectors):,} of its {size:,} bytes are there"
         note = warning("cut_off", f"{cause}, so its checksum is of no use; {ANOTHER_COPY}")
-        return contents._replace(problems=[note, *contents.problems])
+        return listing._replace(problems=[note, *listing.problems])
     # One checksum covers the whole disk, so a mismatch casts doubt on every file.
     sound = _checksum(sectors) == header.data_checksum
-    contents = image.read(sectors, lambda _: [] if sound else [bad_checksum("the Disk Copy image")])
-    return contents._replace(end=end)
+    listing = image.read(sectors, lambda _: [] if sound else [bad_checksum("the Disk Copy image")])
+    return listing._replace(end=end)
 
 
 def _checksum(sectors: memoryview) -> int:

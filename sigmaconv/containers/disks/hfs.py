@@ -6,7 +6,6 @@ from typing import Any
 
 from construct import ConstructError
 
-from sigmaconv.containers.contents import ANOTHER_COPY
 from sigmaconv.containers.disks import btree, unlisted
 from sigmaconv.containers.disks import hfs_schemas as schemas
 from sigmaconv.containers.disks.volume import (
@@ -20,6 +19,7 @@ from sigmaconv.containers.disks.volume import (
     subtract,
 )
 from sigmaconv.containers.fields import mac_text
+from sigmaconv.containers.members import ANOTHER_COPY
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import Problem, loss, losses, warning
 

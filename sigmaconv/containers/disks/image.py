@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from sigmaconv.containers.contents import ANOTHER_COPY, Contents, Member, Unpacked, check_size
 from sigmaconv.containers.disks import hfs, iso9660, partitions, unlisted
 from sigmaconv.containers.disks.volume import DiskFile, Span, Volume, subtract
 from sigmaconv.containers.leftovers import leftovers
 from sigmaconv.containers.limits import Budget, gather
+from sigmaconv.containers.members import ANOTHER_COPY, Listing, Member, Unpacked, check_size
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import Problem, loss
 
@@ -16,19 +16,19 @@ Damage = Callable[[Sequence[Span]], list[Problem]]
 """What the image's own checksums say about some of its bytes."""
 
 
-def unpack(file: MacFile, budget: Budget) -> Contents | None:
+def unpack(file: MacFile, budget: Budget) -> Listing | None:
     image = memoryview(file.data)
     volumes, kind = _volumes(image)
     if not volumes:
         return None
     end = hfs.end_of(image) if kind == "HFS" else None
-    return _contents(image, volumes, lambda _: [])._replace(kind=kind, end=end)
+    return _listing(image, volumes, lambda _: [])._replace(kind=kind, end=end)
 
 
-def read(image: memoryview, damage: Damage = lambda _: []) -> Contents:
-    """The contents of what is known to be a disk, whatever is on it."""
+def read(image: memoryview, damage: Damage = lambda _: []) -> Listing:
+    """The members of what is known to be a disk, whatever is on it."""
     volumes, _ = _volumes(image)
-    return _contents(image, volumes or [unlisted.unknown((0, len(image)))], damage)
+    return _listing(image, volumes or [unlisted.unknown((0, len(image)))], damage)
 
 
 def _volumes(image: memoryview) -> tuple[list[Volume], str | None]:
@@ -71,7 +71,7 @@ def _partitions(image: memoryview, table: partitions.PartitionMap) -> Iterator[V
     yield rest
 
 
-def _contents(image: memoryview, volumes: list[Volume], damage: Damage) -> Contents:
+def _listing(image: memoryview, volumes: list[Volume], damage: Damage) -> Listing:
     members = [_member(image, volume, file, damage) for volume in volumes for file in volume.files]
     files = [file for volume in volumes for file in volume.files]
     taken = [span for file in files for span in (*file.data.spans, *file.rsrc.spans)]
@@ -82,7 +82,7 @@ def _contents(image: memoryview, volumes: list[Volume], damage: Damage) -> Conte
     if pieces := _pieces(image, subtract(free, [*taken, *unknown])):
         members.append(leftovers("free", pieces))
     problems = [problem for volume in volumes for problem in volume.problems]
-    return Contents(members, [*problems, *damage([(0, len(image))])])
+    return Listing(members, [*problems, *damage([(0, len(image))])])
 
 
 def _pieces(image: memoryview, spans: Iterator[Span]) -> list[memoryview]:

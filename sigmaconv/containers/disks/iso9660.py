@@ -16,9 +16,9 @@ from construct import (
     this,
 )
 
-from sigmaconv.containers.contents import ANOTHER_COPY
 from sigmaconv.containers.disks.volume import DiskFile, Fork, Volume
 from sigmaconv.containers.fields import composed, date_of, decode_name, type_code
+from sigmaconv.containers.members import ANOTHER_COPY
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import loss
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from sigmaconv.containers.contents import Contents, bad_checksum
 from sigmaconv.containers.disks import image
 from sigmaconv.containers.disks.volume import Span
 from sigmaconv.containers.limits import Budget, gather
+from sigmaconv.containers.members import Listing, bad_checksum
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import Problem
 
@@ -23,7 +23,7 @@ POLYNOMIAL = 0xD8018001
 BATCH = 4096
 
 
-def unpack(file: MacFile, budget: Budget) -> Contents | None:
+def unpack(file: MacFile, budget: Budget) -> Listing | None:
     count = len(file.data) // RAW_SIZE
     if not count or file.data[MODE_OFFSET] not in LAYOUTS:
         return None

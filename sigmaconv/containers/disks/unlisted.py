@@ -2,8 +2,8 @@
 
 from construct import Array, Bytes, Int16ub, Int32ub, Padding, Struct
 
-from sigmaconv.containers.contents import cannot_open
 from sigmaconv.containers.disks.volume import SECTOR, Fork, Span, Volume, bits, runs, subtract
+from sigmaconv.containers.members import cannot_open
 
 HFS_PLUS_HEADER = Struct(
     "signature" / Bytes(4),

@@ -15,24 +15,24 @@ from sigmaconv.model.game import Game, Header
 from sigmaconv.model.problems import Problem
 
 
-class Entry(NamedTuple):
+class Page(NamedTuple):
     heading: Heading
     body: str
 
 
-class HtmlExporter(Exporter[Entry]):
+class HtmlExporter(Exporter[Page]):
     understands = frozenset({"notation", "piece_letters", "flip"})
     most_games = 1000  # Two or three megabytes, which a phone still opens.
 
-    def render(self, game: Game, header: Header, problems: list[Problem]) -> Entry:
+    def render(self, game: Game, header: Header, problems: list[Problem]) -> Page:
         body = TEMPLATES.get_template("game.html").render(
             blocks=walk(game, self.options),
             steps=steps(game) if game.moves else "",
             flip=self.options.flip,
         )
-        return Entry(heading_of(game), body)
+        return Page(heading_of(game), body)
 
-    def assemble(self, pieces: Iterable[Entry], part: Part) -> Iterator[str]:
+    def assemble(self, pieces: Iterable[Page], part: Part) -> Iterator[str]:
         outline = Outline(part)
         listing, entry = map(TEMPLATES.get_template, ["listing.html", "entry.html"])
         with spool() as contents, spool() as entries:

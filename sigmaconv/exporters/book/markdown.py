@@ -20,24 +20,24 @@ _SPACES_THAT_WOULD_VANISH = re.compile(r"^\s+|(?<= ) +")
 _LINE_BREAK = "  \n"
 
 
-class Entry(NamedTuple):
+class Page(NamedTuple):
     heading: Heading
     body: str
     pictures: dict[str, str]
     """The FEN that each file is to show."""
 
 
-class MarkdownExporter(Exporter[Entry]):
+class MarkdownExporter(Exporter[Page]):
     understands = frozenset({"diagrams", "notation", "piece_letters", "flip"})
 
-    def render(self, game: Game, header: Header, problems: list[Problem]) -> Entry:
+    def render(self, game: Game, header: Header, problems: list[Problem]) -> Page:
         heading = heading_of(game)
         pictures: dict[str, str] = {}
         printed = [_LINE_BREAK.join(f"*{_escaped(line)}*" for line in heading.info)]
         printed += [self._block(block, heading, pictures) for block in walk(game, self.options)]
-        return Entry(heading, _spaced(printed), pictures)
+        return Page(heading, _spaced(printed), pictures)
 
-    def assemble(self, pieces: Iterable[Entry], part: Part) -> Iterator[str | bytes]:
+    def assemble(self, pieces: Iterable[Page], part: Part) -> Iterator[str | bytes]:
         outline, has_pictures = Outline(part), False
         with spool() as contents, spool() as entries:
             for heading, body, pictures in pieces:

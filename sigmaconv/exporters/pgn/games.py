@@ -16,11 +16,11 @@ _LINE = re.compile(rf"(.{{1,{WIDTH}}})(?: |$)")
 _TIE = "\0"  # Holds a move's number to the move while lines are broken.
 
 
-Entry = tuple[Header, str, str]
+PgnGame = tuple[Header, str, str]
 """A game's collection, its tags and its moves. A plain tuple, for that pickles fastest."""
 
 
-class PgnExporter(Exporter[Entry]):
+class PgnExporter(Exporter[PgnGame]):
     understands = frozenset({"encoding", "wrap"})
     header_in_games = HEADER_TEXTS
 
@@ -30,7 +30,7 @@ class PgnExporter(Exporter[Entry]):
         self.for_lichess = options.split == "lichess"
         self._described: Header | None = None
 
-    def render(self, game: Game, header: Header, problems: list[Problem]) -> Entry:
+    def render(self, game: Game, header: Header, problems: list[Problem]) -> PgnGame:
         tags = pgn_tags(game)
         if header.title:
             tags["Collection"] = header.title
@@ -42,13 +42,13 @@ class PgnExporter(Exporter[Entry]):
         moves = _bare_movetext(game) or movetext(self._tokens(game, problems))
         return self.entry(header, self.text.tags(tags, problems), moves, problems)
 
-    def entry(self, header: Header, tags: str, moves: str, problems: list[Problem]) -> Entry:
+    def entry(self, header: Header, tags: str, moves: str, problems: list[Problem]) -> PgnGame:
         entry = header, tags, moves
         if self.for_lichess and self._characters(entry, opens=True) > LICHESS_CHARACTERS:
             problems.append(warning("lichess_limit", "it is longer than lichess takes at once"))
         return entry
 
-    def assemble(self, pieces: Iterable[Entry], part: Part) -> Iterator[str]:
+    def assemble(self, pieces: Iterable[PgnGame], part: Part) -> Iterator[str]:
         current = None
         for header, tags, moves in pieces:
             if header is not current and header != current:
@@ -61,13 +61,13 @@ class PgnExporter(Exporter[Entry]):
             current = header
             yield f"{tags}\n{moves}\n\n"
 
-    def room(self) -> Callable[[Entry], bool]:
+    def room(self) -> Callable[[PgnGame], bool]:
         if not self.for_lichess:
             return super().room()
         headers: list[Header] = []
         characters = 0
 
-        def fits(entry: Entry) -> bool:
+        def fits(entry: PgnGame) -> bool:
             nonlocal characters
             header, _, _ = entry
             characters += self._characters(entry, opens=headers[-1:] != [header])
@@ -76,7 +76,7 @@ class PgnExporter(Exporter[Entry]):
 
         return fits
 
-    def _characters(self, entry: Entry, *, opens: bool) -> int:
+    def _characters(self, entry: PgnGame, *, opens: bool) -> int:
         header, tags, moves = entry
         preface = self._preface(header, True, []) if opens else ""
         return len(tags) + len(_prefaced(moves, preface)) + len("\n\n\n")

@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from sigmaconv.formats.common.holes import mend
-from sigmaconv.formats.common.records import NOWHERE, Stored
-from sigmaconv.model.game import GLYPHS, Game, Move, about, is_diagram_marker, vouched
+from sigmaconv.formats.common.records import NOWHERE, RawRecord
+from sigmaconv.model.game import GLYPHS, Game, Move, in_game, is_diagram_marker, mark_validated
 from sigmaconv.model.problems import Problem, loss, losses, warning
 from sigmaconv.model.text import counted
 from sigmaconv.moves.positions import impossibility
@@ -22,8 +22,8 @@ class Note(NamedTuple):
 class Draft:
     """Readers fill in `fields` and `notes`. Offsets given to it count from the record's start."""
 
-    def __init__(self, stored: Stored) -> None:
-        self.stored = stored
+    def __init__(self, raw: RawRecord) -> None:
+        self.raw = raw
         self.fields: dict[str, Any] = {}
         self.notes: list[Note] = []
         self.problems: list[Problem] = []
@@ -31,15 +31,15 @@ class Draft:
 
     def lose(self, code: str, message: str, at: int = 0) -> None:
         # That nothing can be read past the end of a cut-off record is said once, in `finish`.
-        if at < len(self.stored.data) or len(self.stored.data) == self.stored.size:
-            self.problems.append(loss(code, message, self.stored.position + at))
+        if at < len(self.raw.data) or len(self.raw.data) == self.raw.size:
+            self.problems.append(loss(code, message, self.raw.position + at))
 
     def warn(self, code: str, message: str, at: int = 0) -> None:
-        self.problems.append(warning(code, message, self.stored.position + at))
+        self.problems.append(warning(code, message, self.raw.position + at))
 
-    def text(self, stored: str, what: str, at: int) -> str:
-        """`stored` as the model holds text, with any hole in it marked and reported."""
-        text, lost = mend(stored)
+    def text(self, raw: str, what: str, at: int) -> str:
+        """`raw` as the model holds text, with any hole in it marked and reported."""
+        text, lost = mend(raw)
         if lost:
             self.lose("text_gap", f"{counted(lost, 'byte')} of {what} lost; the gap is marked", at)
         return text
@@ -67,35 +67,35 @@ class Draft:
         self.lose("bad_move", f"ply {kept + 1} {why}; {before}", at)
 
     def finish(self, moves: tuple[Move, ...] = ()) -> Game:
-        stored = self.stored
+        raw = self.raw
         if self.notes:
             moves = self._place_notes(moves)
-        if 0 < len(stored.data) < stored.size:
-            message = f"cut off after {len(stored.data):,} of its {stored.size:,} bytes"
-            self.problems.insert(0, loss("cut_off", message, stored.position + len(stored.data)))
-        if stored.recovered:
+        if 0 < len(raw.data) < raw.size:
+            message = f"cut off after {len(raw.data):,} of its {raw.size:,} bytes"
+            self.problems.insert(0, loss("cut_off", message, raw.position + len(raw.data)))
+        if raw.recovered:
             self.fields["status"] = "recovered"
         if self.problems and losses(self.problems):
             if not (moves or self.fields.keys() - {"status"}):
                 return self.lost()
             self.fields["status"] = "partial"
-        game = Game(number=stored.number, moves=moves, deleted=stored.deleted, **self.fields)
+        game = Game(number=raw.number, moves=moves, deleted=raw.deleted, **self.fields)
         if self.problems:
-            game = replace(game, problems=tuple(about(game, p) for p in self.problems))
-        return vouched(game)
+            game = replace(game, problems=tuple(in_game(game, p) for p in self.problems))
+        return mark_validated(game)
 
     def lost(self) -> Game:
         """The placeholder for a record of which nothing can be read."""
-        stored = self.stored
-        if not stored.size and stored.position == NOWHERE:
+        raw = self.raw
+        if not raw.size and raw.position == NOWHERE:
             why = "its map entry is damaged; --include-deleted may find its record"
-        elif len(stored.data) < stored.size:
+        elif len(raw.data) < raw.size:
             why = "the file is cut off before anything of it can be read"
         else:
             why = "its record is destroyed"
-        game = Game(number=stored.number, status="lost", deleted=stored.deleted)
-        problem = loss("lost_game", f"lost: {why}", stored.position if stored.size else None)
-        return replace(game, problems=(about(game, problem),))
+        game = Game(number=raw.number, status="lost", deleted=raw.deleted)
+        problem = loss("lost_game", f"lost: {why}", raw.position if raw.size else None)
+        return replace(game, problems=(in_game(game, problem),))
 
     def _place_notes(self, moves: tuple[Move, ...]) -> tuple[Move, ...]:
         """Each note goes to its move, and one whose move is lost goes to the end."""

@@ -6,12 +6,12 @@ from itertools import chain, compress, count, islice
 from operator import add, ne
 
 from sigmaconv.formats.common.holes import is_padding
-from sigmaconv.formats.common.records import NOWHERE, Extent, Records, Stored
+from sigmaconv.formats.common.records import NOWHERE, Extent, RawRecord, Records
 from sigmaconv.model.problems import Problem, loss
 from sigmaconv.model.text import counted
 
 SMALLEST_RECORD = 6
-MOST_PLACEHOLDERS = 10_000
+MAX_PLACEHOLDERS = 10_000
 """Past this many, useless map entries are nonsense rather than lost games, and keep no place."""
 FEW_HOLES = 8
 """With fewer bad entries than this, the map still counts as readable."""
@@ -43,7 +43,7 @@ def _fill_holes(records: Records, holes: list[int], room: range, first: int) -> 
         records.recovered.add(index)
     records.add(found[len(holes) :], records.recovered)
     message = f"the map is damaged in {counted(len(holes), 'entry', 'entries')}"
-    if len(holes) - len(found) > MOST_PLACEHOLDERS:
+    if len(holes) - len(found) > MAX_PLACEHOLDERS:
         _drop_holes(records)
         message += ", which repeat others or point nowhere, and are left out"
     if found:
@@ -53,24 +53,24 @@ def _fill_holes(records: Records, holes: list[int], room: range, first: int) -> 
 
 def _mend_short_sizes(records: Records) -> Iterator[Problem]:
     """Where the map gives a record too few bytes, its own sizes count, if it is then whole."""
-    before_gaps = map(records.stored, _before_gaps(records))
-    odd = (stored for stored in before_gaps if not records.format.adds_up(stored.data))
-    for stored in islice(odd, FEW_HOLES):
-        if size := _size_if_whole(records, stored):
-            records.sizes[stored.number - 1] = size
-            records.recovered.add(stored.number - 1)
-            message = f"the map is damaged at game {stored.number}, which was found by scanning"
+    before_gaps = map(records.raw, _before_gaps(records))
+    odd = (raw for raw in before_gaps if not records.format.adds_up(raw.data))
+    for raw in islice(odd, FEW_HOLES):
+        if size := _size_if_whole(records, raw):
+            records.sizes[raw.number - 1] = size
+            records.recovered.add(raw.number - 1)
+            message = f"the map is damaged at game {raw.number}, which was found by scanning"
             yield loss("damaged_map", message)
 
 
-def _size_if_whole(records: Records, stored: Stored) -> int | None:
+def _size_if_whole(records: Records, raw: RawRecord) -> int | None:
     """Of a longer record at the same position, which ends before the next that is listed."""
     data = records.data
-    limit = min(chain((at for at in records.positions if at > stored.position), [len(data)]))
-    position, size = next(iter(records.format.scan(data, stored.position, limit)), (0, 0))
-    if position != stored.position or size <= stored.size:
+    limit = min(chain((at for at in records.positions if at > raw.position), [len(data)]))
+    position, size = next(iter(records.format.scan(data, raw.position, limit)), (0, 0))
+    if position != raw.position or size <= raw.size:
         return None
-    longer = stored._replace(size=size, data=data[position : position + size])
+    longer = raw._replace(size=size, data=data[position : position + size])
     [game] = records.format.decode([longer])
     return size if game.status == "ok" else None
 

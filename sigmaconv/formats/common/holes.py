@@ -22,19 +22,19 @@ _IN_ANY_FILLER = FILL_BYTES.decode(ENCODING) + "="
 CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 
 
-def mend(stored: str) -> tuple[str, int]:
+def mend(raw: str) -> tuple[str, int]:
     """The text with `\\n` for each line end and a mark for each hole, and the bytes lost."""
-    is_suspect = any(char in stored for char in _IN_ANY_FILLER)  # Far quicker than the pattern.
-    lost = sum(map(len, _FILLER_IN_TEXT.findall(stored))) if is_suspect else 0
+    is_suspect = any(char in raw for char in _IN_ANY_FILLER)  # Far quicker than the pattern.
+    lost = sum(map(len, _FILLER_IN_TEXT.findall(raw))) if is_suspect else 0
     if lost:
-        stored = _FILLER_IN_TEXT.sub(lambda hole: f"[{counted(len(hole[0]), 'byte')} lost]", stored)
-    return with_newlines(stored), lost
+        raw = _FILLER_IN_TEXT.sub(lambda hole: f"[{counted(len(hole[0]), 'byte')} lost]", raw)
+    return with_newlines(raw), lost
 
 
-def mend_field(stored: str) -> tuple[str, int]:
+def mend_field(raw: str) -> tuple[str, int]:
     """As `mend`, for text that ends at a NUL: if a hole took that, leftover memory follows it."""
-    hole = _FILLER_IN_TEXT.search(stored)
-    return mend(stored[: hole.end()] if hole else stored)
+    hole = _FILLER_IN_TEXT.search(raw)
+    return mend(raw[: hole.end()] if hole else raw)
 
 
 def readable_runs(data: bytes) -> list[str]:

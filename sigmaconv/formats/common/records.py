@@ -51,7 +51,7 @@ class Extent(NamedTuple):
     size: int
 
 
-class Stored(NamedTuple):
+class RawRecord(NamedTuple):
     """A record as it was found. `data` is shorter than `size` if the file is cut off."""
 
     number: int
@@ -63,12 +63,12 @@ class Stored(NamedTuple):
 
 
 _Row = tuple[int, int, int, bytes, bool, bool]
-"""A `Stored` as a plain tuple, which pickles several times faster."""
+"""A `RawRecord` as a plain tuple, which pickles several times faster."""
 
 
 class RecordFormat(NamedTuple):
-    decode: Callable[[Sequence[Stored]], Iterable[Game]]
-    tags: Callable[[Stored], Game]
+    decode: Callable[[Sequence[RawRecord]], Iterable[Game]]
+    tags: Callable[[RawRecord], Game]
     scan: Callable[[Data, int, int], Iterable[Extent]]
     """The records between two offsets, in file order."""
     adds_up: Callable[[bytes], bool]
@@ -97,14 +97,14 @@ class Records:
     def __len__(self) -> int:
         return len(self.positions)
 
-    def stored(self, index: int) -> Stored:
-        return Stored._make(self._row(index))
+    def raw(self, index: int) -> RawRecord:
+        return RawRecord._make(self._row(index))
 
     def number(self, index: int) -> int:
         return index + 1
 
     def tags(self, index: int) -> Game:
-        return self.format.tags(self.stored(index))
+        return self.format.tags(self.raw(index))
 
     def batches(self, indices: Sequence[int]) -> Iterator[Batch]:
         rows, size = [], 0
@@ -124,7 +124,7 @@ class Records:
 
 
 def _decode_rows(format: RecordFormat, rows: list[_Row]) -> Iterable[Game]:
-    return format.decode(list(map(Stored._make, rows)))
+    return format.decode(list(map(RawRecord._make, rows)))
 
 
 class Decoded:

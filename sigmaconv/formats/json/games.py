@@ -16,9 +16,9 @@ from sigmaconv.model.game import (
     Move,
     Result,
     Status,
-    about,
+    in_game,
+    mark_validated,
     uniquely_numbered,
-    vouched,
 )
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import Problem, loss, losses, warning
@@ -117,11 +117,11 @@ def read_game(
     # A game that was mended in an editor, and set to "ok", is rid of its old losses.
     problems = [p for p in recorded.get(game.number, []) if game.status != "ok" or not losses([p])]
     if game.status in ("partial", "lost") and not losses(problems):
-        problems.append(about(game, loss("marked_damaged", f"is marked as {game.status}")))
+        problems.append(in_game(game, loss("marked_damaged", f"is marked as {game.status}")))
     problems = [problem for problem in problems if problem.code != "impossible_position"]
     if game.fen and (problem := impossibility(game.fen)):
-        problems.append(about(game, problem))
-    return vouched(replace(game, problems=tuple(problems)))
+        problems.append(in_game(game, problem))
+    return mark_validated(replace(game, problems=tuple(problems)))
 
 
 def _move(node: Node, board: chess.Board) -> Move:

@@ -21,7 +21,7 @@ from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import Problem, loss, warning
 from sigmaconv.model.text import counted
 
-MOST_POSITIONS_PER_ENTRY = 4
+MAX_POSITIONS_PER_ENTRY = 4
 """Castling, en passant and false hits make one entry fit several positions, but not many."""
 
 _WIPED_HASHES = {byte * 0x01010101 for byte in FILL_BYTES}
@@ -135,7 +135,7 @@ def _walk(entries: Entries, problems: list[Problem]) -> tuple[Graph, set[tuple[b
     queue = deque([(graph.start, chess.Board(), hash_of(chess.Board()))])
     describe(graph.start, (chess.WHITE, queue[0][2]))
     while queue:
-        if len(graph) > MOST_POSITIONS_PER_ENTRY * len(entries) + 1:
+        if len(graph) > MAX_POSITIONS_PER_ENTRY * len(entries) + 1:
             problems.append(loss("too_many_positions", "its hashes fit too many positions"))
             break
         node, board, before = queue.popleft()

@@ -8,7 +8,7 @@ from construct import Struct
 from sigmaconv.formats.common.draft import Draft
 from sigmaconv.formats.common.fields import parse
 from sigmaconv.formats.common.holes import FILLER
-from sigmaconv.formats.common.records import Contents, Decoded, Stored
+from sigmaconv.formats.common.records import Contents, Decoded, RawRecord
 from sigmaconv.formats.v2 import schema as v2
 from sigmaconv.formats.v4 import schema as v4
 from sigmaconv.model.errors import FormatError
@@ -48,7 +48,7 @@ def _decode(data: bytes) -> Game | None:
         fen = _fen(head.position, parse(move_schema, data[start : start + size]))
         if fen is None:
             return None
-    draft = Draft(Stored(1, 0, len(data), data))
+    draft = Draft(RawRecord(1, 0, len(data), data))
     draft.start_from(fen)
     for name in "white", "black":
         if head.get(name):

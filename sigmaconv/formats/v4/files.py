@@ -39,7 +39,7 @@ def read_game(file: MacFile, include_deleted: bool) -> Contents:
     records.add([Extent(0, size)])
     if is_padding(rest := file.data[size:]):
         return Contents("gmx", records)
-    [game] = RECORDS.decode([records.stored(0)])
+    [game] = RECORDS.decode([records.raw(0)])
     if game.status == "ok" and not KNOWN_HEAD.match(rest):
         message = f"left out the {counted(len(rest), 'byte')} after the end of the game"
         return Contents("gmx", records, problems=[warning("trailing_bytes", message, size)])

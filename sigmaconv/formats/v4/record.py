@@ -11,7 +11,7 @@ from construct import ConstructError
 from sigmaconv.formats.common.draft import Draft, Note
 from sigmaconv.formats.common.fields import ENCODING, NO_ELO, RESULT_CODES, TEXT, parse
 from sigmaconv.formats.common.holes import readable_runs
-from sigmaconv.formats.common.records import Extent, RecordFormat, Stored
+from sigmaconv.formats.common.records import Extent, RawRecord, RecordFormat
 from sigmaconv.formats.v4 import schema as v4
 from sigmaconv.model.game import Game, Move
 from sigmaconv.model.macfile import Data
@@ -31,12 +31,12 @@ class Packet(NamedTuple):
     data: bytes
 
 
-def decode_records(records: Sequence[Stored]) -> Iterator[Game]:
+def decode_records(records: Sequence[RawRecord]) -> Iterator[Game]:
     return map(_decode, records)
 
 
-def decode_tags(stored: Stored) -> Game:
-    return _decode(stored, tags_only=True)
+def decode_tags(raw: RawRecord) -> Game:
+    return _decode(raw, tags_only=True)
 
 
 def scan(data: Data, start: int, end: int) -> Iterator[Extent]:
@@ -69,11 +69,11 @@ def _declares(record: bytes, size: int) -> bool:
 RECORDS = RecordFormat(decode_records, decode_tags, scan, size_adds_up)
 
 
-def _decode(stored: Stored, *, tags_only: bool = False) -> Game:
-    draft = Draft(stored)
-    if not stored.data:
+def _decode(raw: RawRecord, *, tags_only: bool = False) -> Game:
+    draft = Draft(raw)
+    if not raw.data:
         return draft.lost()
-    packets = _packets(stored, draft)
+    packets = _packets(raw, draft)
     if packet := packets.get(b"cinf"):
         _read_layout(packet, draft)
     _read_info(packets.get(b"INFO"), draft)
@@ -88,10 +88,10 @@ def _decode(stored: Stored, *, tags_only: bool = False) -> Game:
     return draft.finish(moves)
 
 
-def _packets(stored: Stored, draft: Draft) -> dict[bytes, Packet]:
+def _packets(raw: RawRecord, draft: Draft) -> dict[bytes, Packet]:
     """The known packets. After a destroyed head, go on at the next known one."""
-    data, packets, at = stored.data, {}, 0
-    if not _declares(data, stored.size):
+    data, packets, at = raw.data, {}, 0
+    if not _declares(data, raw.size):
         draft.lose("bad_size", "the record is not as long as it says")
     while at + _HEAD <= len(data):
         head, start = v4.PACKET_HEAD.parse(data[at : at + _HEAD]), at + _HEAD
@@ -99,7 +99,7 @@ def _packets(stored: Stored, draft: Draft) -> dict[bytes, Packet]:
         if head.type in packets:
             draft.lose("damaged_packet", "a packet comes twice; the rest is left out", at)
             break  # It may be another record's, perhaps a deleted one's.
-        sound = end <= stored.size and (known or re.fullmatch(rb"[ -~]{4}", head.type))
+        sound = end <= raw.size and (known or re.fullmatch(rb"[ -~]{4}", head.type))
         if not sound:
             following = KNOWN_HEAD.search(data, at + 1)
             end = following.start() if following else len(data)
@@ -130,7 +130,7 @@ def _read_layout(packet: Packet, draft: Draft) -> None:
 
 
 def _read_info(packet: Packet | None, draft: Draft) -> None:
-    at, data = packet or (len(draft.stored.data), b"")
+    at, data = packet or (len(draft.raw.data), b"")
     stream = BytesIO(data)
     values: dict[Any, Any] = {}
     try:
@@ -154,7 +154,7 @@ def _read_info(packet: Packet | None, draft: Draft) -> None:
 
 
 def _read_start(packet: Packet | None, draft: Draft) -> None:
-    at, data = packet or (len(draft.stored.data), b"")
+    at, data = packet or (len(draft.raw.data), b"")
     start = parse(v4.START, data)
     if start and not start.has_setup:
         draft.start_from(None)
@@ -175,26 +175,26 @@ def _read_start(packet: Packet | None, draft: Draft) -> None:
 
 def _read_moves(packet: Packet | None, draft: Draft) -> tuple[tuple[Move, ...], int | None]:
     """The legal moves, and how many the record says that there are."""
-    at, data = packet or (len(draft.stored.data), b"")
-    stored = parse(v4.MOVES, data)
-    if stored is None:
+    at, data = packet or (len(draft.raw.data), b"")
+    parsed = parse(v4.MOVES, data)
+    if parsed is None:
         draft.lose("no_moves", "its moves are destroyed", at)
         return (), None
     if not draft.start_known:
-        return (), stored["count"]
+        return (), parsed["count"]
     board = chess.Board(draft.fields.get("fen", chess.STARTING_FEN))
     moves: list[Move] = []
-    for word in stored.moves[: stored["count"]]:
+    for word in parsed.moves[: parsed["count"]]:
         if not (move := play(board, unpack_move(board, word))):
             draft.lose_moves(len(moves), "is not legal", at)
             break
         moves.append(move)
     else:
-        if len(moves) < stored["count"]:
+        if len(moves) < parsed["count"]:
             draft.lose_moves(len(moves), "is missing", at)
-        elif len(moves) < len(stored.moves):
+        elif len(moves) < len(parsed.moves):
             draft.lose("bad_move", "its moves do not fill their packet: some may be missing", at)
-    return tuple(moves), stored["count"]
+    return tuple(moves), parsed["count"]
 
 
 def _read_glyphs(packet: Packet, plies: int | None, draft: Draft) -> None:

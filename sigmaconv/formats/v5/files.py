@@ -44,7 +44,7 @@ def is_damaged_collection(file: MacFile) -> bool:
 
 def in_order(header: Any) -> bool:
     offsets = [header.map_end, header.records_start, header.records_end, header.file_size]
-    return MAP_START <= header.map_end < v5.MOST_FILE_BYTES and offsets == sorted(offsets)
+    return MAP_START <= header.map_end < v5.MAX_FILE_BYTES and offsets == sorted(offsets)
 
 
 def read_collection(file: MacFile, include_deleted: bool) -> Contents:

@@ -2,7 +2,7 @@
 
 from sigmaconv.formats.common.holes import is_padding
 from sigmaconv.formats.common.records import Contents, Extent, Records
-from sigmaconv.formats.v5.annotations import entry_at
+from sigmaconv.formats.v5.annotations import annotation_at
 from sigmaconv.formats.v5.info import sound_until
 from sigmaconv.formats.v5.record import LONGEST_INFO, SIZE_BYTES, block_size, moves_head
 from sigmaconv.formats.v5.scan import RECORDS
@@ -21,7 +21,7 @@ def is_game(file: MacFile) -> bool:
         return False
     if size < len(data) and not any(RECORDS.scan(data, 0, size)):
         return False
-    return all(game.status == "ok" for game in RECORDS.decode([_records(file).stored(0)]))
+    return all(game.status == "ok" for game in RECORDS.decode([_records(file).raw(0)]))
 
 
 def is_damaged_game(file: MacFile) -> bool:
@@ -58,4 +58,4 @@ def _size_of_blocks(data: bytes) -> int | None:
     if is_padding(data[end:]):
         return end
     size = block_size(data, end)
-    return end + size if entry_at(data, end + SIZE_BYTES) else max(len(data), end + size)
+    return end + size if annotation_at(data, end + SIZE_BYTES) else max(len(data), end + size)

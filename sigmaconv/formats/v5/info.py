@@ -16,7 +16,7 @@ Field = tuple[int, dict[str, Any], bool]
 def read_info(data: bytes, start: int, end: int, draft: Draft) -> None:
     """Read the fields between two offsets, stepping over any damage."""
     at, fields, last_tag = start, draft.fields, 0
-    present = min(end, len(draft.stored.data))
+    present = min(end, len(draft.raw.data))
     while at < end:
         after = at + _SIZES[data[at : at + _HEAD]]
         if not at + _HEAD <= after <= end or at + _HEAD > present:

@@ -34,7 +34,7 @@ def _read_head(data: bytes) -> Head | None:
         return None
     setup = _SETUP_SIZES if head.has_setup else range(1)
     fewest = HEAD_SIZE + setup[0] + head.plies * codes.FEWEST_BITS // 8
-    most = HEAD_SIZE + setup[-1] + (head.plies * codes.MOST_BITS + 7) // 8
+    most = HEAD_SIZE + setup[-1] + (head.plies * codes.MAX_BITS + 7) // 8
     adds_up = fewest <= head.size <= most
     return Head(head.size, head.plies, head.has_setup, head.black_first, head.castling, adds_up)
 

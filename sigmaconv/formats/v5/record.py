@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from sigmaconv.formats.common.draft import Draft
 from sigmaconv.formats.common.fields import Memo, parse
 from sigmaconv.formats.common.holes import fill_runs
-from sigmaconv.formats.common.records import Stored
+from sigmaconv.formats.common.records import RawRecord
 from sigmaconv.formats.v5 import moves as move_block
 from sigmaconv.formats.v5 import schema as v5
-from sigmaconv.formats.v5.annotations import MOST_PLIES, entry_at, read_annotations
+from sigmaconv.formats.v5.annotations import MAX_PLIES, annotation_at, read_annotations
 from sigmaconv.formats.v5.info import read_info, sound_until
 from sigmaconv.formats.v5.moves import Head
 from sigmaconv.model.game import Game
@@ -48,14 +48,14 @@ def _head_that_fits(data: bytes, at: int, present: int) -> Head | None:
     return None
 
 
-def decode_records(records: Sequence[Stored]) -> Iterator[Game]:
-    parts = [_Record(stored) for stored in records]
+def decode_records(records: Sequence[RawRecord]) -> Iterator[Game]:
+    parts = [_Record(raw) for raw in records]
     replays = replay_all([part.packed for part in parts])
     return map(_Record.finish, parts, replays)
 
 
-def decode_tags(stored: Stored) -> Game:
-    return _Record(stored, tags_only=True).draft.finish()
+def decode_tags(raw: RawRecord) -> Game:
+    return _Record(raw, tags_only=True).draft.finish()
 
 
 class _Record:
@@ -63,13 +63,13 @@ class _Record:
 
     __slots__ = ("data", "draft", "moves_at", "packed")
 
-    def __init__(self, stored: Stored, *, tags_only: bool = False) -> None:
-        self.draft = Draft(stored)
+    def __init__(self, raw: RawRecord, *, tags_only: bool = False) -> None:
+        self.draft = Draft(raw)
         self.packed = _NO_MOVES
         # To the block readers, what is cut off is a hole like any other.
-        self.data = data = stored.data.ljust(stored.size, b"\0") if stored.data else b""
+        self.data = data = raw.data.ljust(raw.size, b"\0") if raw.data else b""
         self.moves_at = block_size(data, 0)
-        head = _head_that_fits(data, self.moves_at, len(stored.data)) or self._search_for_moves()
+        head = _head_that_fits(data, self.moves_at, len(raw.data)) or self._search_for_moves()
         if head is None:
             self._salvage()
             return
@@ -92,7 +92,7 @@ class _Record:
 
     def _search_for_moves(self) -> Head | None:
         """The sizes do not add up: find the move block by what comes before or after it."""
-        data, declared, present = self.data, self.moves_at, len(self.draft.stored.data)
+        data, declared, present = self.data, self.moves_at, len(self.draft.raw.data)
         head = moves_head(data, declared) if declared + move_block.HEAD_SIZE <= present else None
         has_tags = declared > SIZE_BYTES and sound_until(data, SIZE_BYTES, declared) == declared
         if head and head.size and (has_tags or (declared == SIZE_BYTES and head.adds_up)):
@@ -116,7 +116,7 @@ class _Record:
             draft.lose("bad_setup", "its set-up position is destroyed, and so are its moves", start)
 
     def _packed(self, head: Head, end: int) -> Packed | None:
-        body = self.draft.stored.data[self.moves_at + move_block.HEAD_SIZE : end]
+        body = self.draft.raw.data[self.moves_at + move_block.HEAD_SIZE : end]
         return move_block.read_body(head, body)
 
     def _read_annotation_block(self, head: Head) -> int:
@@ -124,7 +124,7 @@ class _Record:
         data, draft, start = self.data, self.draft, self.moves_at + head.size
         size = block_size(data, start)
         if size <= SIZE_BYTES or start + size != len(data):
-            at = min(start, len(data) - 1) if len(draft.stored.data) == len(data) else len(data)
+            at = min(start, len(data) - 1) if len(draft.raw.data) == len(data) else len(data)
             draft.lose("bad_size", "the sizes of its blocks do not add up", at)
             packed = self._packed(head, start)
             if not packed or decode(packed).fault:
@@ -139,13 +139,13 @@ class _Record:
     def _without_foreign_tail(self, start: int, size: int) -> bytes:
         """If the entries end where their block says, it is the map's size that is too large."""
         ends = [start + SIZE_BYTES]
-        while entry := entry_at(self.data, ends[-1]):
+        while entry := annotation_at(self.data, ends[-1]):
             ends.append(entry.end)
         is_too_large = start + size in ends and ends[-1] != len(self.data)
         return self.data[: start + size] if is_too_large else self.data
 
     def _has_entry(self, block: int) -> bool:
-        return entry_at(self.data, block + SIZE_BYTES) is not None
+        return annotation_at(self.data, block + SIZE_BYTES) is not None
 
     def _search_for_annotations(self, start: int) -> int | None:
         """Where a block starts whose size reaches exactly to the record's end."""
@@ -160,12 +160,12 @@ class _Record:
         data, draft, declared = self.data, self.draft, self.moves_at
         info_end = sound_until(data, SIZE_BYTES, min(len(data), LONGEST_INFO))
         wiped = _WIPED.search(data, info_end)
-        cut = len(draft.stored.data) < len(data)
+        cut = len(draft.raw.data) < len(data)
         if (wiped or cut) and info_end < declared <= min(len(data), LONGEST_INFO):
             info_end = declared
         read_info(data, SIZE_BYTES, info_end, draft)
         draft.lose("no_moves", "its start position and moves are destroyed", info_end)
         if block := self._search_for_annotations(info_end):
-            read_annotations(data, block + SIZE_BYTES, MOST_PLIES, draft)
+            read_annotations(data, block + SIZE_BYTES, MAX_PLIES, draft)
         elif wiped:
-            read_annotations(data, wiped.start(), MOST_PLIES, draft)
+            read_annotations(data, wiped.start(), MAX_PLIES, draft)

@@ -8,7 +8,7 @@ from itertools import islice
 from sigmaconv.formats.common.records import BATCH_GAMES, Extent, RecordFormat
 from sigmaconv.formats.v5 import moves as move_block
 from sigmaconv.formats.v5 import schema as v5
-from sigmaconv.formats.v5.annotations import entry_at
+from sigmaconv.formats.v5.annotations import annotation_at
 from sigmaconv.formats.v5.info import are_sound
 from sigmaconv.formats.v5.record import (
     LONGEST_INFO,
@@ -83,7 +83,7 @@ def _with_annotations(data: Data, head: Extent, packed: Packed, limit: int) -> E
     """An annotation block and the next record's info block start alike, but go on differently."""
     start = sum(head)
     following = data[start : min(limit, start + 16)]
-    entry, size = entry_at(following, SIZE_BYTES), block_size(following, 0)
+    entry, size = annotation_at(following, SIZE_BYTES), block_size(following, 0)
     if entry and entry.ply <= packed.plies and entry.end <= size:
         # One that runs into a record was partly overwritten; at the file's end, it is cut off.
         return Extent(

@@ -138,11 +138,11 @@ ANNOTATION_HEAD = BitStruct(
 
 # What Sigma itself can hold.
 
-MOST_GAMES = 1_000_000
-MOST_FILE_BYTES = 1 << 31
-MOST_RECORD_BYTES = 64_000
-MOST_PLIES = 799
-MOST_CHARACTERS = {
+MAX_GAMES = 1_000_000
+MAX_FILE_BYTES = 1 << 31
+MAX_RECORD_BYTES = 64_000
+MAX_PLIES = 799
+MAX_CHARACTERS = {
     **dict.fromkeys(["white", "black", "event", "site", "annotator", "heading"], 50),
     **dict.fromkeys(["date", "round", "eco"], 10),
     "title": 50,

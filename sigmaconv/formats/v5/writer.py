@@ -9,7 +9,7 @@ from construct import ConstructError
 
 from sigmaconv.formats.common.fields import ENCODING, NO_ELO, RESULT_CODES, TEXT
 from sigmaconv.formats.v5 import schema as v5
-from sigmaconv.formats.v5.schema import MOST_GAMES
+from sigmaconv.formats.v5.schema import MAX_GAMES
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.game import HEADER_TEXTS, Game, Header, Result
 from sigmaconv.model.problems import Problem, loss
@@ -18,10 +18,10 @@ from sigmaconv.moves import codes, packed
 from sigmaconv.moves.positions import castling_flags
 from sigmaconv.moves.squares import to_0x88
 
-__all__ = ["MOST_GAMES", "header_and_map", "is_our_header", "record"]
+__all__ = ["MAX_GAMES", "header_and_map", "is_our_header", "record"]
 
 _SPARE_ENTRIES = 10  # As in a new collection of Sigma's own.
-_MOST_PIECES = 16
+_MAX_PIECES = 16
 
 
 def header_and_map(
@@ -29,7 +29,7 @@ def header_and_map(
 ) -> Iterator[bytes]:
     """What comes before records of these sizes, which follow each other without a gap."""
     offsets = _offsets(len(sizes), sum(sizes))
-    if offsets["file_size"] >= v5.MOST_FILE_BYTES:
+    if offsets["file_size"] >= v5.MAX_FILE_BYTES:
         raise FormatError("a Sigma Chess collection cannot pass 2 GB; use --split")
     by_code = {RESULT_CODES[result]: count for result, count in results.items()}
     yield v5.HEADER.build(
@@ -72,7 +72,7 @@ def record(game: Game, problems: list[Problem]) -> bytes:
     """One game, which is also a whole `∑GM5` file."""
     info = v5.BLOCK.build(b"".join(_fields(game, problems)))
     moves, plies = _move_block(game, problems)
-    room = v5.MOST_RECORD_BYTES - len(info) - len(moves) - v5.BLOCK_SIZE.sizeof()
+    room = v5.MAX_RECORD_BYTES - len(info) - len(moves) - v5.BLOCK_SIZE.sizeof()
     annotations = b"".join(_annotations(game, plies, room, problems))
     return info + moves + (v5.BLOCK.build(annotations) if annotations else b"")
 
@@ -83,7 +83,7 @@ def _text(text: str, field: str, problems: list[Problem], where: str = "") -> st
         shown = (lacking + "\0" * ("\0" in text))[:20]
         message = f"Sigma Chess lacks {shown!r} in the {field}{where}; wrote the nearest form"
         problems.append(loss("encoding", message))
-    if len(text) > (most := v5.MOST_CHARACTERS[field]):
+    if len(text) > (most := v5.MAX_CHARACTERS[field]):
         message = f"the {field}{where} was cut from {len(text):,} to Sigma's {most:,} characters"
         problems.append(loss("too_long", message))
     return text.replace("\0", "?")[:most]
@@ -131,7 +131,7 @@ def _move_block(game: Game, problems: list[Problem]) -> tuple[bytes, int]:
     head: dict[str, int] = {"has_setup": bool(game.fen), "black_first": not board.turn}
     head["castling"] = castling_flags(board) if game.fen else 0
     setup = v5.SETUP.build(_setup(game, board, problems)) if game.fen else b""
-    plies = min(len(game.moves), v5.MOST_PLIES)
+    plies = min(len(game.moves), v5.MAX_PLIES)
     if plies < len(game.moves):
         message = f"cut from {len(game.moves):,} to Sigma's {plies} plies, with the later comments"
         problems.append(loss("too_long", message))
@@ -153,7 +153,7 @@ def _setup(game: Game, board: chess.Board, problems: list[Problem]) -> dict[str,
             if kind in codes.PROMOTIONS
         ]
         king = [to_0x88(square) for square, kind in own if kind == chess.KING]
-        if len(king) > 1 or max(len(pawns), len(pieces)) >= _MOST_PIECES:
+        if len(king) > 1 or max(len(pawns), len(pieces)) >= _MAX_PIECES:
             raise FormatError(
                 f"game {game.number}: Sigma Chess cannot hold so many pieces or kings"
             )

@@ -59,7 +59,7 @@ class _Streams:
         sizes: Numbers = 8 * np.array([len(game.bits) for game in games])
         self._end: Numbers = np.cumsum(sizes)
         self.position: Numbers = self._end - sizes
-        overrun = bytes(games[0].plies * codes.MOST_BITS // 8 + 4)
+        overrun = bytes(games[0].plies * codes.MAX_BITS // 8 + 4)
         data = np.frombuffer(b"".join(game.bits for game in games) + overrun, np.uint8)
         wide = data.astype(np.int64)
         self._three_bytes: Numbers = wide[:-2] << 16 | wide[1:-1] << 8 | wide[2:]

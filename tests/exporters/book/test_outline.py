@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from sigmaconv.exporters import exporter_for
 from sigmaconv.exporters.base import Options, Part
-from sigmaconv.model.game import Game, Header, about
+from sigmaconv.model.game import Game, Header, in_game
 from sigmaconv.model.problems import loss, warning
 from tests.exporters.book.pages import Page, played
 
@@ -78,8 +78,8 @@ def test_a_game_that_is_not_plainly_whole_is_marked_in_the_contents_and_in_place
 
 
 def test_each_loss_is_told_once_and_at_the_top_unless_its_game_is_there(format):
-    cut = about(Game(number=1), loss("moves", "move 2 is not legal"))
-    gone = about(Game(number=2), loss("record", "unreadable"))
+    cut = in_game(Game(number=1), loss("moves", "move 2 is not legal"))
+    gone = in_game(Game(number=2), loss("record", "unreadable"))
     problems = [loss("map", "the <map> is gone"), warning("tail", "harmless"), cut, gone]
     page = page_of(format, [played("e4", status="partial", problems=(cut,))], problems=problems)
     assert page.texts("li") == ["the <map> is gone", "game 2: unreadable"]

@@ -26,7 +26,7 @@ class Member(NamedTuple):
     file_system: str | None = None
 
 
-class Contents(NamedTuple):
+class Listing(NamedTuple):
     """A container's members, and the damage to it as a whole."""
 
     members: Sequence[Member] = ()
