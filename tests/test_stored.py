@@ -4,7 +4,8 @@ import pytest
 
 import sigmaconv
 from tests.corpus import ROOT
-from tests.fixtures import OPEN_GAME_SAN, sans
+from tests.fixtures.games import sans
+from tests.fixtures.v5 import OPEN_GAME_SAN
 
 STORED = ROOT / "tests" / "stored"
 

@@ -8,8 +8,10 @@ import pytest
 
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.version import VERSION
-from tests.containers.builders import appledouble, mac_file, macbinary, zip_of
-from tests.fixtures import TUTORIAL, collection, note, overwritten, record
+from tests.fixtures.containers import appledouble, mac_file, macbinary, zip_of
+from tests.fixtures.games import TUTORIAL
+from tests.fixtures.raw import overwritten
+from tests.fixtures.v5 import collection, note, record
 
 COMMAND = [sys.executable, "-m", "sigmaconv"]
 DAMAGED = collection(record("A"), record("B", bits=bytes.fromhex("c5100080")))

@@ -9,9 +9,9 @@ import pytest
 
 from sigmaconv.containers import limits
 from sigmaconv.model.macfile import MacFile
-from tests.containers import builders as build
-from tests.containers.walking import content, entries, files, lost, only_file
 from tests.corpus import program
+from tests.fixtures import containers as build
+from tests.fixtures.walking import content, entries, files, lost, only_file
 
 FILE = build.mac_file()
 THREE = {name: build.noise(3000, seed=name) for name in "abc"}

@@ -7,9 +7,9 @@ from hashlib import sha256
 
 import pytest
 
-from tests.containers import builders as build
-from tests.containers.walking import entries, files, lost
 from tests.corpus import CORPUS, corpus, corpus_names, program
+from tests.fixtures import containers as build
+from tests.fixtures.walking import entries, files, lost
 
 FORMS = [name for name in corpus_names("wrapped*/*") if not name.endswith("SOURCES.txt")]
 EXPECTED = CORPUS / "public/wrappers/expected.json"

@@ -9,9 +9,9 @@ from dataclasses import replace
 import pytest
 
 from sigmaconv.model.macfile import MacFile
-from tests.containers import builders as build
-from tests.containers.walking import content, entries, files, lost, only_file
 from tests.corpus import program
+from tests.fixtures import containers as build
+from tests.fixtures.walking import content, entries, files, lost, only_file
 
 FILE = build.mac_file()
 OTHER = build.mac_file("Other", build.noise(3000, seed=2), b"")

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from sigmaconv.containers import folders, list_files, walk
-from tests.containers import builders as build
-from tests.containers.walking import entries, files, lost, only_file
+from tests.fixtures import containers as build
+from tests.fixtures.walking import entries, files, lost, only_file
 
 FILE = build.mac_file("Games")
 DOUBLE = build.appledouble(FILE)

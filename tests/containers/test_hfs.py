@@ -6,9 +6,9 @@ import subprocess
 
 import pytest
 
-from tests.containers import builders as build
-from tests.containers.walking import content, entries, files, lost, only_file
 from tests.corpus import program
+from tests.fixtures import containers as build
+from tests.fixtures.walking import content, entries, files, lost, only_file
 
 FILE = build.mac_file()
 MANY = [build.mac_file(f"Games {n:02}", build.noise(1400, n), b"") for n in range(25)]

@@ -9,8 +9,8 @@ import sys
 import pytest
 
 from sigmaconv.containers import folders, kinds, limits
-from tests.containers import builders as build
-from tests.containers.walking import entries, files, lost, only_file
+from tests.fixtures import containers as build
+from tests.fixtures.walking import entries, files, lost, only_file
 
 FILE = build.mac_file()
 MACBINARY = build.macbinary(FILE)

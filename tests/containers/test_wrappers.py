@@ -8,9 +8,9 @@ import pytest
 
 from sigmaconv.containers.applesingle import apple_double
 from sigmaconv.model.macfile import MacFile
-from tests.containers import builders as build
-from tests.containers.walking import entries, files, lost, only_file
 from tests.corpus import program
+from tests.fixtures import containers as build
+from tests.fixtures.walking import entries, files, lost, only_file
 
 FILE = build.mac_file()
 UNDATED = replace(FILE, created=None, modified=None)

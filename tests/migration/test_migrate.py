@@ -16,10 +16,11 @@ import pytest
 import sigmaconv
 from sigmaconv.containers import zip as zip_module
 from sigmaconv.migration import plan, survey, work
-from tests.containers.builders import MODIFIED, binhex, hfs, mac_file, macbinary, tar_of, zip_of
 from tests.corpus import corpus
-from tests.fixtures import collection, note, overwritten, record
-from tests.openings.test_libraries import LIBRARY
+from tests.fixtures.containers import MODIFIED, binhex, hfs, mac_file, macbinary, tar_of, zip_of
+from tests.fixtures.openings import LIBRARY
+from tests.fixtures.raw import overwritten
+from tests.fixtures.v5 import collection, note, record
 
 BOOK = collection(record(), title="=1+1")
 WRAPPED = mac_file("A/B", collection(record("Other"), title="<script>x</script>"), b"")

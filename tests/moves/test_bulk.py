@@ -10,7 +10,7 @@ from sigmaconv.moves import codes, packed, replay
 from sigmaconv.moves.bulk.lockstep import replay_flawless
 from sigmaconv.moves.packed import Packed
 from tests.corpus import corpus, corpus_names
-from tests.fixtures import random_moves
+from tests.fixtures.games import random_moves
 
 TRAPS = {
     "a pinned knight": "e4 e5 d4 Bb4+ Nc3 a6",

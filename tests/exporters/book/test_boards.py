@@ -5,7 +5,8 @@ import pytest
 
 from sigmaconv.exporters.book import boards
 from sigmaconv.exporters.book.replay import steps
-from tests.exporters.book.pages import ROOK_ENDING, played
+from tests.fixtures.games import game_of
+from tests.fixtures.pages import ROOK_ENDING
 
 
 @pytest.mark.parametrize(("flip", "corner"), [(False, ("0", "315")), (True, ("315", "0"))])
@@ -44,7 +45,7 @@ def test_a_board_in_words_names_every_piece():
 
 
 def test_steps_spell_out_castling_en_passant_and_promotion():
-    game = played("O-O d5 exd6 Kd7 bxa8=N", fen="r3k3/1P1p4/8/4P3/8/8/8/4K2R w K - 0 1")
+    game = game_of("O-O d5 exd6 Kd7 bxa8=N", fen="r3k3/1P1p4/8/4P3/8/8/8/4K2R w K - 0 1")
     assert steps(game).split() == [
         "Ke1Rh1Pe5Pb7pd7ra8ke8",
         "-e1Rf1Kg1-h1",

@@ -5,10 +5,11 @@ import pytest
 
 from sigmaconv.exporters.book.notebook import contents_page, game_page
 from sigmaconv.model.game import Game, Header
-from tests.exporters.book.pages import LINES_LIKE_MARKUP, ROOK_ENDING, Page, in_order, played
+from tests.fixtures.games import game_of
+from tests.fixtures.pages import LINES_LIKE_MARKUP, ROOK_ENDING, Page, in_order
 
 TEXT = "\n".join(LINES_LIKE_MARKUP)
-GAME = played("Rg1 Ke7", fen=ROOK_ENDING, heading="<i>Rook</i>", comment=TEXT)
+GAME = game_of("Rg1 Ke7", fen=ROOK_ENDING, heading="<i>Rook</i>", comment=TEXT)
 CONTENTS = Header("<i>Title</i>", "<i>Author</i>", TEXT), [GAME], 1
 
 
@@ -32,7 +33,7 @@ def test_nothing_reaches_outside_the_output_or_overrides_the_themes_colours(html
 
 
 def test_a_damaged_game_says_so():
-    assert "Damaged" in game_page(played("e4", status="partial"))
+    assert "Damaged" in game_page(game_of("e4", status="partial"))
 
 
 def test_contents_keep_each_games_number_and_count_the_rest():

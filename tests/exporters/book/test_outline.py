@@ -9,7 +9,8 @@ from sigmaconv.exporters import exporter_for
 from sigmaconv.exporters.base import Options, Part
 from sigmaconv.model.game import Game, Header, in_game
 from sigmaconv.model.problems import loss, warning
-from tests.exporters.book.pages import Page, played
+from tests.fixtures.games import game_of
+from tests.fixtures.pages import Page
 
 pytestmark = pytest.mark.parametrize("format", ["md", "html"])
 
@@ -64,12 +65,12 @@ def test_the_contents_link_to_each_entry_though_headings_repeat(format):
 
 
 def test_a_lone_game_gets_no_contents_and_no_invented_title(format):
-    assert page_of(format, [played("e4")], header=Header()).headings() == [("h2", "Game 1")]
+    assert page_of(format, [game_of("e4")], header=Header()).headings() == [("h2", "Game 1")]
 
 
 def test_a_game_that_is_not_plainly_whole_is_marked_in_the_contents_and_in_place(format):
     states = [{"deleted": True}, {"status": "partial"}, {"status": "recovered"}]
-    page = page_of(format, [played("e4", number=n, **state) for n, state in enumerate(states)])
+    page = page_of(format, [game_of("e4", number=n, **state) for n, state in enumerate(states)])
     remarks = [line for line in page.lines() if line.startswith("sigmaconv: ")]
     words = ["deleted", "damaged", "recovered"]
     for word, listing, remark in zip(words, page.texts("li"), remarks, strict=True):
@@ -81,7 +82,7 @@ def test_each_loss_is_told_once_and_at_the_top_unless_its_game_is_there(format):
     cut = in_game(Game(number=1), loss("moves", "move 2 is not legal"))
     gone = in_game(Game(number=2), loss("record", "unreadable"))
     problems = [loss("map", "the <map> is gone"), warning("tail", "harmless"), cut, gone]
-    page = page_of(format, [played("e4", status="partial", problems=(cut,))], problems=problems)
+    page = page_of(format, [game_of("e4", status="partial", problems=(cut,))], problems=problems)
     assert page.texts("li") == ["the <map> is gone", "game 2: unreadable"]
     assert [line for line in page.lines() if line.startswith("sigmaconv")] == [
         "sigmaconv: Not everything could be read.",
@@ -98,13 +99,13 @@ def test_hidden_info_is_left_out_with_one_warning(format):
 
 
 def test_a_part_links_to_its_neighbours_at_top_and_bottom(format):
-    page = page_of(format, [played("e4")], number=2, has_next=lambda: True)
+    page = page_of(format, [game_of("e4")], number=2, has_next=lambda: True)
     assert page.values("a[@href]", "href") == ["my%20book-01", "my%20book-03"] * 2
 
 
 def test_memory_does_not_grow_with_the_number_of_games(format):
     def peak(count):
-        games = (played("e4", number=n, comment="é" * 20_000) for n in range(count))
+        games = (game_of("e4", number=n, comment="é" * 20_000) for n in range(count))
         tracemalloc.start()
         try:
             assert sum(map(len, chunks(format, games))) > count * 20_000

@@ -3,7 +3,8 @@ import pytest
 
 from sigmaconv.exporters.base import Options
 from sigmaconv.exporters.book.walk import Diagram, Paragraph, Remark, Run, walk
-from tests.exporters.book.pages import ROOK_ENDING, played
+from tests.fixtures.games import game_of
+from tests.fixtures.pages import ROOK_ENDING
 
 AFTER_E4 = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq e3 0 1"
 
@@ -17,7 +18,7 @@ def kinds(game):
 
 
 def test_blacks_move_is_numbered_only_at_the_start_of_a_run():
-    assert blocks(played("e4 e5 Nf3 Nc6", notes={3: "Develops."})) == [
+    assert blocks(game_of("e4 e5 Nf3 Nc6", comments={3: "Develops."})) == [
         Run(("1. e4", "e5", "2. Nf3")),
         Paragraph("Develops."),
         Run(("2... Nc6",)),
@@ -26,14 +27,14 @@ def test_blacks_move_is_numbered_only_at_the_start_of_a_run():
 
 def test_a_set_up_position_keeps_its_move_number_and_its_side():
     fen = "4k3/8/8/8/K7/8/1P6/8 b - - 3 41"
-    assert blocks(played("Kd7 Kb5", fen=fen)) == [
+    assert blocks(game_of("Kd7 Kb5", fen=fen)) == [
         Diagram(0, fen, "Black to move", automatic=True),
         Run(("41... Kd7", "42. Kb5")),
     ]
 
 
 def test_a_marker_in_any_case_is_the_position_at_its_ply():
-    assert blocks(played("e4 e5", notes={1: "Before\n[diagram]\nAfter"}))[1:4] == [
+    assert blocks(game_of("e4 e5", comments={1: "Before\n[diagram]\nAfter"}))[1:4] == [
         Paragraph("Before"),
         Diagram(1, AFTER_E4, "After 1. e4"),
         Paragraph("After"),
@@ -41,18 +42,18 @@ def test_a_marker_in_any_case_is_the_position_at_its_ply():
 
 
 def test_each_marker_is_a_diagram_and_one_in_a_sentence_is_text():
-    game = played(comment="[DIAGRAM]\n[DIAGRAM]\nType [DIAGRAM] for one.")
+    game = game_of(comment="[DIAGRAM]\n[DIAGRAM]\nType [DIAGRAM] for one.")
     assert kinds(game) == ["diagram", "diagram", "paragraph"]
 
 
 @pytest.mark.parametrize(
     ("game", "expected"),
     [
-        (played(comment="Text."), ["diagram", "paragraph"]),
-        (played(fen=ROOK_ENDING), ["diagram"]),
-        (played(comment="Text.\n[DIAGRAM]", fen=ROOK_ENDING), ["paragraph", "diagram"]),
-        (played("e4", comment="Text."), ["paragraph", "run"]),
-        (played(heading="Only a heading"), []),
+        (game_of(comment="Text."), ["diagram", "paragraph"]),
+        (game_of(fen=ROOK_ENDING), ["diagram"]),
+        (game_of(comment="Text.\n[DIAGRAM]", fen=ROOK_ENDING), ["paragraph", "diagram"]),
+        (game_of("e4", comment="Text."), ["paragraph", "run"]),
+        (game_of(heading="Only a heading"), []),
     ],
 )
 def test_a_set_up_or_bare_text_gets_its_starting_board_once(game, expected):
@@ -60,41 +61,41 @@ def test_a_set_up_or_bare_text_gets_its_starting_board_once(game, expected):
 
 
 def test_a_position_lost_to_damage_is_never_drawn():
-    game = played(comment="Text.\n[DIAGRAM]", status="partial")
+    game = game_of(comment="Text.\n[DIAGRAM]", status="partial")
     assert kinds(game) == ["remark", "paragraph", "remark"]
 
 
 def test_an_impossible_position_is_drawn_as_it_is():
     fen = "P7/8/8/8/8/8/8/p3K3 w - - 0 1"
-    assert blocks(played(fen=fen))[0].fen == fen
+    assert blocks(game_of(fen=fen))[0].fen == fen
 
 
 def test_the_result_follows_the_last_move():
-    game = played("e4 e5", notes={1: "A", 2: "B"}, result="0-1")
+    game = game_of("e4 e5", comments={1: "A", 2: "B"}, result="0-1")
     assert [block.text for block in blocks(game)] == ["1. e4", "A", "1... e5 0-1", "B"]
 
 
 def test_without_moves_a_result_is_shown_and_a_star_is_not():
-    assert blocks(played(result="1-0")) == [Run((), "1-0")]
-    assert blocks(played(result="*")) == []
+    assert blocks(game_of(result="1-0")) == [Run((), "1-0")]
+    assert blocks(game_of(result="*")) == []
 
 
 def test_a_glyph_before_the_first_move_is_mentioned():
-    assert blocks(played("e4", nag=5))[0] == Remark("Marked !? before the first move.")
+    assert blocks(game_of("e4", nag=5))[0] == Remark("Marked !? before the first move.")
 
 
 def test_blank_lines_part_paragraphs_and_single_breaks_do_not():
-    assert blocks(played("e4", comment="\na\n  b\n \n\nc\n"))[:-1] == [
+    assert blocks(game_of("e4", comment="\na\n  b\n \n\nc\n"))[:-1] == [
         Paragraph("a\n  b"),
         Paragraph("c"),
     ]
 
 
 def test_control_characters_become_visible():
-    assert blocks(played("e4", comment="a\0b\x1b\x0c\x7f\tc"))[0] == Paragraph("a␀b␛␌␡\tc")
+    assert blocks(game_of("e4", comment="a\0b\x1b\x0c\x7f\tc"))[0] == Paragraph("a␀b␛␌␡\tc")
 
 
 @pytest.mark.parametrize("note", ["", "[DIAGRAM]"])
 def test_a_final_board_is_drawn_once(note):
-    page = walk(played("e4", notes={1: note}), Options(), final_board=True)
+    page = walk(game_of("e4", comments={1: note}), Options(), final_board=True)
     assert [chess.Board(block.fen) for block in page[1:]] == [chess.Board(AFTER_E4)]

@@ -1,0 +1,69 @@
+import pytest
+
+import sigmaconv
+from sigmaconv.exporters.book.html import HtmlExporter
+from tests.corpus import corpus
+from tests.fixtures.games import game_of
+from tests.fixtures.pages import LINES_LIKE_MARKUP, ROOK_ENDING, Page, in_order
+
+
+def page_of(book, **options):
+    return Page(sigmaconv.dumps(book, "html", **options))
+
+
+def test_text_that_looks_like_markup_comes_out_as_typed():
+    page = page_of(game_of("e4", comment="\n".join(LINES_LIKE_MARKUP)))
+    assert in_order(LINES_LIKE_MARKUP, page.lines())
+
+
+def test_no_field_can_add_an_element():
+    text = '"></title><i>'
+    names = ["heading", "white", "black", "event", "site", "date", "round", "eco", "annotator"]
+    games = [game_of(number=number, **dict.fromkeys(names, text)) for number in (1, 2)]
+    page = page_of(sigmaconv.Collection(games, title=text, author=text, description=text))
+    assert not page.find("i")
+    assert page.texts("head/title") == page.texts("h1") == [text]
+
+
+def test_the_page_refers_only_to_itself_and_defines_each_piece_once():
+    page = page_of([game_of(number=number, comment="Text.") for number in (1, 2)])
+    ids = page.values("*[@id]", "id")
+    assert len(ids) == len(set(ids))
+    assert set(page.values("*[@href]", "href")) <= {"data:,", *(f"#{each}" for each in ids)}
+    assert not page.find("*[@src]")
+    assert "Burnett" in page.texts("footer")[0]
+
+
+def test_a_diagram_is_named_for_screen_readers():
+    (board,) = page_of(game_of(fen=ROOK_ENDING)).find("figure/svg[@role='img']")
+    assert board.get("aria-label") == "Chess board. White: king e5, rook a1. Black: king f7."
+
+
+def test_notation_and_flip_are_obeyed():
+    page = page_of(game_of("Rg1", fen=ROOK_ENDING), notation="figurine", flip=True)
+    assert page.texts("p/b") == ["3. ♖g1"]
+    assert page.values("figure//use[@href='#white-rook']", "y") == ["0"]
+
+
+@pytest.mark.parametrize(("kind", "searchable"), [("none", True), ("chapter", False)])
+def test_only_a_plain_database_gets_a_search(kind, searchable):
+    page = page_of([game_of(heading_type=kind), game_of(number=2)])
+    assert bool(page.find("input[@type='search']")) is searchable
+
+
+def test_a_large_database_is_split_into_parts_that_link_to_each_other(tmp_path):
+    numbers = range(1, HtmlExporter.most_games + 2)
+    sigmaconv.write([sigmaconv.Game(number=number) for number in numbers], tmp_path / "out.html")
+    paths = sorted(tmp_path.iterdir())
+    first, second = (Page(path.read_text(encoding="utf-8")) for path in paths)
+    assert first.values("footer//a", "href") == [paths[1].name]
+    assert second.values("footer//a", "href") == [paths[0].name]
+    shown = first.values("section", "id") + second.values("section", "id")
+    assert shown == [f"game-{number}" for number in numbers]
+
+
+@pytest.mark.parametrize(
+    ("name", "limit"), [("real/rules-of-chess.gc5", 250_000), ("sigma/masters.gc5", 3_000_000)]
+)
+def test_the_file_is_small(name, limit):
+    assert len(sigmaconv.dumps(sigmaconv.read(corpus(name)), "html").encode()) < limit

@@ -1,0 +1,108 @@
+import io
+from dataclasses import replace
+
+import chess
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import sigmaconv
+from sigmaconv import Collection, Game, Move
+from sigmaconv.formats.v5 import writer
+from tests.fixtures.games import codes, game_of, gc5, random_moves
+from tests.fixtures.v5 import note, record
+
+MAC_ROMAN = bytes(range(32, 256)).decode("mac_roman").replace("ˆ", "") + "\n\t"
+
+
+def text(most):
+    return st.text(MAC_ROMAN, max_size=most)
+
+
+@st.composite
+def games(draw):
+    seed, board = draw(st.integers(0, 10**6)), chess.Board()
+    for move in random_moves(seed, draw(st.sampled_from([0, 0, 9, 60]))):
+        board.push_uci(move.uci)
+    fen = board.fen(en_passant="fen") if board.move_stack else None
+    moves = list(random_moves(seed, draw(st.integers(0, 80)), fen or chess.STARTING_FEN))
+    for ply in draw(st.sets(st.integers(0, len(moves) - 1), max_size=4)) if moves else ():
+        moves[ply] = replace(
+            moves[ply], nag=draw(st.none() | st.integers(1, 6)), comment=draw(text(200))
+        )
+    return Game(
+        **{
+            name: draw(text(50))
+            for name in ("white", "black", "event", "site", "annotator", "heading", "comment")
+        },
+        **{name: draw(text(10)) for name in ("date", "round", "eco")},
+        **{name: draw(st.booleans()) for name in ("page_break", "include_info")},
+        result=draw(st.sampled_from(["*", "1-0", "0-1", "1/2-1/2"])),
+        heading_type=draw(st.sampled_from(["none", "game_no", "chapter", "section"])),
+        white_elo=draw(st.none() | st.integers(0, 3000)),
+        black_elo=draw(st.none() | st.integers(0, 3000)),
+        fen=fen,
+        moves=tuple(moves),
+    )
+
+
+@given(st.lists(games(), max_size=3), text(50), text(1000), st.booleans())
+def test_what_is_written_reads_back(games, title, description, publishing):
+    header = {"title": title, "description": description, "publishing": publishing}
+    assert sigmaconv.read(gc5(games, **header), strict=True) == Collection(games, **header)
+
+
+def test_a_record_has_the_documented_bytes():
+    game = game_of("e4 e5 Nf3 Nc6", comments={2: "a\nb"}, white="Tal", black="Smyslov")
+    assert writer.record(game, []) == record("Tal", note(2, "a\rb"))
+
+
+def written(game):
+    stream = io.BytesIO()
+    report = sigmaconv.write(game, stream, "gc5")
+    with pytest.raises(sigmaconv.SigmaError):
+        sigmaconv.write(game, io.BytesIO(), "gc5", strict=True)
+    return sigmaconv.read(stream.getvalue(), strict=True)[0], codes(report)
+
+
+@pytest.mark.parametrize(
+    ("given", "kept", "code"),
+    [
+        ({"white": "Łasker"}, {"white": "Lasker"}, "encoding"),
+        ({"comment": "a\0b"}, {"comment": "a?b"}, "encoding"),
+        ({"white": "x" * 51}, {"white": "x" * 50}, "too_long"),
+        ({"comment": "x" * 30_000}, {"comment": "x" * 29_999}, "too_long"),
+        ({"white_elo": 40_000}, {}, "too_long"),
+        (
+            {"fen": "k7/8/8/8/8/8/8/K7 w - - 0 600"},
+            {"fen": "k7/8/8/8/8/8/8/K7 w - - 0 511"},
+            "too_long",
+        ),
+    ],
+)
+def test_what_sigma_cannot_hold_is_a_loss(given, kept, code):
+    assert written(Game(**given)) == (Game(**kept), [code])
+
+
+def test_an_en_passant_square_on_the_wrong_rank_is_not_moved_to_another():
+    game, problems = written(Game(fen="k7/8/8/8/8/8/8/K7 w - e3 0 1"))
+    assert (game.fen, problems) == ("k7/8/8/8/8/8/8/K7 w - - 0 1", ["impossible_position"] * 2)
+
+
+def test_a_game_that_is_too_long_is_cut_as_a_loss():
+    game, problems = written(game_of("Nf3 Nf6 Ng1 Ng8 " * 200))
+    assert (len(game.moves), problems) == (799, ["too_long"])
+
+
+def test_a_record_that_is_too_long_is_cut_as_a_loss():
+    game, problems = written(game_of("e4 e5 d4", comments=dict.fromkeys([1, 2, 3], "x" * 29_000)))
+    assert (len(writer.record(game, [])), problems) == (64_000, ["too_long"])
+
+
+@pytest.mark.parametrize(
+    "game", [Game(moves=(Move("e2e5", "e5"),)), Game(fen="kk6/8/8/8/8/8/8/K7 w - - 0 1")]
+)
+def test_what_cannot_be_stored_at_all_is_an_error_and_leaves_no_file(game, tmp_path):
+    with pytest.raises(sigmaconv.SigmaError, match="game 1"):
+        sigmaconv.write(game, tmp_path / "x.gc5")
+    assert list(tmp_path.iterdir()) == []

@@ -1,0 +1,57 @@
+"""Picking games."""
+
+import pytest
+
+import sigmaconv
+from tests.fixtures.games import VARIED_GAMES, codes
+from tests.fixtures.v5 import collection, record
+
+SICILIAN = "rnbqkbnr/pp1ppppp/8/2p5/4P3/5N2/PPPP1PPP/RNBQKB1R"
+
+
+@pytest.mark.parametrize(
+    ("filters", "numbers"),
+    [
+        ({"games": "1-2,4"}, [1, 2, 4]),
+        ({"games": "3-"}, [3, 4]),
+        ({"games": range(2, 4)}, [2, 3]),
+        ({"player": "soren"}, [1]),
+        ({"player": "WEISS"}, [2]),
+        ({"event": "regence"}, [1]),
+        ({"result": "1/2-1/2"}, [2]),
+        ({"eco": "B20-B99"}, [1, 2]),
+        ({"eco": "b5,C"}, [2]),
+        ({"years": "1990-1998"}, [1]),
+        ({"years": 1999}, [2]),
+        ({"text": "ide"}, [2, 3]),
+        ({"text": '"quiet" idea'}, [2]),
+        ({"position": f"{SICILIAN} b KQkq - 1 2"}, [1, 2]),
+        ({"position": f"{SICILIAN} w KQkq - 1 2"}, []),
+        ({"position": "8/3k4/8/8/8/8/8/4K2R"}, [3]),
+        ({"position": SICILIAN, "result": "1-0"}, [1]),
+    ],
+)
+def test_select_keeps_the_games_that_pass_with_their_numbers(filters, numbers):
+    assert [game.number for game in VARIED_GAMES.select(**filters)] == numbers
+
+
+@pytest.mark.parametrize(
+    "filters",
+    [
+        {"games": "5-1"},
+        {"years": "nineties"},
+        {"eco": "Z1"},
+        {"result": "2-0"},
+        {"position": "8/8"},
+        {"text": " "},
+        {"colour": "w"},
+    ],
+)
+def test_a_filter_that_makes_no_sense_is_named(filters):
+    with pytest.raises(sigmaconv.SigmaError, match=r"nothing to search|" + next(iter(filters))):
+        VARIED_GAMES.select(**filters)
+
+
+def test_a_damaged_game_that_might_have_matched_is_a_loss():
+    book = sigmaconv.read(collection(record("Tal"), bytes(30)))
+    assert (codes(book.select(player="tal")), codes(book.select(games=1))) == (["not_picked"], [])
