@@ -1,0 +1,146 @@
+"""A program written against 1.0.0 keeps working.
+
+`stored/release-1.0.0` was taken from that release, and is never edited. Later releases may add
+names, attributes, options and parameters with defaults, and may give a parameter a default.
+"""
+
+import doctest
+import json
+import shutil
+from dataclasses import fields
+from inspect import Parameter, signature
+from operator import attrgetter
+from pathlib import Path
+
+import pytest
+
+import sigmaconv
+from sigmaconv.cli import main
+from tests.corpus import ROOT
+
+RELEASE = ROOT / "tests" / "stored" / "release-1.0.0"
+INTERFACE = json.loads((RELEASE / "interface.json").read_text(encoding="utf-8"))
+TUTORIAL = RELEASE / "tutorial.gc5"
+
+# What `**options` and `**filters` took, which no signature shows.
+OUTPUT_OPTIONS = {
+    "encoding": "utf-8",
+    "wrap": True,
+    "split": None,
+    "diagrams": "text",
+    "notation": "figurine",
+    "piece_letters": "KDTLS",
+    "flip": True,
+}
+FILTERS = {
+    "games": "1-24",
+    "player": "morphy",
+    "event": "casual",
+    "result": "1-0",
+    "eco": "C41",
+    "years": 1858,
+    "text": "a",
+    "position": "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1",
+}
+# A version 5 library: the position after 1. e4, and one that no line reaches.
+LIBRARY = bytes.fromhex("0000001c 00000000 00000002 00000000 00000000 00000001 94a41e20")
+
+
+@pytest.fixture(scope="module")
+def objects(tmp_path_factory):
+    """One of each class, by its name in 1.0.0, and got as a program gets it."""
+    folder = tmp_path_factory.mktemp("released")
+    book, library = sigmaconv.read(TUTORIAL), sigmaconv.read_library(LIBRARY)
+    manifest = sigmaconv.migrate(TUTORIAL, folder / "migrated", formats=["pgn"])
+    return {
+        "Collection": book,
+        "Game": book[1],
+        "Move": book[1].moves[0],
+        "Library": library,
+        "Position": library.positions[0],
+        "Branch": library.positions[0].moves[0],
+        "Unreached": library.unreached[0],
+        "Problem": sigmaconv.read(TUTORIAL.read_bytes()[:-9]).problems[0],
+        "SigmaFile": next(sigmaconv.find(TUTORIAL)),
+        "Report": sigmaconv.write(book, folder / "out.pgn"),
+        "Manifest": manifest,
+        "Settings": manifest.options,
+        "FileRecord": manifest.files[0],
+        "Output": manifest.files[0].outputs[0],
+    }
+
+
+def test_every_name_is_still_exported():
+    exported = {name for name in sigmaconv.__all__ if hasattr(sigmaconv, name)}
+    assert set(INTERFACE["names"]) - exported == set()
+
+
+@pytest.mark.parametrize("name", INTERFACE["signatures"])
+def test_every_call_is_still_accepted_with_the_same_defaults(name):
+    now = dict(signature(attrgetter(name)(sigmaconv)).parameters)
+    now.pop("self", None)
+    order = list(now)
+    for place, (parameter, kind, *default) in enumerate(INTERFACE["signatures"][name]):
+        if kind == "VAR_KEYWORD":
+            continue  # Its keywords are tried one by one, below.
+        today = now.pop(parameter)
+        assert today.kind.name in (kind, "POSITIONAL_OR_KEYWORD"), parameter
+        assert kind == "KEYWORD_ONLY" or order[place] == parameter
+        assert default in ([], [repr(today.default)]), parameter
+    starred = Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD
+    assert [p.name for p in now.values() if p.default is p.empty and p.kind not in starred] == []
+
+
+@pytest.mark.parametrize("option", OUTPUT_OPTIONS)
+def test_every_output_option_is_still_accepted(option, tmp_path):
+    game, given = sigmaconv.read(TUTORIAL)[1], {option: OUTPUT_OPTIONS[option]}
+    assert game.heading in sigmaconv.dumps(game, **given)
+    assert sigmaconv.write(game, tmp_path / "one.pgn", **given).games == 1
+    assert sigmaconv.convert(TUTORIAL, tmp_path / "all.pgn", **given).games == 24
+
+
+@pytest.mark.parametrize("name", FILTERS)
+def test_every_filter_is_still_accepted(name, tmp_path):
+    given = {name: FILTERS[name]}
+    picked = sigmaconv.read(TUTORIAL).select(**given)
+    assert sigmaconv.convert(TUTORIAL, tmp_path / "x.pgn", select=given).games == len(picked) > 0
+
+
+@pytest.mark.parametrize("name", INTERFACE["attributes"])
+def test_every_attribute_is_still_there(name, objects):
+    wanted = INTERFACE["attributes"][name]
+    assert [each for each in wanted if not hasattr(objects[name], each)] == []
+
+
+def test_a_problem_still_has_its_five_fields_in_order():
+    names = [field.name for field in fields(sigmaconv.Problem)]
+    assert names[:5] == ["severity", "code", "game", "offset", "message"]
+
+
+def test_errors_are_still_caught_by_the_same_classes():
+    assert issubclass(sigmaconv.FormatError, sigmaconv.SigmaError)
+    assert issubclass(sigmaconv.LossError, sigmaconv.SigmaError)
+    assert issubclass(sigmaconv.SigmaWarning, UserWarning)
+    with pytest.raises(ValueError) as caught:
+        sigmaconv.dumps(sigmaconv.Game(), "no such format")
+    assert isinstance(caught.value, sigmaconv.SigmaError)
+
+
+@pytest.mark.parametrize("name", INTERFACE["commands"])
+def test_every_option_of_a_command_is_still_accepted(name):
+    arguments = [] if name == "convert" else [name]
+    command = main.make_context("sigmaconv", arguments, resilient_parsing=True).command
+    now = {flag: each for each in command.params for flag in each.opts + each.secondary_opts}
+    for flag, takes in INTERFACE["commands"][name].items():
+        assert now[flag].is_flag == (takes == "flag"), flag
+        if isinstance(takes, list):
+            assert [now[flag].type.convert(choice, now[flag], None) for choice in takes] == takes
+
+
+@pytest.mark.parametrize("name", ["examples-readme.txt", "examples-library.txt"])
+def test_the_documented_examples_still_run(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("samples").mkdir()
+    shutil.copy(TUTORIAL, "samples")
+    results = doctest.testfile(str(RELEASE / name), module_relative=False, encoding="utf-8")
+    assert (results.failed, results.attempted > 0) == (0, True)
