@@ -11,7 +11,8 @@ from sigmaconv import Game
 from sigmaconv.formats.openings.zobrist import hash_of
 from sigmaconv.formats.v5 import writer
 from tests.corpus import CORPUS
-from tests.fixtures import TUTORIAL, extents, note, random_moves, record
+from tests.fixtures.games import TUTORIAL, random_moves
+from tests.fixtures.v5 import extents, note, record
 
 
 def collection(records: list[bytes], entries: list[int] | None = None, count: int = 0) -> bytes:

@@ -1,26 +1,50 @@
-"""Open the files of Sigma Chess, and write them as PGN, JSON, Markdown and HTML."""
+"""Open the files of Sigma Chess, and write them as PGN, JSON, Markdown and HTML.
+
+Start with `read` to look at games, `convert` to turn files into one output, or `migrate` for a
+whole archive. `help()` on each says more.
+"""
 
 from sigmaconv.api.collection import Collection
-from sigmaconv.api.functions import convert, dumps, find, read, read_library, write
 from sigmaconv.api.migrating import migrate
-from sigmaconv.model.errors import FormatError, LossError, SigmaError, SigmaWarning
+from sigmaconv.api.reading import find, read, read_library
+from sigmaconv.api.writing import convert, dumps, write
+from sigmaconv.migration.manifest import FileRecord, Manifest, OutputFile, Settings
+from sigmaconv.model.errors import (
+    FormatError,
+    LossError,
+    NoSuchIndexError,
+    OptionError,
+    SigmaError,
+    SigmaWarning,
+)
 from sigmaconv.model.game import Game, Move
-from sigmaconv.model.library import Library
+from sigmaconv.model.library import Branch, Library, Position, Unreached
 from sigmaconv.model.problems import Problem
+from sigmaconv.pipeline.export import Report
 from sigmaconv.pipeline.find import SigmaFile
 from sigmaconv.version import VERSION as __version__
 
 __all__ = [
+    "Branch",
     "Collection",
+    "FileRecord",
     "FormatError",
     "Game",
     "Library",
     "LossError",
+    "Manifest",
     "Move",
+    "NoSuchIndexError",
+    "OptionError",
+    "OutputFile",
+    "Position",
     "Problem",
+    "Report",
+    "Settings",
     "SigmaError",
     "SigmaFile",
     "SigmaWarning",
+    "Unreached",
     "__version__",
     "convert",
     "dumps",

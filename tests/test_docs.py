@@ -1,6 +1,7 @@
 """The docs' examples run, and the docs leave nothing public out."""
 
 import doctest
+import inspect
 import re
 import shutil
 from dataclasses import fields
@@ -21,12 +22,41 @@ def page(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/library.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/library.md", "docs/architecture.md"])
 def test_the_python_examples_run(name, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "samples", tmp_path / "samples")
     monkeypatch.chdir(tmp_path)
     results = doctest.testfile(str(ROOT / name), module_relative=False, encoding="utf-8")
     assert (results.failed, results.attempted > 0) == (0, True)
+
+
+@pytest.mark.parametrize("name", [name for name in sigmaconv.__all__ if name != "__version__"])
+def test_every_public_name_has_help_whose_examples_run(name, tmp_path, monkeypatch):
+    shutil.copytree(
+        ROOT / "samples", tmp_path / "samples", ignore=shutil.ignore_patterns("*.ipynb")
+    )
+    monkeypatch.chdir(tmp_path)
+    value = getattr(sigmaconv, name)
+    assert not value.__doc__.startswith(f"{name}(")  # What a dataclass gets without one.
+    examples = doctest.DocTestFinder().find(value, globs={"sigmaconv": sigmaconv})
+    assert sum(doctest.DocTestRunner().run(each).failed for each in examples) == 0
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        sigmaconv.read,
+        sigmaconv.read_library,
+        sigmaconv.find,
+        sigmaconv.write,
+        sigmaconv.convert,
+        sigmaconv.migrate,
+        sigmaconv.Collection.to_dataframe,
+    ],
+)
+def test_help_names_every_argument(function):
+    names = set(inspect.signature(function).parameters) - {"self", "options"}
+    assert names - set(re.findall(r"(\w+)[,:] ", function.__doc__)) == set()
 
 
 @pytest.mark.parametrize("command", [main, info, migrate], ids=lambda command: command.name)
@@ -47,7 +77,7 @@ def test_every_field_of_the_manifest_is_documented():
 def test_every_problem_code_is_documented():
     source = "".join(map(page, (ROOT / "sigmaconv").rglob("*.py")))
     used = set(re.findall(r'\b(?:loss|lose|warning|warn|UnopenedError)\(\s*"(\w+)"', source))
-    documented = set(re.findall(r"`(\w+)`", page("docs/problems.md") + page("docs/containers.md")))
+    documented = set(re.findall(r"`(\w+)`", page("docs/problems.md")))
     # These two only sum others up, in the text of a `SigmaWarning`.
     assert used - documented == {"attention", "more"}
 

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import copy
 import operator
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from numbers import Integral
 from typing import TYPE_CHECKING, Literal, Unpack, overload
 
 from sigmaconv.api.checking import checked, checked_header
-from sigmaconv.formats.common.records import Contents, Decoded
+from sigmaconv.model.contents import Contents, Decoded, Origin
 from sigmaconv.model.errors import NoSuchIndexError, OptionError, SigmaError
 from sigmaconv.model.game import Game, Header, uniquely_numbered
-from sigmaconv.model.problems import Problem, in_file, loss, warn_or_raise
+from sigmaconv.model.problems import Problem, in_file, warn_or_raise
 from sigmaconv.model.text import counted
-from sigmaconv.pipeline.inputs import Origin, mark, track_origins
-from sigmaconv.pipeline.rendering import Source
-from sigmaconv.pipeline.select import Filters, Selection, Test, selection
+from sigmaconv.pipeline.filters import Filters, selection
+from sigmaconv.pipeline.inputs import mark_origins, track_origins
+from sigmaconv.pipeline.select import pick
 
 if TYPE_CHECKING:
     import pandas
@@ -26,7 +24,20 @@ _SHOWN_IN_NOTEBOOKS = 30
 
 
 class Collection(Sequence[Game]):
-    """Games in the book's order. One that comes from a file is decoded when it is asked for."""
+    """A sequence of games in the book's order, with a title, an author and a description.
+
+    `read` returns one, whose games are decoded when they are asked for; a loop is far faster than
+    indexing each. A slice is a collection too. There is nothing to close.
+
+    Args:
+        games: Any games. Those that you made or changed are checked, and raise `FormatError`.
+        title, author, description: Its own text.
+        publishing: Whether Sigma lays it out as a book.
+
+    >>> book = sigmaconv.read("samples/tutorial.gc5")
+    >>> sigmaconv.Collection(book[:2], title="Mine")
+    <Collection 'Mine': 2 games>
+    """
 
     def __init__(
         self,
@@ -38,11 +49,9 @@ class Collection(Sequence[Game]):
         publishing: bool = False,
     ) -> None:
         header = checked_header(Header(title, author, description, publishing))
-        self._origins: set[Origin] = set()
-        decoded = Decoded(uniquely_numbered(track_origins(checked(games), self._origins)))
-        self._contents = Contents("json", decoded, header)
-        self._indices: Sequence[int] = range(len(self._contents.games))
-        self._name = ""
+        origins: set[Origin] = set()
+        decoded = Decoded(uniquely_numbered(track_origins(checked(games), origins)))
+        self._contents = Contents("json", decoded, header, origins=origins)
         self._strict = False
 
     @property
@@ -69,11 +78,11 @@ class Collection(Sequence[Game]):
 
     @property
     def problems(self) -> tuple[Problem, ...]:
-        """Those of the file. Each game has its own."""
+        """The problems of the file as a whole. Each game has its own."""
         return tuple(self._contents.problems)
 
     def __len__(self) -> int:
-        return len(self._indices)
+        return self._contents.size
 
     @overload
     def __getitem__(self, index: int) -> Game: ...
@@ -83,16 +92,18 @@ class Collection(Sequence[Game]):
 
     def __getitem__(self, index: int | slice) -> Game | Collection:
         if isinstance(index, slice):
-            return self._of(self._indices[index])
+            part = self._contents.only(self._contents.indices[index])
+            return collection_of(part, strict=self._strict)
         if not -len(self) <= operator.index(index) < len(self):
             raise NoSuchIndexError(f"no index {index} among {counted(len(self), 'game')}")
-        return next(iter(self._of([self._indices[index]])))
+        return next(iter(self[index : index + 1 or None]))
 
     def __iter__(self) -> Iterator[Game]:
-        for game in self._games():
+        name, origins = self._contents.name, self._contents.origins
+        for game in self._contents.games():
             if game.problems:
-                warn_or_raise((in_file(self._name, p) for p in game.problems), strict=self._strict)
-            yield mark(game, self._origins)
+                warn_or_raise((in_file(name, p) for p in game.problems), strict=self._strict)
+            yield mark_origins(game, origins)
 
     def __reversed__(self) -> Iterator[Game]:
         return iter(self[::-1])
@@ -102,15 +113,30 @@ class Collection(Sequence[Game]):
         if not isinstance(other, Collection):
             return NotImplemented
         alike = self._contents.header == other._contents.header and len(self) == len(other)
-        return alike and all(map(operator.eq, self._games(), other._games()))
+        return alike and all(map(operator.eq, self._contents.games(), other._contents.games()))
 
     def select(self, **filters: Unpack[Filters]) -> Collection:
-        """The games that pass every filter given. They keep their numbers.
+        """Return the games that pass every filter given, as a collection. They keep their numbers.
 
-        The filters are `games="1-5,9"`, `player`, `event` (or site), `result`, `eco="B20-B99"`,
-        `years="1990-1999"`, `text` (headings and comments) and `position` (a FEN).
+        Text is compared without regard to case or accents.
+
+        Args:
+            games: Their numbers, as in `"1-5,9"`, or a number, a range or a list.
+            player: Part of White's or Black's name.
+            event: Part of the event or the site.
+            result: `"1-0"`, `"0-1"`, `"1/2-1/2"` or `"*"`.
+            eco: Opening codes, as in `"B20-B99,C4"`.
+            years: As in `"1990-1999"`, or a number, a range or a list.
+            text: Part of a heading or a comment.
+            position: A FEN or a `chess.Board` that the game reaches.
+
+        Raises:
+            OptionError: A filter is unknown, or its value makes no sense.
+
+        >>> len(sigmaconv.read("samples/tutorial.gc5").select(player="morphy", years=1858))
+        1
         """
-        book = self._picked(selection(**filters))
+        book = collection_of(pick(self._contents, selection(**filters)), strict=self._strict)
         warn_or_raise(book.problems[len(self.problems) :], strict=self._strict)
         return book
 
@@ -121,7 +147,16 @@ class Collection(Sequence[Game]):
         max_ply: int | None = None,
         fen: bool = False,
     ) -> pandas.DataFrame:
-        """A row for each game or for each ply. `max_ply` and `fen` go with `"moves"`."""
+        """Return a pandas table. docs/library.md lists its columns.
+
+        Args:
+            rows: `"games"` for a row a game, `"moves"` for a row a half-move.
+            max_ply: With `"moves"`, take only so many of each game.
+            fen: With `"moves"`, add the position after each; this is slow.
+
+        Raises:
+            SigmaError: pandas is not installed.
+        """
         if rows not in ("games", "moves"):
             raise OptionError(f"rows must be 'games' or 'moves', not {rows!r}")
         is_count = max_ply is None or (isinstance(max_ply, Integral) and max_ply >= 0)
@@ -143,67 +178,12 @@ class Collection(Sequence[Game]):
     def _repr_html_(self) -> str:
         from sigmaconv.exporters.book.notebook import contents_page
 
-        first = list(self[:_SHOWN_IN_NOTEBOOKS]._games())
+        first = list(self._contents.first(_SHOWN_IN_NOTEBOOKS).games())
         return contents_page(self._contents.header, first, len(self))
 
-    # The rest is for the layers above, which report problems in their own way.
 
-    @classmethod
-    def _opened(
-        cls, contents: Contents, name: str, origins: Iterable[Origin], strict: bool
-    ) -> Collection:
-        book = cls()
-        book._origins = set(origins)
-        book._contents, book._name, book._strict = contents, name, strict
-        book._indices = range(len(contents.games))
-        return book
-
-    def _source(self) -> Source:
-        header, batches = self._contents.header, self._contents.games.batches(self._indices)
-        return Source(self._name, header, self.format, self.problems, len(self), batches)
-
-    def _decoded(self) -> Collection:
-        """The same, in memory, for going through more than once."""
-        contents = replace(self._contents, games=Decoded(self._games()))
-        return self._opened(contents, self._name, self._origins, self._strict)
-
-    def _games(self) -> Iterator[Game]:
-        return (game for batch in self._source().batches for game in batch.decode())
-
-    def _of(self, indices: Sequence[int]) -> Collection:
-        part = copy.copy(self)
-        part._indices = indices
-        return part
-
-    def _picked(self, wanted: Selection) -> Collection:
-        book, source = self, self._contents.games
-        if wanted.on_number:
-            book = book._of([i for i in book._indices if wanted.on_number(source.number(i))])
-        if wanted.on_tags:
-            book = book._passing(wanted.on_tags, map(source.tags, book._indices))
-        if wanted.on_content:
-            book = book._passing(wanted.on_content, book._games())
-        return book
-
-    def _passing(self, tests: Sequence[Test], games: Iterable[Game]) -> Collection:
-        passed, in_doubt = [], []
-        for index, game in zip(self._indices, games, strict=True):
-            if all(test(game) for test in tests):
-                passed.append(index)
-            elif game.status in ("partial", "lost"):
-                in_doubt.append(game.number)
-        book = self._of(passed)
-        if in_doubt:
-            damaged = f"{counted(len(in_doubt), 'damaged game')}, first game {in_doubt[0]},"
-            problem = loss("not_picked", f"{damaged} might have matched, if whole")
-            book._contents = replace(self._contents, problems=(*self.problems, problem))
-        return book
-
-
-def _game_page(game: Game) -> str:
-    from sigmaconv.exporters.book.notebook import game_page  # Jinja2 is slow to import.
-
-    return game_page(game)
-
-
-Game._draw_page = _game_page
+def collection_of(contents: Contents, *, strict: bool) -> Collection:
+    """The public face of `contents`. If `strict`, reading a game with a loss raises."""
+    book = Collection.__new__(Collection)
+    book._contents, book._strict = contents, strict
+    return book

@@ -1,18 +1,13 @@
 """`migrate`, as users call it."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from sigmaconv.exporters import format_named
 from sigmaconv.exporters.base import Options
+from sigmaconv.migration.manifest import Manifest, Settings
 from sigmaconv.model.problems import Progress
 from sigmaconv.pipeline.inputs import as_path, without_sidecars
-
-if TYPE_CHECKING:
-    from sigmaconv.migration.manifest import Manifest
 
 StrPath = str | os.PathLike[str]
 
@@ -29,12 +24,35 @@ def migrate(
     dry_run: bool = False,
     progress: Progress | None = None,
 ) -> Manifest:
-    """Convert every Sigma file in `sources` into `folder`, and say what happened to each file."""
-    # Slow to import, and most programs never migrate.
-    from sigmaconv.migration import manifest, run
+    """Convert each Sigma file in `sources` to files of its own, and record what happened.
+
+    Call it again to go on after an interruption: it does only what is missing or has changed.
+
+    Args:
+        sources: The paths of files, archives, disk images and folders.
+        folder: Where the outputs, the manifest and `index.html` go.
+        formats: Such as `"pgn,md"` or a list; by default PGN, JSON and HTML.
+        originals: Also keep each Sigma file, unwrapped, with its forks.
+        include_deleted: Add deleted games, and search the free space of disks.
+        encoding: That of PGN.
+        jobs: How many processes share the work.
+        dry_run: Say what would be written, and write nothing.
+        progress: Is called now and then with the tasks done, and how many there are.
+
+    Returns:
+        The `Manifest`, with a `FileRecord` for every file seen. A file that fails raises nothing.
+
+    Raises:
+        OptionError: An argument makes no sense, or a source lies in `folder`.
+
+    >>> manifest = sigmaconv.migrate("samples/tutorial.gc5", "rescued", formats="pgn")
+    >>> [(file.status, file.games) for file in manifest.files]
+    [('converted', 24)]
+    """
+    from sigmaconv.migration import run  # Slow to import, and most programs never migrate.
 
     names = formats.split(",") if isinstance(formats, str) else formats or ()
-    settings = manifest.Settings(
+    settings = Settings(
         formats=tuple(dict.fromkeys(format_named(name.strip()) for name in names)) or None,
         originals=originals,
         include_deleted=include_deleted,

@@ -31,23 +31,13 @@ _DERIVED = {"year": "Int64", "score": "float64", "plies": "int64", "opening": "s
 
 def games_table(games: Iterable[Game]) -> pd.DataFrame:
     stored = attrgetter(*_STORED)
-    rows = [
-        (
-            *stored(game),
-            year_of(game.date),
-            _SCORES.get(game.result),
-            len(game.moves),
-            _opening(game),
-        )
-        for game in games
-    ]
+    rows = [(*stored(game), *_derived(game)) for game in games]
     return pd.DataFrame(rows, columns=[*_STORED, *_DERIVED]).astype(_STORED | _DERIVED)
 
 
-def _opening(game: Game) -> str | None:
-    if game.fen or not game.moves:
-        return None
-    return line_of(move.san for move in game.moves[:OPENING_PLIES])
+def _derived(game: Game) -> tuple[object, ...]:
+    opening = None if game.fen else line_of(move.san for move in game.moves[:OPENING_PLIES])
+    return year_of(game.date), _SCORES.get(game.result), len(game.moves), opening or None
 
 
 def moves_table(games: Iterable[Game], max_ply: int | None, with_fen: bool) -> pd.DataFrame:

@@ -33,7 +33,9 @@ def info(files: Sequence[str], as_json: bool = False, every_game: bool = False) 
         click.echo(json.dumps(summaries, indent=1))
     else:
         for index, summary in enumerate(summaries):
-            for line in ["", *_lines(summary)][not index :]:
+            if index:
+                terminal.show()
+            for line in _lines(summary):
                 terminal.show(line)
     lost = any(p["severity"] == "loss" for summary in summaries for p in summary["problems"])
     return terminal.LOSS if lost or failed else terminal.OK

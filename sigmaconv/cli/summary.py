@@ -1,17 +1,15 @@
 """What `info` says about an input, as plain values."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
-from sigmaconv.api.collection import Collection
-from sigmaconv.formats.table import DESCRIPTIONS
+from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.game import Game, label
 from sigmaconv.model.library import Library
 from sigmaconv.model.problems import Problem, loss
-from sigmaconv.pipeline import find as finding
-from sigmaconv.pipeline.find import Input, SigmaFile
-from sigmaconv.pipeline.read import load
+from sigmaconv.pipeline.find import Input, SigmaFile, search
+from sigmaconv.pipeline.read import read
 
 LISTED_WHOLE, LISTED_OF_MANY = 1000, 20
 """A collection of up to so many games is listed and checked whole; of a larger one, so many."""
@@ -19,7 +17,7 @@ LISTED_WHOLE, LISTED_OF_MANY = 1000, 20
 
 def summarise(source: Input, *, every_game: bool) -> list[dict[str, Any]]:
     """One for each Sigma file. The first also has the problems of the input's other parts."""
-    found = finding.search(source, include_deleted=False)
+    found = search(source, include_deleted=False)
     return [
         _file(file, found.problems if file is found.files[0] else [], every_game)
         for file in found.files
@@ -29,26 +27,20 @@ def summarise(source: Input, *, every_game: bool) -> list[dict[str, Any]]:
 def _file(file: SigmaFile, elsewhere: list[Problem], every_game: bool) -> dict[str, Any]:
     facts: dict[str, Any] = {}
     try:
-        loaded = load(file)
+        contents = read(replace(file, path=""))  # The summary names the file, so no error need.
     except FormatError as error:
-        problems = [*file.problems, loss("unreadable", str(error).removeprefix(f"{file.path}: "))]
+        problems = [*file.problems, loss("unreadable", str(error))]
     else:
-        problems = list(loaded.problems)
-        if isinstance(loaded, Library):
-            facts = _library(loaded)
-        else:
-            games = list(
-                loaded[
-                    : None if every_game or len(loaded) <= LISTED_WHOLE else LISTED_OF_MANY
-                ]._games()
-            )
-            problems += [problem for game in games for problem in game.problems]
-            facts = _collection(file, loaded, games)
+        is_whole = every_game or contents.size <= LISTED_WHOLE
+        games = list((contents if is_whole else contents.first(LISTED_OF_MANY)).games())
+        problems = [*contents.problems, *(problem for game in games for problem in game.problems)]
+        library = contents.library
+        facts = _library(library) if library else _collection(file, contents, games)
     format = facts.get("format", file.format)
     return {
         "path": file.path,
         "format": format,
-        "kind": DESCRIPTIONS[format],
+        "kind": "sigmaconv JSON Lines file" if format == "jsonl" else file._format.description,
         "mac_name": file.name,
         "type": file.type,
         "creator": file.creator,
@@ -69,17 +61,13 @@ def _library(library: Library) -> dict[str, Any]:
     }
 
 
-def _collection(file: SigmaFile, book: Collection, games: list[Game]) -> dict[str, Any]:
-    deleted = 0
-    if book.format in ("gc5", "gcx"):
-        with_deleted = load(file, include_deleted=True)
-        assert isinstance(with_deleted, Collection)
-        deleted = len(with_deleted) - len(book)
+def _collection(file: SigmaFile, contents: Contents, games: list[Game]) -> dict[str, Any]:
+    keeps_deleted = contents.format in ("gc5", "gcx")
     return {
-        "format": book.format,
-        **asdict(book._contents.header),
-        "games": len(book),
-        "deleted": deleted,
+        "format": contents.format,
+        **asdict(contents.header),
+        "games": contents.size,
+        "deleted": read(file, include_deleted=True).size - contents.size if keeps_deleted else 0,
         "contents": [
             {
                 "number": game.number,

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from sigmaconv.model.problems import Problem, Progress
+from sigmaconv.model.problems import Problem, Progress, file_of
 from sigmaconv.model.text import printable
 
 OK, FAILED, LOSS = 0, 1, 3
@@ -38,8 +38,7 @@ def problem_lines(problems: Iterable[Problem]) -> Iterator[str]:
     alike: dict[tuple[str, str, str], list[int]] = defaultdict(list)
     for problem in problems:
         if problem.game is not None:
-            file = f": {problem.message}".partition(": game ")[0].removeprefix(": ")
-            games = alike[problem.severity, file, problem.code]
+            games = alike[problem.severity, file_of(problem), problem.code]
             games.append(problem.game)
             if len(games) > _SHOWN_OF_A_KIND:
                 continue

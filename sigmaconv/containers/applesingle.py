@@ -4,18 +4,9 @@ from datetime import datetime, timedelta
 from enum import IntEnum
 from typing import Any
 
-from construct import (
-    Bytes,
-    Default,
-    Int16ub,
-    Int16ul,
-    Int32sb,
-    Int32ub,
-    Int32ul,
-    Padding,
-    PrefixedArray,
-    Struct,
-)
+from construct import (  # isort: skip
+    Bytes, Default, Int16ub, Int16ul, Int32sb, Int32ub, Int32ul, Padding, PrefixedArray, Struct,
+)  # fmt: skip
 
 from sigmaconv.containers.fields import MAC_DATE, TYPE_CODE, decode_name, inner_name, is_legible
 from sigmaconv.containers.limits import Budget, gather

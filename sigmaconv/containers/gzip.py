@@ -2,21 +2,10 @@
 
 from collections.abc import Iterator
 
-from construct import (
-    Byte,
-    Const,
-    ConstructError,
-    GreedyBytes,
-    If,
-    Int16ul,
-    Int32ul,
-    NullTerminated,
-    Padding,
-    Prefixed,
-    Struct,
-    Tell,
-    this,
-)
+from construct import (  # isort: skip
+    Byte, Const, ConstructError, GreedyBytes, If, Int16ul, Int32ul, NullTerminated, Padding,
+    Prefixed, Struct, Tell, this,
+)  # fmt: skip
 
 from sigmaconv.containers import deflate
 from sigmaconv.containers.fields import decode_name, inner_name, local_date, split_path

@@ -9,9 +9,8 @@ from dataclasses import replace
 from construct import ConstructError
 
 from sigmaconv.containers import applesingle
-from sigmaconv.containers.entry import Entry
 from sigmaconv.containers.fields import composed
-from sigmaconv.containers.members import ANOTHER_COPY, Unpacked
+from sigmaconv.containers.members import ANOTHER_COPY, Entry, Unpacked
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import loss
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
+from sigmaconv.containers.disks.volume import leftovers
 from sigmaconv.containers.fields import decode_name, local_date, split_path
-from sigmaconv.containers.leftovers import leftovers
 from sigmaconv.containers.limits import Budget, gather
 from sigmaconv.containers.members import (
     ANOTHER_COPY,

@@ -2,7 +2,7 @@
 
 from construct import Array, Byte, Int16ub, Int64ub, Padding, Struct
 
-from sigmaconv.containers.leftovers import all_of
+from sigmaconv.containers.disks.volume import all_of
 from sigmaconv.containers.limits import Budget
 from sigmaconv.containers.members import Listing, cannot_open, needs_password
 from sigmaconv.model.macfile import MacFile

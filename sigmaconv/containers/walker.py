@@ -8,10 +8,9 @@ from typing import NamedTuple
 from construct import ConstructError
 
 from sigmaconv.containers import folders, kinds, sidecars
-from sigmaconv.containers.entry import Entry
 from sigmaconv.containers.folders import DiskEntry
 from sigmaconv.containers.limits import Budget, check_depth, gather
-from sigmaconv.containers.members import ANOTHER_COPY, Listing, Member, UnopenedError, ready
+from sigmaconv.containers.members import ANOTHER_COPY, Entry, Listing, Member, UnopenedError, ready
 from sigmaconv.containers.sidecars import Names
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import Problem, loss, losses

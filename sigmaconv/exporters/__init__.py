@@ -15,6 +15,7 @@ FORMATS = {
     "html": ("book.html", "HtmlExporter"),
     "gc5": ("gc5", "Gc5Exporter"),
 }
+LIBRARY_FORMATS = ("pgn", "json")
 _OTHER_SPELLINGS = {"markdown": "md", "htm": "html", "ndjson": "jsonl"}
 
 

@@ -1,14 +1,16 @@
-"""What an exporter is, and what it is given."""
+"""What an exporter is, what it is given, and what all of them say about a damaged game."""
 
 import codecs
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import ClassVar, Generic, Literal, TypeVar, get_args
 
 from sigmaconv.model.errors import OptionError
 from sigmaconv.model.game import Game, Header
-from sigmaconv.model.problems import Problem
+from sigmaconv.model.library import Library
+from sigmaconv.model.problems import Problem, cause_of, loss, losses
 
 Notation = Literal["short", "long", "figurine"]
 Diagrams = Literal["pictures", "text"]
@@ -70,17 +72,21 @@ class Exporter(ABC, Generic[Piece]):
     state. `assemble` strings the pieces together, and holds few of them at a time.
     """
 
+    format: ClassVar[str]
+    """Its name in the table of exporters."""
     understands: ClassVar[frozenset[str]] = frozenset()
     """The options that have an effect, `split` aside."""
     header_in_games: ClassVar[tuple[str, ...]] = ()
     """The header's texts that go with the games. If none does, the file has one header for all."""
+    joins_libraries: ClassVar[bool] = False
+    """Whether an opening library can stand among games, or needs a file of its own."""
     keeps_lost_games: ClassVar[bool] = False
-    most_games: ClassVar[int | None] = None
+    max_games: ClassVar[int | None] = None
     """Past this many, a file is split unasked."""
 
-    def __init__(self, options: Options, picture_folder: str | None = None) -> None:
+    def __init__(self, options: Options, file_name: str | None = None) -> None:
         self.options = options
-        self.picture_folder = picture_folder
+        self.picture_folder = f"{PurePath(file_name).stem}-diagrams" if file_name else None
         """The name of a folder beside the output; None if the output is no file."""
 
     @abstractmethod
@@ -91,6 +97,31 @@ class Exporter(ABC, Generic[Piece]):
     def assemble(self, pieces: Iterable[Piece], part: Part) -> Iterator[str | bytes]:
         """The content of one file. Text is encoded by the caller."""
 
+    def render_library(self, library: Library, name: str, problems: list[Problem]) -> list[Piece]:
+        """The pieces that stand for an opening library among games; `problems` has its own."""
+        message = f"an opening library cannot join games in {self.format}, and is left out"
+        problems.append(loss("library_left_out", f"{message}; use PGN, or `migrate`"))
+        return []
+
+    def assemble_library(
+        self, library: Library, problems: Sequence[Problem], report: Callable[[Problem], None]
+    ) -> Iterator[str | bytes]:
+        """The content of a file that holds one library, in a format of `LIBRARY_FORMATS`."""
+        raise NotImplementedError
+
     def room(self) -> Callable[[Piece], bool]:
         """A test for a new part, asked once for each piece in turn: does this one still fit?"""
         return lambda piece: True
+
+
+def remarks(game: Game) -> list[str]:
+    """Our own sentences, to be set apart from the author's text."""
+    said = []
+    if game.deleted:
+        said.append("Deleted: this game had been removed from its collection, or replaced.")
+    if game.status == "recovered":
+        said.append("Recovered by scanning: its place is unknown, and it may have been deleted.")
+    if game.status == "partial":
+        causes = "; ".join(dict.fromkeys(map(cause_of, losses(game.problems))))
+        said.append(f"Damaged: {causes or 'part of this game is lost'}.")
+    return said

@@ -5,16 +5,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from sigmaconv.exporters.base import Exporter, Part
-from sigmaconv.exporters.remarks import remarks
+from sigmaconv.exporters.base import Exporter, Part, remarks
 from sigmaconv.exporters.spool import spool
 from sigmaconv.formats.v5 import writer
+from sigmaconv.formats.v5.schema import MAX_GAMES
 from sigmaconv.model.game import Game, Header, Result
 from sigmaconv.model.problems import Problem
 
 
 class Gc5Exporter(Exporter[tuple[bytes, Result]]):
-    most_games = writer.MAX_GAMES
+    format = "gc5"
+    max_games = MAX_GAMES
 
     def render(self, game: Game, header: Header, problems: list[Problem]) -> tuple[bytes, Result]:
         # The format has no place for these marks but the text.

@@ -1,14 +1,16 @@
 """JSON and JSON Lines: the model as it is. `collection.schema.json` describes it."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, fields
 from operator import attrgetter
 
 from sigmaconv.exporters.base import Exporter, Part
 from sigmaconv.formats.json.syntax import SCHEMA_VERSION, list_member
 from sigmaconv.model.game import Game, Header, Move
-from sigmaconv.model.problems import Problem
+from sigmaconv.model.library import Library
+from sigmaconv.model.problems import Problem, warning
+from sigmaconv.model.text import counted
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _KEYS = [f.name for f in fields(Game) if f.name not in ("nag", "moves", "problems")]
@@ -18,6 +20,7 @@ _values = attrgetter(*_KEYS)
 class JsonExporter(Exporter[str]):
     """A move to a line, so that the file can be corrected in an editor."""
 
+    format = "json"
     keeps_lost_games = True
 
     def render(self, game: Game, header: Header, problems: list[Problem]) -> str:
@@ -27,11 +30,26 @@ class JsonExporter(Exporter[str]):
         front = {"schema": SCHEMA_VERSION, "format": part.source_format, **asdict(part.header)}
         yield _encode(front).removesuffix("}")
         yield from list_member("games", pieces)
-        yield from list_member("problems", (_encode(asdict(problem)) for problem in part.problems))
+        yield from list_member("problems", map(_encode, map(asdict, part.problems)))
         yield "}\n"
+
+    def assemble_library(
+        self, library: Library, problems: Sequence[Problem], report: Callable[[Problem], None]
+    ) -> Iterator[str]:
+        front = {"format": library.format, "description": library.description}
+        yield _encode({"schema": SCHEMA_VERSION, **front}).removesuffix("}")
+        yield from list_member("positions", map(_encode, map(asdict, library.positions)))
+        yield from list_member("unreached", map(_encode, map(asdict, library.unreached)))
+        yield from list_member("problems", map(_encode, map(asdict, problems)))
+        yield "}\n"
+        if library.unreached:
+            entries = counted(len(library.unreached), "entry", "entries")
+            message = f"{entries} could not be reached from the start position; kept as they are"
+            report(warning("unreached", message))
 
 
 class JsonLinesExporter(Exporter[str]):
+    format = "jsonl"
     header_in_games = ("title",)
     keeps_lost_games = True
 

@@ -7,11 +7,10 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from sigmaconv.formats import table as detection
-from sigmaconv.formats.common.records import Contents
+from sigmaconv.formats import table
 from sigmaconv.formats.table import Format
+from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError
-from sigmaconv.model.library import Library
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import loss, losses
 
@@ -19,7 +18,7 @@ _SAMPLE_BYTES = 1 << 18
 _SAMPLE_GAMES = 100
 _LARGEST_WITHOUT_MAGIC = 1 << 23
 _MANY_FEEDS = 8
-_MAGIC = {b"\5\0": detection.GC5, b"SIZE\0": detection.GCX}
+_MAGIC = {b"\5\0": table.GC5, b"SIZE\0": table.GCX}
 _ADVICE = "if the original still exists, copy it again in binary mode, or inside a zip"
 
 # Windows' own decoder lets the five bytes that cp1252 lacks through, as Latin-1 does.
@@ -34,7 +33,7 @@ class _Diagnosis(NamedTuple):
 
 
 class _Health(NamedTuple):
-    """The greater, the better."""
+    """How well a file reads; a greater value is better."""
 
     whole: float = -1
     """The share of the first games; -1 for what is no Sigma file."""
@@ -45,16 +44,16 @@ class _Health(NamedTuple):
 def format_of(file: MacFile) -> Format | None:
     """What a mangled file was, with a reader that says so; None for any other."""
     diagnosis = _diagnose(file)
-    return diagnosis and diagnosis.format._replace(reader="formats.mangled:read")
+    return diagnosis and diagnosis.format._replace(read=_read)
 
 
-def read(file: MacFile, *arguments: object) -> Contents | Library:
+def _read(file: MacFile, include_deleted: bool) -> Contents:
     diagnosis = _diagnose(file)
     assert diagnosis
     said = f"mangled by a text-mode transfer: {diagnosis.cause}"
     if diagnosis.best is None:
         raise FormatError(f"a Sigma Chess file, {said}; {_ADVICE}")
-    found: Contents | Library = diagnosis.format.read(diagnosis.best, *arguments)
+    found = diagnosis.format.read(diagnosis.best, include_deleted)
     message = f"{said}; this was undone as far as can be, but any move may be wrong; {_ADVICE}"
     return replace(found, problems=(loss("text_mode", message), *found.problems))
 
@@ -86,7 +85,7 @@ def _best_explanation(file: MacFile, is_utf8: bool) -> _Diagnosis | None:
     for suspicion, undone in _reversals(data, is_utf8):
         if (health := _health(replace(file, data=undone))) > most:
             cause, best, most = suspicion, replace(file, data=undone), health
-    format = detection.by_certain_signs(best) if cause else None
+    format = table.by_certain_signs(best) if cause else None
     return format and _Diagnosis(cause, format, best)
 
 
@@ -126,15 +125,15 @@ def _line_end_reversals(data: bytes) -> Iterator[tuple[str, bytes]]:
 
 
 def _health(file: MacFile) -> _Health:
-    format = detection.by_certain_signs(file)
+    format = table.by_certain_signs(file)
     if format is None:
         return _Health()
-    found = format.read(file) if format.is_library else format.read(file, False)
-    if isinstance(found, Library):
+    found = format.read(file, False)
+    if found.library:
         whole = [not losses(found.problems)]
     else:
-        batches = found.games.batches(range(min(len(found.games), _SAMPLE_GAMES)))
-        games = (game for batch in islice(batches, 1) for game in batch.decode())
+        batches = islice(found.first(_SAMPLE_GAMES).batches(), 1)
+        games = (game for batch in batches for game in batch.decode())
         whole = [game.status in ("ok", "recovered") for game in games] or [True]
     has_its_end = all(problem.code != "truncated" for problem in losses(found.problems))
     return _Health(sum(whole) / len(whole), -len(found.problems), has_its_end)

@@ -5,18 +5,20 @@ from dataclasses import replace
 from itertools import islice
 
 from sigmaconv.formats.common import game_map
-from sigmaconv.formats.common.records import Contents, Records
+from sigmaconv.formats.common.fields import offset_of
+from sigmaconv.formats.common.records import Records
 from sigmaconv.formats.v4.record import RECORDS as V4_RECORDS
-from sigmaconv.formats.v5 import files as collection
+from sigmaconv.formats.v5 import files
 from sigmaconv.formats.v5.scan import RECORDS as V5_RECORDS
 from sigmaconv.formats.v5.schema import HEADER
+from sigmaconv.model.contents import Contents
 from sigmaconv.model.macfile import Data, MacFile
 
 SEVERAL_RECORDS = 2
 """What scanning must find in a file that shows no other sign of being Sigma's."""
 
-_MAP_START_FIELD = HEADER.map_start.build(collection.MAP_START)
-_MAP_START_OFFSET = collection.MAP_START - 5 * len(_MAP_START_FIELD)
+_MAP_START_FIELD = HEADER.map_start.build(files.MAP_START)
+_MAP_START_OFFSET = offset_of(HEADER, "map_start")
 
 
 def has_v5_records(file: MacFile, at_least: int = SEVERAL_RECORDS) -> bool:
@@ -44,10 +46,8 @@ def _scanned(format: str, records: Records) -> Contents:
 
 def has_another_collection(file: MacFile) -> bool:
     """Whether one starts past the end that this one's header gives, as in joined files."""
-    header = collection.parse_header(file.data)
-    return bool(
-        header and collection.in_order(header) and any(_headers(file.data, header.file_size))
-    )
+    header = files.parse_header(file.data)
+    return bool(header and files.in_order(header) and any(_headers(file.data, header.file_size)))
 
 
 def carve(file: MacFile) -> tuple[list[MacFile], MacFile]:
@@ -70,9 +70,9 @@ def _headers(data: Data, first: int = 0) -> Iterator[tuple[int, int]]:
     at = data.find(_MAP_START_FIELD, first + _MAP_START_OFFSET)
     while at >= 0:
         start = at - _MAP_START_OFFSET
-        is_marked = data[start : start + len(collection.MAGIC)] == collection.MAGIC
-        header = collection.parse_header(data, start) if is_marked else None
-        if header and collection.in_order(header):
+        is_marked = data[start : start + len(files.MAGIC)] == files.MAGIC
+        header = files.parse_header(data, start) if is_marked else None
+        if header and files.in_order(header):
             yield start, header.file_size
             at += _MAP_START_OFFSET
         at = data.find(_MAP_START_FIELD, at + 1)

@@ -1,111 +1,83 @@
-"""Telling Sigma's files by their content. A new format is one row in each table that applies.
+"""The table of formats, and telling a file by it. A new format is a reader and one row."""
 
-Tests and readers are named, not imported, so that a format costs no time until it is tried.
-"""
+from collections.abc import Callable
+from typing import NamedTuple
 
-from functools import cache
-from importlib import import_module
-from operator import attrgetter
-from typing import Any, NamedTuple
-
+from sigmaconv.formats import salvage
+from sigmaconv.formats.json import games as json_games
+from sigmaconv.formats.json import library as json_library
+from sigmaconv.formats.json.syntax import is_json
+from sigmaconv.formats.openings import hashed, tree
+from sigmaconv.formats.v2 import game as v2
+from sigmaconv.formats.v4 import files as v4
+from sigmaconv.formats.v5 import files as v5
+from sigmaconv.model.contents import Contents
 from sigmaconv.model.macfile import MacFile
+
+Test = Callable[[MacFile], bool]
 
 
 class Format(NamedTuple):
+    """One kind of file: its names, its reader, and the tests that tell it by its content."""
+
     name: str
-    reader: str
-    """Makes a `Library` of a file, or else `Contents` of a file and `include_deleted`."""
+    description: str
+    type_codes: tuple[str, ...]
+    """For a file too damaged to be told by its content."""
+    read: Callable[[MacFile, bool], Contents]
+    """Takes the file, and whether to include its deleted games."""
+    certain: Test | None = None
+    """By a magic number or exact sizes. It comes before the wrappers that have no magic."""
+    likely: Test | None = None
+    damaged: Test | None = None
+    """The last resort, which may scan the whole file."""
     is_library: bool = False
 
-    def read(self, *arguments: object) -> Any:
-        return _named(self.reader)(*arguments)
 
+# fmt: off
+GC5 = Format("gc5", "Sigma Chess 5 or 6 collection", ("∑GC5",), v5.read_collection,
+             certain=v5.is_collection, damaged=v5.is_damaged_collection)
+GM5 = Format("gm5", "Sigma Chess 5 or 6 game", ("∑GM5",), v5.read_game,
+             certain=v5.is_game, damaged=v5.is_damaged_game)
+GCX = Format("gcx", "Sigma Chess version 4 collection", ("∑GCX",), v4.read_collection,
+             certain=v4.is_collection)
+GMX = Format("gmx", "Sigma Chess 3 or 4 game", ("∑GMX",), v4.read_game, certain=v4.is_record)
+GAM = Format("gam", "Sigma Chess 2 game", ("∑GAM", "XLGM", "CHGM"), v2.read_game,
+             likely=v2.is_game)
+LB6 = Format("lb6", "Sigma Chess 6 opening library", ("∑LB6",), hashed.LB6.read,
+             certain=hashed.LB6.is_whole, damaged=hashed.LB6.is_damaged, is_library=True)
+LB5 = Format("lb5", "Sigma Chess 5 opening library", ("∑LB5",), hashed.LB5.read,
+             certain=hashed.LB5.is_whole, damaged=hashed.LB5.is_damaged, is_library=True)
+LBX = Format("lbx", "Sigma Chess 4 opening library", ("∑LBX", "∑LIB"), tree.read_tree,
+             likely=tree.is_tree, is_library=True)
 
-DESCRIPTIONS = {
-    "gc5": "Sigma Chess 5 or 6 collection",
-    "gm5": "Sigma Chess 5 or 6 game",
-    "gcx": "Sigma Chess version 4 collection",
-    "gmx": "Sigma Chess 3 or 4 game",
-    "gam": "Sigma Chess 2 game",
-    "lb6": "Sigma Chess 6 opening library",
-    "lb5": "Sigma Chess 5 opening library",
-    "lbx": "Sigma Chess 4 opening library",
-    "json": "sigmaconv JSON file",
-    "jsonl": "sigmaconv JSON Lines file",
-}
+# Records that have lost their collection.
+V5_RECORDS = Format("gc5", GC5.description, (), salvage.read_v5_records,
+                    damaged=salvage.has_v5_records)
+V4_RECORDS = Format("gcx", GCX.description, (), salvage.read_v4_records,
+                    damaged=salvage.has_v4_records)
 
-GC5 = Format("gc5", "formats.v5.files:read_collection")
-GM5 = Format("gm5", "formats.v5.game:read_game")
-GCX = Format("gcx", "formats.v4.files:read_collection")
-GMX = Format("gmx", "formats.v4.files:read_game")
-GAM = Format("gam", "formats.v2.game:read_game")
-LB6 = Format("lb6", "formats.openings.hashed:LB6.read", is_library=True)
-LB5 = Format("lb5", "formats.openings.hashed:LB5.read", is_library=True)
-LBX = Format("lbx", "formats.openings.tree:read_tree", is_library=True)
-V5_RECORDS = Format("gc5", "formats.salvage:read_v5_records")
-V4_RECORDS = Format("gcx", "formats.salvage:read_v4_records")
+JSON = Format("json", "sigmaconv JSON file", (), json_games.read_json, likely=is_json)
+LIBRARY_JSON = Format("json", JSON.description, (), json_library.read_library_json,
+                      likely=json_library.is_library_json, is_library=True)
+# fmt: on
 
 # Many of these start with a zero byte, and so does MacBinary: the order matters.
-CERTAIN = {
-    "formats.v5.files:is_collection": GC5,
-    "formats.v4.files:is_collection": GCX,
-    "formats.v4.files:is_record": GMX,
-    "formats.v5.game:is_game": GM5,
-    "formats.openings.hashed:LB6.is_whole": LB6,
-    "formats.openings.hashed:LB5.is_whole": LB5,
-}
-"""By a magic number or by exact sizes. These come before the wrappers that have no magic."""
-
-LIKELY = {"formats.openings.tree:is_tree": LBX, "formats.v2.game:is_game": GAM}
-
-TYPE_CODES: dict[str | None, Format] = {
-    **{f"∑{format.name.upper()}": format for format in (GC5, GM5, GCX, GMX, GAM, LB6, LB5, LBX)},
-    "∑LIB": LBX,
-    "XLGM": GAM,
-    "CHGM": GAM,
-}
-"""For a file too damaged to be told by its content."""
-
-OUR_JSON = {
-    "formats.json.library:is_library_json": Format(
-        "json", "formats.json.library:read_library_json", is_library=True
-    ),
-    "formats.json.syntax:is_json": Format("json", "formats.json.games:read_json"),
-}
-
-DAMAGED = {
-    "formats.v5.files:is_damaged_collection": GC5,
-    "formats.openings.hashed:LB6.is_damaged": LB6,
-    "formats.openings.hashed:LB5.is_damaged": LB5,
-    "formats.salvage:has_v5_records": V5_RECORDS,
-    "formats.salvage:has_v4_records": V4_RECORDS,
-    "formats.v5.game:is_damaged_game": GM5,
-}
-"""The last resort, which may scan the whole file."""
+SIGMA_FORMATS = (GC5, GCX, GMX, LB6, LB5, V5_RECORDS, V4_RECORDS, GM5, LBX, GAM)
+OUR_FORMATS = (LIBRARY_JSON, JSON)
 
 
 def by_certain_signs(file: MacFile) -> Format | None:
-    return _first(CERTAIN, file)
-
-
-def is_certain(file: MacFile) -> bool:
-    return by_certain_signs(file) is not None
+    return next((each for each in SIGMA_FORMATS if each.certain and each.certain(file)), None)
 
 
 def identify(file: MacFile, *, json_too: bool) -> Format | None:
-    by_content = _first(CERTAIN | LIKELY | (OUR_JSON if json_too else {}), file)
-    return by_content or TYPE_CODES.get(file.type)
+    """The format of a file, by its content or else by its type code."""
+    formats = SIGMA_FORMATS + (OUR_FORMATS if json_too else ())
+    likely = (each for each in formats if each.likely and each.likely(file))
+    typed = (each for each in formats if file.type in each.type_codes)
+    return by_certain_signs(file) or next(likely, None) or next(typed, None)
 
 
 def identify_damaged(file: MacFile) -> Format | None:
-    return _first(DAMAGED, file)
-
-
-def _first(table: dict[str, Format], file: MacFile) -> Format | None:
-    return next((format for test, format in table.items() if _named(test)(file)), None)
-
-
-@cache
-def _named(name: str) -> Any:
-    module, _, attribute = name.partition(":")
-    return attrgetter(attribute)(import_module(f"sigmaconv.{module}"))
+    return next((each for each in SIGMA_FORMATS if each.damaged and each.damaged(file)), None)

@@ -118,10 +118,8 @@ class Folder:
 
     def left_over(self, reports: Iterable[str]) -> Sequence[str]:
         """What earlier runs wrote, and is still there, though this one has no use for it."""
-        paths = {path for path, hashes in self._written.items() if hashes} - {
-            *self._wanted,
-            *reports,
-        }
+        written = {path for path, hashes in self._written.items() if hashes}
+        paths = written - {*self._wanted, *reports}
         return sorted(path for path in paths if (self.path / path).is_file())
 
     def _sha256(self, path: str) -> str | None:

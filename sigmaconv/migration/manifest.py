@@ -13,6 +13,8 @@ FileStatus = Literal["converted", "partial", "failed", "duplicate", "other", "co
 
 @dataclass(frozen=True, slots=True)
 class OutputFile:
+    """A file that a migration wrote: its `path` and its `sha256`."""
+
     path: str
     """Relative to the migration's folder, with `/` between its parts."""
     sha256: str | None
@@ -49,6 +51,8 @@ class FileRecord:
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
+    """The options that a migration ran with, named as the arguments of `migrate`."""
+
     formats: tuple[str, ...] | None
     """None for the default, which depends on the size of each collection."""
     originals: bool
@@ -58,13 +62,21 @@ class Settings:
 
 @dataclass(frozen=True, kw_only=True)
 class Manifest:
+    """The record of a migration, as `migrate` returns it and as `manifest.json` holds it.
+
+    Attributes:
+        time, version, unar: When it ran, and with which sigmaconv and which `unar`, if any.
+        sources, options: What it was asked to do.
+        problems: Those of the run, which belong to no one file.
+        files: A `FileRecord` for every file seen.
+    """
+
     time: datetime
     version: str
     unar: str | None
     sources: tuple[str, ...]
     options: Settings
     problems: tuple[Problem, ...]
-    """Those of the run, which belong to no one file."""
     files: tuple[FileRecord, ...]
 
     def __repr__(self) -> str:

@@ -8,12 +8,11 @@ from datetime import datetime
 from typing import NamedTuple
 
 from sigmaconv.containers import DiskEntry
-from sigmaconv.exporters import exporter_for
+from sigmaconv.exporters import LIBRARY_FORMATS, exporter_for
 from sigmaconv.migration.manifest import FileRecord, Settings
 from sigmaconv.migration.names import Tree
 from sigmaconv.migration.survey import SurveyedFile
 from sigmaconv.model.problems import loss, warning
-from sigmaconv.pipeline.export import LIBRARY_FORMATS
 from sigmaconv.pipeline.parts import part_names
 
 DEFAULT_FORMATS = ("pgn", "json", "html")
@@ -113,7 +112,7 @@ def _name_outputs(item: Item, formats: Sequence[str], originals: bool, tree: Tre
 
     def files(stem: str, format: str) -> list[str]:
         return part_names(
-            f"{stem}.{format}", item.record.games or 0, exporter_for(format).most_games
+            f"{stem}.{format}", item.record.games or 0, exporter_for(format).max_games
         )
 
     def derived(stem: str) -> Iterator[str]:

@@ -85,11 +85,8 @@ def _cell(value: object) -> str:
         text = " | ".join(str(getattr(each, "path", each)) for each in value)
     else:
         text = "" if value is None else plain(value) if isinstance(value, datetime) else str(value)
-    text = (
-        "".join(char if char.isprintable() else " " for char in text)
-        if not text.isprintable()
-        else text
-    )
+    if not text.isprintable():
+        text = "".join(char if char.isprintable() else " " for char in text)
     if len(text) > _LONGEST_CELL:
         text = f"{text[:_LONGEST_CELL]} (and more: see manifest.json)"
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

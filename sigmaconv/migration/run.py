@@ -23,7 +23,6 @@ from sigmaconv.migration.manifest import (
     plain,
 )
 from sigmaconv.migration.plan import ORIGINALS, Item, Job, Step, plan
-from sigmaconv.migration.sources import list_sources
 from sigmaconv.migration.survey import SurveyedFile
 from sigmaconv.migration.work import StepResult
 from sigmaconv.model.problems import Problem, Progress, loss, losses, warn_or_raise, warning
@@ -48,7 +47,7 @@ def migrate(
     dry_run: bool,
     progress: Progress | None,
 ) -> Manifest:
-    listing = list_sources(sources, path)
+    listing = survey.list_sources(sources, path)
     run = _Run(Folder(path), settings, jobs, progress or (lambda done, total: None))
     with nullcontext() if dry_run else run.folder.open_for_writing():
         items = run.survey(listing)
@@ -117,22 +116,17 @@ class _Run:
             pairs = list(of_one_file)
             size = max(_JOBS_A_TASK, len(pairs) // _MAX_TASKS_A_FILE)
             batches += [pairs[at : at + size] for at in range(0, len(pairs), size)]
-        tasks = [
-            partial(
-                work.work,
-                batch[0][0].listed,
-                [job for _, job in batch],
-                self.settings,
-                self.folder.waiting / str(number),
-            )
-            for number, batch in enumerate(batches)
-        ]
+        tasks = [self._task(batch, number) for number, batch in enumerate(batches)]
         for batch, task, results in zip(batches, tasks, self._run(tasks, _in_halves), strict=True):
             for (item, job), of_job in zip(batch, results, strict=True):
                 for step, done in zip(job.steps, of_job, strict=True):
                     self._install(item, step, done, waiting=task.args[-1])
             shutil.rmtree(task.args[-1], ignore_errors=True)
         return (_settled(item, [self._done[step] for step in item.steps]) for item in items)
+
+    def _task(self, batch: list[tuple[Item, Job]], number: int) -> partial[list[list[StepResult]]]:
+        listed, jobs = batch[0][0].listed, [job for _, job in batch]
+        return partial(work.work, listed, jobs, self.settings, self.folder.waiting / str(number))
 
     def _run(self, tasks: Sequence[partial[T]], if_fatal: Callable[[Any], T]) -> Iterator[T]:
         results = (task() for task in tasks)
@@ -233,10 +227,6 @@ def _stamp(listed: DiskEntry) -> list[object]:
     for each in (listed, *listed.sidecars):
         with suppress(OSError):
             status = each.path.stat()
-            stamp += [
-                str(each.path.absolute()),
-                status.st_size,
-                status.st_mtime_ns,
-                status.st_ctime_ns,
-            ]
+            path = str(each.path.absolute())
+            stamp += [path, status.st_size, status.st_mtime_ns, status.st_ctime_ns]
     return stamp

@@ -1,20 +1,22 @@
 """The first pass: what each file on disk is, and what it holds. Nothing is written."""
 
 import hashlib
+import os
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
-from sigmaconv.api.collection import Collection
-from sigmaconv.containers import DiskEntry, Entry
+from sigmaconv.containers import DiskEntry, Entry, list_files
 from sigmaconv.formats.table import Format
 from sigmaconv.migration.manifest import FileRecord, FileStatus
-from sigmaconv.model.errors import FormatError
+from sigmaconv.model.errors import FormatError, OptionError
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import Problem, loss
 from sigmaconv.model.text import encodable
-from sigmaconv.pipeline import find as finding
-from sigmaconv.pipeline.read import load
+from sigmaconv.pipeline.find import scan, sigma_file
+from sigmaconv.pipeline.read import read
 
 LARGEST_HASHED = 256 << 20
 """A file that is neither Sigma's nor a container is not read through beyond this size."""
@@ -43,7 +45,7 @@ def forks_of(file: MacFile) -> str:
 def survey(listed: DiskEntry, include_deleted: bool) -> list[SurveyedFile]:
     seen: list[SurveyedFile] = []
     try:
-        for entry, format in finding.scan(listed, include_deleted=include_deleted):
+        for entry, format in scan(listed, include_deleted=include_deleted):
             seen.append(_seen(entry, format, include_deleted))
     except Exception as error:  # Whatever one file does, the run goes on.
         seen += failure(listed, unexpected(error))
@@ -71,6 +73,7 @@ def _seen(entry: Entry, format: Format | None, include_deleted: bool) -> Surveye
     file = entry.file
     is_read = entry.role != "unopened" or bool(file.data)
     is_huge = not format and entry.role == "file" and len(file.data) > LARGEST_HASHED
+    kind = entry.kind or (entry.role if entry.role not in _STATUS_OF else None)
     record = FileRecord(
         source=encodable("/".join(entry.path)),
         sha256=sha256(file.data) if is_read and not is_huge else None,
@@ -83,17 +86,35 @@ def _seen(entry: Entry, format: Format | None, include_deleted: bool) -> Surveye
         modified=file.modified,
         volume=entry.volume,
         wrappers=entry.wrappers,
-        format=format.name
-        if format
-        else entry.kind or (entry.role if entry.role not in _STATUS_OF else None),
+        format=format.name if format else kind,
         status="converted" if format else _STATUS_OF.get(entry.role, "container"),
         problems=entry.problems,
     )
     if format and not format.is_library:
         with suppress(FormatError):  # The work will say why.
-            book = load(finding.sigma_file(entry, format, ""), include_deleted=include_deleted)
-            assert isinstance(book, Collection)
-            record = replace(record, title=book.title, games=len(book), problems=book.problems)
+            contents = read(sigma_file(entry, format, ""), include_deleted=include_deleted)
+            title, problems = contents.header.title, tuple(contents.problems)
+            record = replace(record, title=title, games=contents.size, problems=problems)
     return SurveyedFile(
         entry.path, record, bool(format and format.is_library), entry.role == "free"
     )
+
+
+def list_sources(sources: Sequence[Path], folder: Path) -> list[tuple[int, DiskEntry]]:
+    """Each file, with the number of the source that it lies in."""
+    if not sources:
+        raise OptionError("there is no source to migrate")
+    if os.path.lexists(folder) and not folder.is_dir():
+        raise OptionError(f"{folder} is not a folder")
+    for source in sources:
+        source.lstat()  # A name that is mistyped stops the run.
+        if Path(os.path.realpath(source)).is_relative_to(os.path.realpath(folder)):
+            raise OptionError(f"{source} lies in the output folder; choose a folder of its own")
+    return [(n, listed) for n, source in enumerate(sources) for listed in _files(source, folder)]
+
+
+def _files(source: Path, folder: Path) -> list[DiskEntry]:
+    """A shell's `*` names pipes and dead links too: they count as they would inside a folder."""
+    if source.is_file() or source.is_dir() or source.is_block_device():
+        return list_files(source, skip=folder)
+    return [DiskEntry(source, (source.name,))]

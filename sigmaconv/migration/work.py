@@ -8,21 +8,20 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from sigmaconv.api.collection import Collection
 from sigmaconv.containers import DiskEntry
 from sigmaconv.containers.applesingle import apple_double
+from sigmaconv.exporters import exporter_for
 from sigmaconv.exporters.base import Options
 from sigmaconv.migration.manifest import OutputFile, Settings
-from sigmaconv.migration.plan import ORIGINALS, Job, Step
+from sigmaconv.migration.plan import ORIGINALS, Job
 from sigmaconv.migration.survey import forks_of, unexpected
+from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import SigmaError
-from sigmaconv.model.library import Library
 from sigmaconv.model.problems import Problem, loss
-from sigmaconv.pipeline import find as finding
 from sigmaconv.pipeline.destination import Staging
-from sigmaconv.pipeline.export import Export
-from sigmaconv.pipeline.find import SigmaFile
-from sigmaconv.pipeline.read import load
+from sigmaconv.pipeline.export import export
+from sigmaconv.pipeline.find import SigmaFile, scan, sigma_file
+from sigmaconv.pipeline.read import read
 
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 _MAX_GAMES_HELD = 1000
@@ -44,10 +43,10 @@ def work(
     results: dict[Job, list[StepResult]] = {}
     problem = loss("changed", "it changed during the run; run again")
     try:
-        seen = finding.scan(listed, include_deleted=settings.include_deleted, toward=wanted)
+        seen = scan(listed, include_deleted=settings.include_deleted, toward=wanted)
         for entry, format in seen:
             if format and (job := todo.pop((entry.path, forks_of(entry.file)), None)):
-                results[job] = _do(finding.sigma_file(entry, format, ""), job, settings, waiting)
+                results[job] = _do(sigma_file(entry, format, ""), job, settings, waiting)
     except OSError as error:
         if error.errno in DISK_FULL:
             raise
@@ -65,18 +64,18 @@ def file_sha256(path: Path) -> str:
 
 
 def _do(file: SigmaFile, job: Job, settings: Settings, waiting: Path) -> list[StepResult]:
-    loaded: Collection | Library | None = None
+    contents: Contents | None = None
     results = []
     for step in job.steps:
         target = PurePosixPath(step.target)
-        staging = Staging(waiting / target.parent)
+        staging = Staging(waiting / target.parent, waiting / target)
         try:
             staging.folder.mkdir(parents=True, exist_ok=True)
             if step.kind == ORIGINALS:
                 problems = _keep_original(file, target.name, staging)
             else:
-                loaded = _load(file, settings) if loaded is None else loaded
-                problems = _convert(loaded, step, settings, staging)
+                contents = contents or _read(file, settings)
+                problems = _convert(contents, step.kind, settings, staging)
             outputs = [
                 _finished(waiting, f"{target.parent / name}", job)
                 for name in sorted(staging.files())
@@ -91,23 +90,18 @@ def _do(file: SigmaFile, job: Job, settings: Settings, waiting: Path) -> list[St
     return results
 
 
-def _load(file: SigmaFile, settings: Settings) -> Collection | Library:
-    loaded = load(file, include_deleted=settings.include_deleted)
-    is_small = isinstance(loaded, Collection) and len(loaded) <= _MAX_GAMES_HELD
-    return loaded._decoded() if isinstance(loaded, Collection) and is_small else loaded
+def _read(file: SigmaFile, settings: Settings) -> Contents:
+    contents = read(file, include_deleted=settings.include_deleted)
+    return contents.in_memory() if contents.size <= _MAX_GAMES_HELD else contents
 
 
 def _convert(
-    loaded: Collection | Library, step: Step, settings: Settings, staging: Staging
+    contents: Contents, format: str, settings: Settings, staging: Staging
 ) -> list[Problem]:
-    options = Options(encoding=settings.encoding) if step.kind == "pgn" else Options()
-    export = Export(step.kind, options, file_name=PurePosixPath(step.target).name)
-    if isinstance(loaded, Library):
-        export.libraries = [("", loaded)]
-    else:
-        export.sources = [loaded._source()]
-    export.run(staging)
-    return export.problems
+    options = Options(encoding=settings.encoding) if format == "pgn" else Options()
+    report = export([contents], exporter_for(format)(options, staging.file_name), staging)
+    # A name like that of a next part is another source's here, and the manifest tells of the rest.
+    return [problem for problem in report.problems if problem.code != "stale_parts"]
 
 
 def _keep_original(file: SigmaFile, name: str, staging: Staging) -> list[Problem]:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, Literal
 
 import chess
 
 from sigmaconv.model.dates import pgn_date
 from sigmaconv.model.errors import FormatError, NoSuchIndexError
-from sigmaconv.model.problems import Problem
+from sigmaconv.model.problems import Problem, prefixed
 from sigmaconv.model.text import counted
 
 if TYPE_CHECKING:
@@ -44,7 +44,17 @@ class Header:
 
 @dataclass(frozen=True, slots=True)
 class Move:
-    """A half-move, with the glyph and the text that follow it."""
+    """A half-move, with the glyph and the text that follow it. It is immutable.
+
+    Attributes:
+        uci: The move by its squares, such as `"g1f3"`.
+        san: The move in short notation, such as `"Nf3"`.
+        nag: Its glyph, from 1 to 6 for `!` `?` `!!` `??` `!?` `?!`, or None.
+        comment: The author's text after it.
+
+    >>> sigmaconv.read("samples/tutorial.gc5")[1].moves[0].san
+    'e4'
+    """
 
     uci: str
     san: str
@@ -60,7 +70,28 @@ class _Marked:
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Game(_Marked):
-    """One entry of a collection: a game, a position, or only text."""
+    """One entry of a collection: a game, a position, or only text.
+
+    It is immutable: `dataclasses.replace(game, white="Tal")` gives a changed copy.
+
+    Attributes:
+        number: Its place in its collection, from 1.
+        white, black, event, site, date, round, eco, annotator: Text as it was typed; may be empty.
+        result: `"1-0"`, `"0-1"`, `"1/2-1/2"`, or `"*"` if it is unknown.
+        white_elo, black_elo: The ratings, or None.
+        heading, heading_type, page_break, include_info: How it is laid out in its book.
+        fen: Its set-up position; None for the normal start.
+        comment, nag: The text and the glyph before the first move.
+        moves: Its half-moves, each a `Move`.
+        status: `"ok"`; `"recovered"` if it was found by scanning; `"partial"` if some of it is
+            lost; `"lost"` if only its place is left.
+        deleted: Whether its owner had deleted it.
+        problems: What is odd or lost in it. They do not count in `==`.
+
+    >>> [game] = sigmaconv.read("samples/tutorial.gc5").select(player="morphy")
+    >>> game.result, len(game.moves)
+    ('1-0', 33)
+    """
 
     number: int = 1
     white: str = ""
@@ -81,17 +112,16 @@ class Game(_Marked):
     fen: str | None = None
     comment: str = ""
     nag: int | None = None
-    """A glyph before the first move, which the format allows and PGN does not."""
     moves: tuple[Move, ...] = ()
     status: Status = "ok"
     deleted: bool = False
     problems: tuple[Problem, ...] = field(default=(), compare=False)
 
-    # Set by the layer that can draw a page, so that the model imports no exporter.
-    _draw_page: ClassVar[Callable[[Game], str] | None] = None
-
     def board(self, ply: int | None = None) -> chess.Board:
-        """The position after `ply` half-moves: 0 is the start, None the end."""
+        """Return the `chess.Board` after `ply` half-moves: 0 is the start, None the end.
+
+        Raises `NoSuchIndexError` for a ply that the game does not have.
+        """
         if ply is not None and not 0 <= ply <= len(self.moves):
             raise NoSuchIndexError(f"no ply {ply}: the game has plies 0 to {len(self.moves)}")
         try:
@@ -103,7 +133,7 @@ class Game(_Marked):
         return board
 
     def to_chess(self) -> chess.pgn.Game:
-        """The game as python-chess holds it, with its tags, comments and NAGs."""
+        """Return the game as a `chess.pgn.Game`, with its tags, comments and NAGs."""
         import chess.pgn  # Slow to import, and a conversion does not need it.
 
         game = chess.pgn.Game()
@@ -124,8 +154,10 @@ class Game(_Marked):
         facts += ["deleted"] if self.deleted else []
         return f"<Game {self.number} {label(self)!r}: {', '.join(facts)}>"
 
-    def _repr_html_(self) -> str | None:
-        return Game._draw_page(self) if Game._draw_page else None
+    def _repr_html_(self) -> str:
+        from sigmaconv.exporters.book.notebook import game_page  # Jinja2 is slow to import.
+
+        return game_page(self)
 
 
 def mark_validated(game: Game) -> Game:
@@ -164,13 +196,13 @@ def label(game: Game) -> str:
 
 
 def in_game(game: Game, problem: Problem) -> Problem:
-    """`problem`, made to say which game it concerns."""
+    """`problem`, with a message that starts with the number and the name of `game`."""
     name = f"game {game.number} ({label(game)})" if label(game) else f"game {game.number}"
-    return replace(problem, game=game.number, message=f"{name}: {problem.message}")
+    return prefixed(name, problem, game.number)
 
 
 def renumbered(game: Game, number: int) -> Game:
-    problems = tuple(replace(problem, game=number) for problem in game.problems)
+    problems = tuple(prefixed("", problem, number) for problem in game.problems)
     return replace(game, number=number, problems=problems)
 
 

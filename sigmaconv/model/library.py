@@ -12,6 +12,8 @@ VERDICT_NAGS = {1: 10, 2: 13, 3: 14, 4: 16, 5: 18, 6: 44, 7: 15, 8: 17, 9: 19, 1
 
 @dataclass(frozen=True, slots=True)
 class Branch:
+    """A move of an opening library: `uci`, `san`, and the position that it leads `to`."""
+
     uci: str
     san: str
     to: int
@@ -20,6 +22,15 @@ class Branch:
 
 @dataclass(frozen=True, slots=True)
 class Position:
+    """A position of an opening library.
+
+    Attributes:
+        fen: The position.
+        verdict: Sigma's, from 1 to 10 (see docs/opening-libraries.md); 0 for "do not play".
+        eco, comment: Its note; either may be empty.
+        moves: A `Branch` for each move from here that stays in the library.
+    """
+
     fen: str
     verdict: int = 0
     eco: str = ""
@@ -40,7 +51,17 @@ class Unreached:
 
 @dataclass(frozen=True, repr=False)
 class Library:
-    """The start position is the first."""
+    """An opening library, as `read_library` returns it: positions joined by moves.
+
+    Attributes:
+        positions: Each `Position` that a line from the start leads to. The start is the first.
+        unreached: The entries that no line leads to.
+        description: The author's text about it.
+        format: What it was read from, such as `"lb6"`.
+        problems: What is odd or lost in it.
+
+    For example, `[move.san for move in library.positions[0].moves]` gives its first moves.
+    """
 
     positions: tuple[Position, ...]
     unreached: tuple[Unreached, ...] = ()

@@ -14,15 +14,27 @@ Progress = Callable[[int, int], None]
 """Is told how many things are done, and how many there are."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Problem:
-    """One thing to know about a file: a `loss` cost some of its content, a `warning` did not."""
+    """One thing to know about a file or a game.
+
+    Attributes:
+        severity: `"loss"` if some content is gone, `"warning"` if none is.
+        code: A stable name for its kind, such as `"cut_off"`; docs/problems.md lists them.
+        game: The number of the game that it concerns, or None.
+        offset: Where it lies in the file, in bytes, or None.
+        message: A sentence for people, which is also its `str`. The wording may change.
+    """
 
     severity: Literal["warning", "loss"]
     code: str
     game: int | None
     offset: int | None
     message: str
+
+    # The parts that `message` was made of. They are no fields: those five are what users store.
+    _file = ""
+    _cause = ""
 
     def __str__(self) -> str:
         return self.message
@@ -40,9 +52,28 @@ def losses(problems: Iterable[Problem]) -> list[Problem]:
     return [problem for problem in problems if problem.severity == "loss"]
 
 
+def file_of(problem: Problem) -> str:
+    """The name of the file that its message starts with; empty if it names none."""
+    return problem._file
+
+
+def cause_of(problem: Problem) -> str:
+    """What its message says, without the names of the file and the game."""
+    return problem._cause or problem.message
+
+
 def in_file(name: str, problem: Problem) -> Problem:
-    """`problem`, made to say which file it concerns."""
-    return replace(problem, message=f"{name}: {problem.message}") if name else problem
+    """`problem`, with a message that starts with the name of its file."""
+    named = prefixed(name, problem, problem.game)
+    vars(named)["_file"] = ": ".join(filter(None, [name, problem._file]))
+    return named
+
+
+def prefixed(name: str, problem: Problem, game: int | None) -> Problem:
+    """`problem` as one of `game`, with `name`, if there is one, in front of its message."""
+    named = replace(problem, game=game, message=": ".join(filter(None, [name, problem.message])))
+    vars(named).update(_file=problem._file, _cause=cause_of(problem))
+    return named
 
 
 def warn_or_raise(problems: Iterable[Problem], *, strict: bool) -> None:

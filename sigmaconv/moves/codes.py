@@ -15,7 +15,7 @@ CODE_BITS = {
 }
 PROMOTION_BITS = 2
 PROMOTIONS = (chess.KNIGHT, chess.BISHOP, chess.ROOK, chess.QUEEN)
-FEWEST_BITS, MAX_BITS = 3, 9  # Of a whole move.
+MIN_BITS, MAX_BITS = 3, 9  # Of a whole move.
 
 # As (files, ranks). Both signs of a pawn's step are turned for Black.
 _STEPS = {

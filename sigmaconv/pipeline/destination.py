@@ -1,23 +1,35 @@
 """Where output goes: files that appear whole or not at all, or a stream."""
 
+import io
 import os
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, Protocol
+from typing import BinaryIO, Protocol, cast
 
-from sigmaconv.model.errors import SigmaError
+from sigmaconv.model.errors import OptionError, SigmaError
+from sigmaconv.pipeline.inputs import as_path
+
+Output = str | os.PathLike[str] | BinaryIO
 
 
 class Destination(Protocol):
+    file_name: str | None
+    """That of the output, or of the whole whose parts are written; None for a stream."""
+
     def open(self, name: Callable[[], str]) -> AbstractContextManager[BinaryIO]:
         """The next file. Its `name` is asked for once it is written."""
 
     def add(self, name: str, text: str) -> None:
         """A picture, given as `folder/name`."""
 
+    def outputs(self) -> tuple[Path, ...]:
+        """Where the files that were written will lie."""
+
 
 class Stream:
+    file_name: str | None = None
+
     def __init__(self, stream: BinaryIO) -> None:
         self._stream = stream
 
@@ -29,12 +41,16 @@ class Stream:
     def add(self, name: str, text: str) -> None:
         raise AssertionError("an exporter without a picture folder adds no pictures")
 
+    def outputs(self) -> tuple[Path, ...]:
+        return ()
+
 
 class Staging:
     """Files wait in a hidden folder beside their target, until all of them are whole."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, target: Path) -> None:
+        self.folder, self._target = folder, target
+        self.file_name: str | None = target.name
         self.names: dict[str, None] = {}
         """Of the files and of any folder of pictures, which comes before its page."""
 
@@ -52,6 +68,9 @@ class Staging:
         path.write_bytes(text.encode())
         self.names[path.parent.name] = None
 
+    def outputs(self) -> tuple[Path, ...]:
+        return tuple(self._target.parent / name for name in self.names)
+
     def files(self) -> Iterator[str]:
         """Pictures are not kept in a list, for a book may have very many."""
         for name in self.names:
@@ -62,14 +81,33 @@ class Staging:
                 yield name
 
 
-def is_device(path: Path) -> bool:
+@contextmanager
+def opened(
+    output: Output, why_protected: Callable[[Path], str | None], *, strict: bool
+) -> Iterator[Destination]:
+    """The destination for a path or an open file. If `strict`, a stream too gets all or nothing."""
+    with ExitStack() as stack:
+        if hasattr(output, "write"):
+            stream = cast(BinaryIO, output)
+        elif _is_device(path := as_path(output)):
+            stream = stack.enter_context(path.open("ab"))
+        else:
+            path = Path(os.path.realpath(path)) if path.is_symlink() else path
+            yield stack.enter_context(_staged(path, why_protected))
+            return
+        if isinstance(stream, io.TextIOBase):
+            raise OptionError("give a path, or a file opened with 'wb'; `dumps` returns text")
+        yield Stream(stack.enter_context(_held_back(stream)) if strict else stream)
+
+
+def _is_device(path: Path) -> bool:
     """Such as /dev/null or /dev/stdout, which a rename would destroy, or the file behind it."""
     is_open_stream = path.as_posix().startswith(("/dev/std", "/dev/fd/"))
     return is_open_stream or path.is_char_device() or path.is_fifo()
 
 
 @contextmanager
-def staged(target: Path, why_protected: Callable[[Path], str | None]) -> Iterator[Staging]:
+def _staged(target: Path, why_protected: Callable[[Path], str | None]) -> Iterator[Staging]:
     """On success the files are renamed into the folder of `target`; on failure none is."""
     _check(target, why_protected)
     waiting = target.parent / f".sigmaconv-{os.urandom(6).hex()}"
@@ -78,7 +116,7 @@ def staged(target: Path, why_protected: Callable[[Path], str | None]) -> Iterato
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(target)) from None
     try:
-        staging = Staging(waiting)
+        staging = Staging(waiting, target)
         yield staging
         for name in staging.names:
             if (waiting / name).is_dir() and (target.parent / name).is_file():
@@ -92,7 +130,7 @@ def staged(target: Path, why_protected: Callable[[Path], str | None]) -> Iterato
 
 
 @contextmanager
-def held_back(stream: BinaryIO) -> Iterator[BinaryIO]:
+def _held_back(stream: BinaryIO) -> Iterator[BinaryIO]:
     """What is written reaches `stream` only on success."""
     from shutil import copyfileobj  # Slow to import, and seldom needed.
     from tempfile import TemporaryFile

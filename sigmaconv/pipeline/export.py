@@ -1,181 +1,201 @@
-"""One export, from its sources to its destination, with the record of its problems."""
+"""Writing contents to a destination, and the report of what was written and lost."""
 
 import codecs
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, fields
-from functools import cached_property, partial
+from dataclasses import dataclass, fields
+from functools import partial
 from itertools import chain
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any, BinaryIO
 
-from sigmaconv.exporters import exporter_for
+from sigmaconv.exporters import LIBRARY_FORMATS
 from sigmaconv.exporters.base import Exporter, Options, Part
-from sigmaconv.exporters.pgn.games import PgnExporter
+from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError, OptionError
 from sigmaconv.model.game import HEADER_TEXTS, Header
-from sigmaconv.model.library import Library
-from sigmaconv.model.problems import (
-    Problem,
-    Progress,
-    in_file,
-    loss,
-    losses,
-    warn_or_raise,
-    warning,
-)
-from sigmaconv.model.text import counted
+from sigmaconv.model.problems import Problem, Progress, in_file, losses, warn_or_raise, warning
 from sigmaconv.pipeline.destination import Destination
 from sigmaconv.pipeline.parts import Parts
-from sigmaconv.pipeline.rendering import Rendered, Source, render_all
-
-LIBRARY_FORMATS = ("pgn", "json")
+from sigmaconv.pipeline.rendering import Rendered, render_all
 
 
-@dataclass
-class Export:
-    """After `run`, it holds how much was written, and each problem with its file's name."""
+@dataclass(frozen=True)
+class Report:
+    """What `write` or `convert` wrote.
 
-    format: str
-    options: Options
-    sources: Sequence[Source] = ()
-    libraries: Sequence[tuple[str, Library]] = ()
-    elsewhere: Sequence[Problem] = ()
-    """Problems of the inputs that belong to no source."""
-    file_name: str | None = None
-    strict: bool = False
-    jobs: int = 1
-    progress: Progress | None = None
-    games: int = field(default=0, init=False)
-    positions: int = field(default=0, init=False)
-    problems: list[Problem] = field(default_factory=list, init=False)
-    next_part: str | None = field(default=None, init=False)
-    """If the output was split, what one more part would have been named."""
-    _exporter: Exporter[Any] = field(init=False)
-    _for_output: list[Problem] = field(default_factory=list, init=False)
+    Attributes:
+        games: How many games were written.
+        positions: How many positions of opening libraries were written.
+        outputs: The files, and any folder of pictures; empty for a stream.
+        problems: Every warning and loss. Each message starts with the name of its input file.
+    """
 
-    def run(self, destination: Destination) -> None:
-        folder = f"{PurePath(self.file_name).stem}-diagrams" if self.file_name else None
-        self._exporter = exporter_for(self.format)(self.options, folder)
-        self._check_options()
-        self._note("", *self.elsewhere)
-        for source in self.sources:
-            self._note(source.name, *source.problems)
-        if self.libraries and not self.sources and self.format != "pgn":
-            self._write_library(destination)
-            return
-        for source in self.sources:
-            self._warn_of_dropped_header(source)
-        with closing(render_all(self._exporter, self.sources, self.jobs, self.progress)) as games:
-            self._write_parts(chain(games, self._libraries_as_games()), destination)
-        if not self.games and not self.positions and (lost := losses(self.problems)):
-            raise FormatError(f"{lost[0].message}; no game could be read")
+    games: int
+    positions: int
+    outputs: tuple[Path, ...]
+    problems: tuple[Problem, ...]
 
-    def _note(self, name: str, *problems: Problem) -> None:
+
+def export(
+    inputs: Sequence[Contents],
+    exporter: Exporter[Any],
+    destination: Destination,
+    *,
+    elsewhere: Sequence[Problem] = (),
+    strict: bool = False,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> Report:
+    """Write `inputs` as one output. `elsewhere` has the problems that belong to none of them."""
+    collections = [each for each in inputs if not each.library]
+    log = _Log(strict, names_files=len(collections) > 1)
+    log.problems += _check_options(exporter, destination, jobs)
+    log.add("", *elsewhere)
+    for each in collections:
+        log.add(each.name, *each.problems)
+    if inputs and not collections and not exporter.joins_libraries:
+        _write_library(inputs, exporter, destination, log)
+    else:
+        header = _first_header(collections)
+        for each in collections:
+            log.add(each.name, *_dropped_header(each, header, exporter))
+        with closing(render_all(exporter, collections, jobs, progress)) as games:
+            pieces = chain(games, _render_libraries(inputs, exporter, log))
+            _write_parts(pieces, collections, exporter, destination, log)
+    if not log.games and not log.positions and (lost := losses(log.problems)):
+        raise FormatError(f"{lost[0].message}; no game could be read")
+    return Report(log.games, log.positions, destination.outputs(), tuple(log.problems))
+
+
+class _Log:
+    """The counts and the problems so far. If `strict`, the first loss raises."""
+
+    def __init__(self, strict: bool, names_files: bool) -> None:
+        self._strict, self._names_files = strict, names_files
+        self.games = self.positions = 0
+        self.problems: list[Problem] = []
+        self.for_output: list[Problem] = []
+        """The problems as an output holds them: with their file's name only if it joins several."""
+
+    def add(self, name: str, *problems: Problem) -> None:
         named = [in_file(name, problem) for problem in problems]
-        if self.strict:
+        if self._strict:
             warn_or_raise(named, strict=True)
         self.problems += named
-        self._for_output += named if len(self.sources) > 1 else problems
+        self.for_output += named if self._names_files else problems
 
-    def _count(self, game: Rendered) -> None:
-        _, source_name, counts, problems = game
+    def count(self, game: Rendered) -> None:
+        _, name, counts, problems = game
         self.games += counts
         if problems:
-            self._note(source_name, *problems)
+            self.add(name, *problems)
 
-    def _check_options(self) -> None:
-        if not isinstance(self.jobs, int) or self.jobs < 1:
-            raise OptionError(f"jobs must be 1 or more, not {self.jobs!r}")
-        if self.options.split and not self.file_name:
-            raise OptionError("split writes several files, so it needs a file's name")
-        if self.options.split == "lichess" and self.format != "pgn":
-            raise OptionError("lichess takes only PGN")
-        for option in fields(Options):
-            is_set = getattr(self.options, option.name) != option.default
-            if is_set and option.name not in {"split", *self._exporter.understands}:
-                message = f"--{option.name.replace('_', '-')} has no effect on {self.format}"
-                self.problems.append(warning("unused_option", message))
 
-    @cached_property
-    def _header(self) -> Header:
-        """The first that says anything: a single game has none."""
-        return next((s.header for s in self.sources if s.header != Header()), Header())
+def _check_options(
+    exporter: Exporter[Any], destination: Destination, jobs: int
+) -> Iterator[Problem]:
+    """Raise for options that contradict each other, and warn of each that has no effect."""
+    options = exporter.options
+    if not isinstance(jobs, int) or jobs < 1:
+        raise OptionError(f"jobs must be 1 or more, not {jobs!r}")
+    if options.split and not destination.file_name:
+        raise OptionError("split writes several files, so it needs a file's name")
+    if options.split == "lichess" and exporter.format != "pgn":
+        raise OptionError("lichess takes only PGN")
+    for option in fields(Options):
+        is_set = getattr(options, option.name) != option.default
+        if is_set and option.name not in {"split", *exporter.understands}:
+            flag = option.name.replace("_", "-")
+            yield warning("unused_option", f"--{flag} has no effect on {exporter.format}")
 
-    def _warn_of_dropped_header(self, source: Source) -> None:
-        header, first = source.header, self._header
-        kept, why = self._exporter.header_in_games, f"{self.format} has no place for it"
-        if not kept:
-            kept = tuple(n for n in HEADER_TEXTS if getattr(header, n) == getattr(first, n))
-            why = f"{self.format} holds only the first collection's"
-        elif any(problem.code == "empty" for problem in source.problems):
-            kept, why = (), "there is no game to carry it"
-        if dropped := [n for n in HEADER_TEXTS if getattr(header, n) and n not in kept]:
-            said = [f"title {header.title!r}" if name == "title" else name for name in dropped]
-            message = f"part of its header is left out ({', '.join(said)}): {why}"
-            self._note(source.name, warning("header_dropped", message))
 
-    def _write_parts(self, games: Iterator[Rendered], destination: Destination) -> None:
-        parts = Parts(games, self._exporter, self.file_name, sum(s.size for s in self.sources))
-        first, of_files = (self.sources or [Source()])[0], len(self._for_output)
-        while parts.has_next() or not parts.number:
-            del self._for_output[of_files:]
-            pieces = parts.next_pieces(self._count)
-            part = Part(
-                header=self._header,
-                source_format=first.format,
-                number=parts.number,
-                name_of=parts.name_of,
-                has_next=parts.has_next,
-                problems=self._for_output,
-                report=partial(self._note, first.name if len(self.sources) == 1 else ""),
-                add_picture=lambda name, text: destination.add(
-                    f"{self._exporter.picture_folder}/{name}", text
-                ),
-            )
-            with destination.open(partial(parts.name_of, parts.number)) as stream:
-                self._write(stream, self._exporter.assemble(pieces, part))
-        if self.options.split or parts.number > 1:
-            self.next_part = parts.name_of(parts.number + 1)
+def _first_header(collections: Sequence[Contents]) -> Header:
+    """The first that says anything: a single game has none."""
+    return next((each.header for each in collections if each.header != Header()), Header())
 
-    def _write(self, stream: BinaryIO, chunks: Iterable[str | bytes]) -> None:
-        encoding = self.options.encoding if "encoding" in self._exporter.understands else "utf-8"
-        encode = codecs.getincrementalencoder(encoding)().encode
-        for chunk in chunks:
-            stream.write(encode(chunk) if isinstance(chunk, str) else chunk)
 
-    def _libraries_as_games(self) -> Iterator[Rendered]:
-        for name, library in self.libraries:
-            piece, problems = None, list(library.problems)
-            if isinstance(self._exporter, PgnExporter):
-                from sigmaconv.exporters.pgn.library import (
-                    library_pgn,  # Games alone do not wait for it.
-                )
+def _dropped_header(contents: Contents, first: Header, exporter: Exporter[Any]) -> list[Problem]:
+    header = contents.header
+    kept, why = exporter.header_in_games, f"{exporter.format} has no place for it"
+    if not kept:
+        kept = tuple(n for n in HEADER_TEXTS if getattr(header, n) == getattr(first, n))
+        why = f"{exporter.format} holds only the first collection's"
+    elif any(problem.code == "empty" for problem in contents.problems):
+        kept, why = (), "there is no game to carry it"
+    dropped = [name for name in HEADER_TEXTS if getattr(header, name) and name not in kept]
+    said = ", ".join(f"title {header.title!r}" if name == "title" else name for name in dropped)
+    message = f"part of its header is left out ({said}): {why}"
+    return [warning("header_dropped", message)] if dropped else []
 
-                tags, moves = library_pgn(library, PurePath(name).name, self.options, problems)
-                piece = self._exporter.entry(Header(), tags, moves, problems)
-                self.positions += len(library.positions)
-            else:
-                message = f"an opening library cannot join games in {self.format}, and is left out"
-                problems.append(loss("library_left_out", f"{message}; use PGN, or `migrate`"))
-            yield piece, name, False, problems
 
-    def _write_library(self, destination: Destination) -> None:
-        from sigmaconv.formats.json.library import library_json
+def _render_libraries(
+    inputs: Sequence[Contents], exporter: Exporter[Any], log: _Log
+) -> Iterator[Rendered]:
+    for each in inputs:
+        if each.library:
+            problems = list(each.problems)
+            pieces = exporter.render_library(each.library, PurePath(each.name).name, problems)
+            log.positions += len(each.library.positions) if pieces else 0
+            log.add(each.name, *problems)
+            yield from ((piece, each.name, False, ()) for piece in pieces)
 
-        (name, library), *others = self.libraries
-        if self.format not in LIBRARY_FORMATS:
-            raise FormatError(
-                f"{name or 'this'} is an opening library, with lines and no games, so "
-                f"{self.format} makes no sense for it; choose {' or '.join(LIBRARY_FORMATS)}"
-            )
-        if others:
-            raise FormatError("JSON holds one opening library; use PGN, or `migrate`")
-        self._note(name, *library.problems)
-        if library.unreached:
-            entries = counted(len(library.unreached), "entry", "entries")
-            message = f"{entries} could not be reached from the start position; kept as they are"
-            self.problems.append(in_file(name, warning("unreached", message)))
-        self.positions = len(library.positions)
-        with destination.open(lambda: self.file_name or "") as stream:
-            self._write(stream, library_json(library, self._for_output))
+
+def _write_parts(
+    games: Iterator[Rendered],
+    collections: Sequence[Contents],
+    exporter: Exporter[Any],
+    destination: Destination,
+    log: _Log,
+) -> None:
+    of_files = len(log.for_output)
+    parts = Parts(games, exporter, destination.file_name, sum(each.size for each in collections))
+    first = collections[0] if collections else Contents()
+    while parts.has_next() or not parts.number:
+        del log.for_output[of_files:]
+        pieces = parts.next_pieces(log.count)
+        part = Part(
+            header=_first_header(collections),
+            source_format=first.format,
+            number=parts.number,
+            name_of=parts.name_of,
+            has_next=parts.has_next,
+            problems=log.for_output,
+            report=partial(log.add, first.name if len(collections) == 1 else ""),
+            add_picture=lambda name, text: destination.add(
+                f"{exporter.picture_folder}/{name}", text
+            ),
+        )
+        with destination.open(partial(parts.name_of, parts.number)) as stream:
+            _write(stream, exporter.assemble(pieces, part), exporter)
+    if exporter.options.split or parts.number > 1:
+        stale = destination.outputs()[-1].with_name(parts.name_of(parts.number + 1))
+        if stale.exists():
+            message = f"{stale}, and any part after it, is left from an earlier run"
+            log.problems.append(warning("stale_parts", message))
+
+
+def _write_library(
+    inputs: Sequence[Contents], exporter: Exporter[Any], destination: Destination, log: _Log
+) -> None:
+    only, *others = inputs
+    assert only.library
+    if exporter.format not in LIBRARY_FORMATS:
+        raise FormatError(
+            f"{only.name or 'this'} is an opening library, with lines and no games, so "
+            f"{exporter.format} makes no sense for it; choose {' or '.join(LIBRARY_FORMATS)}"
+        )
+    if others:
+        raise FormatError("JSON holds one opening library; use PGN, or `migrate`")
+    log.add(only.name, *only.problems)
+    log.positions = len(only.library.positions)
+    chunks = exporter.assemble_library(only.library, log.for_output, partial(log.add, only.name))
+    with destination.open(lambda: destination.file_name or "") as stream:
+        _write(stream, chunks, exporter)
+
+
+def _write(stream: BinaryIO, chunks: Iterable[str | bytes], exporter: Exporter[Any]) -> None:
+    encoding = exporter.options.encoding if "encoding" in exporter.understands else "utf-8"
+    encode = codecs.getincrementalencoder(encoding)().encode
+    for chunk in chunks:
+        stream.write(encode(chunk) if isinstance(chunk, str) else chunk)

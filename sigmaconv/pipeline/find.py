@@ -9,14 +9,14 @@ from typing import BinaryIO
 
 from sigmaconv import containers
 from sigmaconv.containers import DiskEntry, Entry
-from sigmaconv.formats import foreign, mangled, salvage
-from sigmaconv.formats import table as detection
+from sigmaconv.formats import foreign, mangled, salvage, table
 from sigmaconv.formats.table import Format
+from sigmaconv.model.contents import Origin
 from sigmaconv.model.errors import FormatError, OptionError
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import Problem, in_file, loss, losses, warning
 from sigmaconv.model.text import counted, encodable
-from sigmaconv.pipeline.inputs import Origin, as_path, origins_of
+from sigmaconv.pipeline.inputs import as_path, origins_of
 
 LARGEST_SCANNED = 64 << 20
 """An unknown file that was not asked for by name is scanned for records up to this size."""
@@ -33,18 +33,26 @@ _CARVED = (
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SigmaFile(MacFile):
-    """A Sigma file as it was found, unwrapped, and ready for `read` or `read_library`."""
+    """A Sigma file as `find` yields it: unwrapped, and ready for `read` or `read_library`.
+
+    Attributes:
+        path: The way to it through folders and containers, with `/` between them.
+        format: Such as `"gc5"`; docs/format.md lists them.
+        name, type, creator, created, modified: What the Mac's Finder knew; None if unknown.
+        data, rsrc: Its two forks.
+        wrappers: The kinds of container around it, outermost first.
+        volume: The name of the disk that it lay on, or None.
+        deleted: Whether it lay in the free space of a disk.
+        problems: Those of its wrappers.
+    """
 
     path: str
-    """Through folders and containers, with `/` between them."""
     format: str
     wrappers: tuple[str, ...] = ()
     volume: str | None = None
     deleted: bool = False
-    """It lay in the free space of a disk."""
     problems: tuple[Problem, ...] = ()
-    """Those of its wrappers."""
-    _reader: Format = field(repr=False, compare=False)
+    _format: Format = field(repr=False, compare=False)
     _origins: tuple[Origin, ...] = field(default=(), repr=False, compare=False)
 
 
@@ -74,15 +82,14 @@ def scan(
     `toward`, only what lies on the way to those paths is unpacked.
     """
     only = None if toward is None else {p[: n + 1] for p in toward for n in range(len(p))}
-    claimed = detection.is_certain
-    for entry in containers.walk(source, claimed=claimed, free_space=include_deleted, only=only):
+    for entry in containers.walk(source, claimed=_is_sigmas, free_space=include_deleted, only=only):
         is_named = named and len(entry.path) == 1
         if entry.role in ("remains", "free"):
             yield from _salvaged(entry)
         elif entry.role != "file":
             yield entry, None
         elif format := _format_of(entry.file, json_too=is_named):
-            if format is detection.GC5 and salvage.has_another_collection(entry.file):
+            if format is table.GC5 and salvage.has_another_collection(entry.file):
                 yield from _salvaged(entry)
             else:
                 yield entry, format
@@ -94,22 +101,26 @@ def scan(
             yield from _salvaged(entry)
 
 
+def _is_sigmas(file: MacFile) -> bool:
+    return table.by_certain_signs(file) is not None
+
+
 def _format_of(file: MacFile, *, json_too: bool) -> Format | None:
-    return mangled.format_of(file) or detection.identify(file, json_too=json_too)
+    return mangled.format_of(file) or table.identify(file, json_too=json_too)
 
 
 def _salvaged(entry: Entry) -> Iterator[Identified]:
     collections, rest = salvage.carve(entry.file)
     if entry.role == "file" and not collections:
-        format = detection.identify_damaged(entry.file)
+        format = table.identify_damaged(entry.file)
         yield entry if format else _looked_past(entry, foreign.hiding_place(entry.file)), format
         return
     yield replace(entry, role="container") if entry.role == "file" else entry, None
-    found: list[tuple[MacFile, Format]] = [(file, detection.GC5) for file in collections]
+    found: list[tuple[MacFile, Format]] = [(file, table.GC5) for file in collections]
     if salvage.has_v5_records(rest, at_least=1):
-        found.append((MacFile("loose games", rest.data), detection.V5_RECORDS))
+        found.append((MacFile("loose games", rest.data), table.V5_RECORDS))
     if salvage.has_v4_records(rest):
-        found.append((MacFile("loose version 4 games", rest.data), detection.V4_RECORDS))
+        found.append((MacFile("loose version 4 games", rest.data), table.V4_RECORDS))
     carved = loss("carved", _CARVED)
     problems = entry.problems if entry.role == "free" else (*entry.problems, carved)
     for file, format in found:
@@ -131,7 +142,7 @@ def sigma_file(
         volume=entry.volume,
         deleted=entry.role == "free",
         problems=entry.problems,
-        _reader=format,
+        _format=format,
         _origins=origins,
     )
 

@@ -1,22 +1,20 @@
 """Where inputs lie on disk, so that each can be known again under any name."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 from sigmaconv import containers
+from sigmaconv.model.contents import Origin
 from sigmaconv.model.errors import OptionError
-
-Origin = Path | os.stat_result
-"""A file or folder; for an open file, whose name may be unknown, its status."""
 
 T = TypeVar("T")
 
 
 def origins_of(source: object) -> tuple[Origin, ...]:
-    """Of an input, or of anything that was read from one."""
+    """Where an input lies on disk, or the input that a game or library was read from."""
     if marked := getattr(source, "_origins", None):
         return tuple(marked)
     if isinstance(source, str | os.PathLike):
@@ -26,7 +24,7 @@ def origins_of(source: object) -> tuple[Origin, ...]:
     return ()
 
 
-def mark(value: T, origins: Iterable[Origin]) -> T:
+def mark_origins(value: T, origins: Iterable[Origin]) -> T:
     """Make a game or a library, though it is immutable, remember where it was read."""
     object.__setattr__(value, "_origins", origins)
     return value
@@ -37,21 +35,6 @@ def track_origins(values: Iterable[T], origins: set[Origin]) -> Iterator[T]:
     for value in values:
         origins.update(origins_of(value))
         yield value
-
-
-def is_one_of(target: Path, origins: Collection[Origin]) -> bool:
-    """Whether `target`, which exists, is one of these files or a fork beside one."""
-    statuses = [origin for origin in origins if isinstance(origin, os.stat_result)]
-    for origin in origins:
-        if isinstance(origin, Path) and origin.is_file():
-            [listed] = containers.list_files(origin)
-            statuses += [each.path.stat() for each in (listed, *listed.sidecars)]
-    return any(os.path.samestat(target.stat(), status) for status in statuses)
-
-
-def is_inside(target: Path, origins: Collection[Origin]) -> bool:
-    folders = (origin for origin in origins if isinstance(origin, Path) and origin.is_dir())
-    return any(target.resolve().is_relative_to(folder.resolve()) for folder in folders)
 
 
 def without_sidecars(sources: Iterable[T]) -> list[T]:
@@ -70,7 +53,7 @@ def _file_on_disk(source: object) -> Path | None:
 
 
 def as_path(name: object) -> Path:
-    """`Path("")` would be the current folder."""
+    """`name` as a path. An empty one is refused, as it would mean the current folder."""
     text = os.fspath(name) if isinstance(name, str | os.PathLike) else None
     if not text or "\0" in text:
         raise OptionError(f"{name!r} is not a path")

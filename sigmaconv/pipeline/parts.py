@@ -8,9 +8,9 @@ from sigmaconv.exporters.base import Exporter
 from sigmaconv.pipeline.rendering import Rendered
 
 
-def part_names(file_name: str, games: int, most_games: int | None) -> list[str]:
+def part_names(file_name: str, games: int, max_games: int | None) -> list[str]:
     """The files that so many games will fill, where no split is asked for."""
-    parts = -(-games // most_games) if most_games else 1
+    parts = -(-games // max_games) if max_games else 1
     if parts <= 1:
         return [file_name]
     return [_numbered(PurePath(file_name), number, parts) for number in range(1, parts + 1)]
@@ -27,7 +27,7 @@ class Parts:
         self._games, self._exporter, self._path = games, exporter, PurePath(file_name or "")
         self._upcoming = next(games, None)
         split = exporter.options.split
-        self._most = split if isinstance(split, int) else exporter.most_games if file_name else None
+        self._most = split if isinstance(split, int) else exporter.max_games if file_name else None
         self._expected = -(-total // self._most) if self._most else 1
         self.number = 0
 

@@ -1,12 +1,12 @@
-"""From sources to rendered games, in order: in this process or in workers."""
+"""From contents to rendered games, in order: in this process or in workers."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from sigmaconv.exporters.base import Exporter
-from sigmaconv.formats.common.records import Batch
+from sigmaconv.model.contents import Batch, Contents
 from sigmaconv.model.game import Header, in_game, renumbered
 from sigmaconv.model.problems import Problem, Progress
 from sigmaconv.pipeline.workers import in_order
@@ -15,25 +15,13 @@ POOL_FROM_GAMES = 10_000
 """Fewer are converted before a worker has started."""
 
 
-class Source(NamedTuple):
-    """One collection, or any run of games."""
-
-    name: str = ""
-    header: Header = Header()
-    format: str = "json"
-    problems: Sequence[Problem] = ()
-    size: int = 0
-    """0 if it is not known."""
-    batches: Iterable[Batch] = ()
-
-
 Rendered = tuple[Any, str, bool, Sequence[Problem]]
 """A game's piece (None if the format leaves it out), its source's name, whether it counts as a
 game written, and its problems. It comes from a worker, and a plain tuple pickles far faster."""
 
 
 def render_all(
-    exporter: Exporter[Any], sources: Sequence[Source], jobs: int, progress: Progress | None
+    exporter: Exporter[Any], sources: Sequence[Contents], jobs: int, progress: Progress | None
 ) -> Generator[Rendered, None, None]:
     total, done = sum(source.size for source in sources), 0
     tasks = _tasks(exporter, sources)
@@ -49,12 +37,12 @@ def render_all(
 
 
 def _tasks(
-    exporter: Exporter[Any], sources: Sequence[Source]
+    exporter: Exporter[Any], sources: Sequence[Contents]
 ) -> Iterator[Callable[[], list[Rendered]]]:
     become_one = len(sources) > 1 and not exporter.header_in_games
     number = 1
     for source in sources:
-        for batch in source.batches:
+        for batch in source.batches():
             first_number = number if become_one else None
             yield partial(_render, exporter, source.name, source.header, batch, first_number)
             number += batch.size

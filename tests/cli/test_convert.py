@@ -213,7 +213,7 @@ def test_ctrl_c_ends_quietly(run, monkeypatch):
     def interrupt(*arguments, **options):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("sigmaconv.api.functions.convert", interrupt)
+    monkeypatch.setattr("sigmaconv.convert", interrupt)
     result = run(TUTORIAL)
     assert (result.exit_code, result.stderr) == (130, "")
 

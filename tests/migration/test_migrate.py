@@ -331,11 +331,11 @@ def test_html_is_left_out_of_the_default_for_a_large_collection(source, tmp_path
 
 
 def test_a_full_disk_stops_the_run_and_leaves_nothing_half_written(source, run, monkeypatch):
-    def full(self, stream, chunks):
+    def full(stream, chunks, exporter):
         stream.write(b"half")
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr("sigmaconv.pipeline.export.Export._write", full)
+    monkeypatch.setattr("sigmaconv.pipeline.export._write", full)
     result = run("migrate", source, "-o", "out", "-j1")
     assert (result.exit_code, result.stderr, tree(Path("out"))) == (
         1,

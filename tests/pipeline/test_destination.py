@@ -13,7 +13,7 @@ from tests.fixtures.v5 import DAMAGED
 
 
 def test_a_disk_is_no_output(tmp_path, monkeypatch):
-    assert not destination.is_device(Path("/dev/no-such-disk"))
+    assert not destination._is_device(Path("/dev/no-such-disk"))
     monkeypatch.setattr(Path, "is_block_device", lambda path: True)
     with pytest.raises(SigmaError, match="is a disk"):
         sigmaconv.write(Game(), tmp_path / "disk", "pgn")

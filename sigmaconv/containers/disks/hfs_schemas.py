@@ -1,19 +1,9 @@
 """The records of an HFS volume, with Apple's names for their fields."""
 
-from construct import (
-    Aligned,
-    Array,
-    Byte,
-    Bytes,
-    GreedyBytes,
-    Int16ub,
-    Int32ub,
-    Padding,
-    Prefixed,
-    Struct,
-    Switch,
+from construct import (  # isort: skip
+    Aligned, Array, Byte, Bytes, GreedyBytes, Int16ub, Int32ub, Padding, Prefixed, Struct, Switch,
     this,
-)
+)  # fmt: skip
 
 from sigmaconv.containers.fields import MAC_DATE, TYPE_CODE
 

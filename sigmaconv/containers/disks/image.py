@@ -5,8 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from sigmaconv.containers.disks import hfs, iso9660, partitions, unlisted
-from sigmaconv.containers.disks.volume import DiskFile, Span, Volume, subtract
-from sigmaconv.containers.leftovers import leftovers
+from sigmaconv.containers.disks.volume import DiskFile, Span, Volume, leftovers, subtract
 from sigmaconv.containers.limits import Budget, gather
 from sigmaconv.containers.members import ANOTHER_COPY, Listing, Member, Unpacked, check_size
 from sigmaconv.model.macfile import MacFile

@@ -4,17 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from construct import (
-    Array,
-    Byte,
-    Bytes,
-    ConstructError,
-    GreedyBytes,
-    Int32ul,
-    Padding,
-    Struct,
-    this,
-)
+from construct import (  # isort: skip
+    Array, Byte, Bytes, ConstructError, GreedyBytes, Int32ul, Padding, Struct, this,
+)  # fmt: skip
 
 from sigmaconv.containers.disks.volume import DiskFile, Fork, Volume
 from sigmaconv.containers.fields import composed, date_of, decode_name, type_code

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from sigmaconv.containers.limits import gather
+from sigmaconv.containers.members import Member, ready
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import Problem
 
@@ -78,3 +80,16 @@ def subtract(spans: Iterable[Span], holes: Iterable[Span]) -> Iterator[Span]:
         if in_spans > 0 and not in_holes and at > previous:
             yield previous, at
         in_spans, in_holes, previous = in_spans + span_step, in_holes + hole_step, at
+
+
+NAMES = {"remains": "(remains)", "free": "(free space)"}
+
+
+def leftovers(role: Literal["remains", "free"], pieces: Sequence[memoryview]) -> Member:
+    name = NAMES[role]
+    return Member((name,), lambda: (MacFile(name, gather(pieces)), ()), sum(map(len, pieces)), role)
+
+
+def all_of(file: MacFile) -> Member:
+    """A whole image as remains, without copying it."""
+    return ready(MacFile(NAMES["remains"], file.data), role="remains")

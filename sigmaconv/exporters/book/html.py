@@ -21,8 +21,9 @@ class Page(NamedTuple):
 
 
 class HtmlExporter(Exporter[Page]):
+    format = "html"
     understands = frozenset({"notation", "piece_letters", "flip"})
-    most_games = 1000  # Two or three megabytes, which a phone still opens.
+    max_games = 1000  # Two or three megabytes, which a phone still opens.
 
     def render(self, game: Game, header: Header, problems: list[Problem]) -> Page:
         body = TEMPLATES.get_template("game.html").render(

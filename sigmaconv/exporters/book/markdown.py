@@ -28,6 +28,7 @@ class Page(NamedTuple):
 
 
 class MarkdownExporter(Exporter[Page]):
+    format = "md"
     understands = frozenset({"diagrams", "notation", "piece_letters", "flip"})
 
     def render(self, game: Game, header: Header, problems: list[Problem]) -> Page:
@@ -68,12 +69,9 @@ class MarkdownExporter(Exporter[Page]):
             case Diagram() if self.picture_folder and self.options.diagrams == "pictures":
                 name = f"{heading.anchor}-ply-{block.ply}.svg"
                 pictures[name] = block.fen
-                image = (
-                    f"![{block.fen}]({quote(self.picture_folder, errors='surrogateescape')}/{name})"
-                )
-                return (
-                    f"{image}{_LINE_BREAK}*{_escaped(block.caption)}*" if block.caption else image
-                )
+                folder = quote(self.picture_folder, errors="surrogateescape")
+                caption = f"{_LINE_BREAK}*{_escaped(block.caption)}*" if block.caption else ""
+                return f"![{block.fen}]({folder}/{name}){caption}"
             case Diagram():
                 board = boards.as_text(block.fen, flip=self.options.flip)
                 return f"```text\n{board}\n\n{block.fen}\n```"

@@ -7,10 +7,8 @@ from typing import ClassVar, NamedTuple
 
 import chess
 
-from sigmaconv.exporters.base import Options
-from sigmaconv.exporters.book.notation import glyph, written
-from sigmaconv.exporters.book.text import one_line, paragraphs
-from sigmaconv.exporters.remarks import remarks
+from sigmaconv.exporters.base import Options, remarks
+from sigmaconv.exporters.book.text import glyph, one_line, paragraphs, written
 from sigmaconv.model.game import Game, is_diagram_marker
 
 

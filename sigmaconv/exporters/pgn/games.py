@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
-from sigmaconv.exporters.base import Exporter, Options, Part
+from sigmaconv.exporters.base import Exporter, Options, Part, remarks
+from sigmaconv.exporters.pgn.library import library_pgn
 from sigmaconv.exporters.pgn.syntax import WIDTH, PgnText, movetext
-from sigmaconv.exporters.remarks import remarks
 from sigmaconv.model.game import GLYPHS, HEADER_TEXTS, Game, Header, first_ply, numbered, pgn_tags
+from sigmaconv.model.library import Library
 from sigmaconv.model.problems import Problem, warning
 
 LICHESS_GAMES, LICHESS_CHARACTERS, LICHESS_PLIES = 64, 100_000, 600
@@ -21,11 +22,13 @@ PgnGame = tuple[Header, str, str]
 
 
 class PgnExporter(Exporter[PgnGame]):
+    format = "pgn"
     understands = frozenset({"encoding", "wrap"})
     header_in_games = HEADER_TEXTS
+    joins_libraries = True
 
-    def __init__(self, options: Options, picture_folder: str | None = None) -> None:
-        super().__init__(options, picture_folder)
+    def __init__(self, options: Options, file_name: str | None = None) -> None:
+        super().__init__(options, file_name)
         self.text = PgnText(options)
         self.for_lichess = options.split == "lichess"
         self._described: Header | None = None
@@ -40,9 +43,13 @@ class PgnExporter(Exporter[PgnGame]):
             message = f"it has {len(game.moves)} plies, and lichess takes {LICHESS_PLIES}"
             problems.append(warning("lichess_limit", message))
         moves = _bare_movetext(game) or movetext(self._tokens(game, problems))
-        return self.entry(header, self.text.tags(tags, problems), moves, problems)
+        return self._checked(header, self.text.tags(tags, problems), moves, problems)
 
-    def entry(self, header: Header, tags: str, moves: str, problems: list[Problem]) -> PgnGame:
+    def render_library(self, library: Library, name: str, problems: list[Problem]) -> list[PgnGame]:
+        tags, moves = library_pgn(library, name, self.text, problems)
+        return [self._checked(Header(), tags, moves, problems)]
+
+    def _checked(self, header: Header, tags: str, moves: str, problems: list[Problem]) -> PgnGame:
         entry = header, tags, moves
         if self.for_lichess and self._characters(entry, opens=True) > LICHESS_CHARACTERS:
             problems.append(warning("lichess_limit", "it is longer than lichess takes at once"))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from sigmaconv.exporters.base import Options
 from sigmaconv.exporters.pgn.syntax import PgnText, movetext
 from sigmaconv.model.game import Game, line_of, numbered, pgn_tags
 from sigmaconv.model.library import VERDICT_NAGS, Branch, Library, Position
@@ -11,10 +10,9 @@ from sigmaconv.model.text import counted
 
 
 def library_pgn(
-    library: Library, name: str, options: Options, problems: list[Problem]
+    library: Library, name: str, text: PgnText, problems: list[Problem]
 ) -> tuple[str, str]:
     """The tags and the moves. `problems` holds the library's own, and gets those of its PGN."""
-    text = PgnText(options)
     tree = _Tree(library, text, problems)
     stranded = sum(bool(e.verdict or e.eco or e.comment) for e in library.unreached)
     stranded += len(library.positions) - len(tree.line_to)

@@ -5,20 +5,13 @@ from __future__ import annotations
 import sys
 from array import array
 from collections.abc import Callable
+from itertools import takewhile
 from typing import Any, TypeVar
 
-from construct import (
-    Construct,
-    ConstructError,
-    FixedSized,
-    GreedyBytes,
-    GreedyString,
-    Int8ub,
-    NullTerminated,
-    Prefixed,
-    StringEncoded,
-    Struct,
-)
+from construct import (  # isort: skip
+    Construct, ConstructError, FixedSized, FocusedSeq, GreedyBytes, GreedyRange, GreedyString, If,
+    Int8ub, NullTerminated, Prefixed, StringEncoded, Struct, Terminated, stream_iseof,
+)  # fmt: skip
 
 ENCODING = "mac_roman"
 RESULT_CODES = {"*": 1, "1/2-1/2": 2, "1-0": 3, "0-1": 4}
@@ -38,6 +31,30 @@ def c_text(size: int) -> Construct[str, str]:
 def pascal_text(size: int) -> Construct[str, str]:
     """A length byte and its text, in a field of `size` bytes."""
     return FixedSized(size, PASCAL_TEXT)
+
+
+def exactly(value: Construct[Any, Any]) -> Construct[Any, Any]:
+    """`value`, which must use up its bytes."""
+    return FocusedSeq("value", "value" / value, Terminated)
+
+
+def run_of(item: Construct[Any, Any]) -> Construct[Any, Any]:
+    """Items up to the last byte. A bare `GreedyRange` would stop at a bad one without a word."""
+    return exactly(GreedyRange(item))
+
+
+def if_bytes_remain(name: str, value: Construct[Any, Any]) -> Construct[Any, Any]:
+    """A last field that may be left out. `Optional` would also leave out one that is damaged."""
+
+    def is_there(this: Any) -> bool:
+        return not stream_iseof(this._io) if this._parsing else bool(this[name])
+
+    return name / If(is_there, value)
+
+
+def offset_of(struct: Struct, name: str) -> int:
+    """Where a field starts."""
+    return sum(field.sizeof() for field in takewhile(lambda f: f.name != name, struct.subcons))
 
 
 def parse(schema: Construct[Any, Any], data: bytes) -> Any:
@@ -66,9 +83,7 @@ class Memo(dict[bytes, T]):
 
 def column(entry: Struct, name: str, table: bytes) -> array[int]:
     """One unsigned field of every `entry` in `table`, without parsing each of a million."""
-    names = [field.name for field in entry.subcons]
-    sizes = [field.sizeof() for field in entry.subcons]
-    width, offset = sizes[names.index(name)], sum(sizes[: names.index(name)])
+    width, offset = getattr(entry, name).sizeof(), offset_of(entry, name)
     whole_entries = len(table) - len(table) % entry.sizeof()
     words = array({2: "H", 4: "I"}[width], table[:whole_entries])
     values = words[offset // width :: entry.sizeof() // width]

@@ -1,47 +1,19 @@
-"""What a reader returns: a file's header and problems, and games that are decoded on demand."""
+"""Games as the records of a file, which are cut out and decoded on demand."""
 
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-from sigmaconv.model.game import Game, Header
+from sigmaconv.model.contents import Batch
+from sigmaconv.model.game import Game
 from sigmaconv.model.macfile import Data
-from sigmaconv.model.problems import Problem
 
 NOWHERE = 0xFFFF_FFFF
 """With a size of 0, the position of a map entry that is destroyed."""
 
 BATCH_GAMES = 8192
 BATCH_BYTES = 1 << 21
-
-
-class Batch(NamedTuple):
-    """Some games, not yet decoded. It carries their bytes, so it can go to another process."""
-
-    size: int
-    decode: Callable[[], Iterable[Game]]
-
-
-class GameSource(Protocol):
-    def __len__(self) -> int: ...
-
-    def batches(self, indices: Sequence[int]) -> Iterator[Batch]: ...
-
-    def number(self, index: int) -> int: ...
-
-    def tags(self, index: int) -> Game:
-        """The game, perhaps without its moves and text, at next to no cost."""
-
-
-@dataclass(frozen=True)
-class Contents:
-    format: str
-    games: GameSource
-    header: Header = field(default_factory=Header)
-    problems: Sequence[Problem] = ()
 
 
 class Extent(NamedTuple):
@@ -67,6 +39,8 @@ _Row = tuple[int, int, int, bytes, bool, bool]
 
 
 class RecordFormat(NamedTuple):
+    """What the shared code needs to know about the records of one version."""
+
     decode: Callable[[Sequence[RawRecord]], Iterable[Game]]
     tags: Callable[[RawRecord], Game]
     scan: Callable[[Data, int, int], Iterable[Extent]]
@@ -125,28 +99,3 @@ class Records:
 
 def _decode_rows(format: RecordFormat, rows: list[_Row]) -> Iterable[Game]:
     return format.decode(list(map(RawRecord._make, rows)))
-
-
-class Decoded:
-    """Games that are in memory already."""
-
-    def __init__(self, games: Iterable[Game]) -> None:
-        self._games = tuple(games)
-
-    def __len__(self) -> int:
-        return len(self._games)
-
-    def number(self, index: int) -> int:
-        return self._games[index].number
-
-    def tags(self, index: int) -> Game:
-        return self._games[index]
-
-    def batches(self, indices: Sequence[int]) -> Iterator[Batch]:
-        return batches_of(self._games[index] for index in indices)
-
-
-def batches_of(games: Iterable[Game]) -> Iterator[Batch]:
-    remaining = iter(games)
-    while batch := tuple(islice(remaining, 256)):
-        yield Batch(len(batch), partial(tuple, batch))

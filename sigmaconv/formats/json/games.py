@@ -1,13 +1,14 @@
 """Our own JSON and JSON Lines, perhaps corrected in an editor, so with every move checked anew."""
 
+import re
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any, get_args
 
 import chess
 
-from sigmaconv.formats.common.records import Contents, Decoded
 from sigmaconv.formats.json.syntax import Node, documents
+from sigmaconv.model.contents import Contents, Decoded
 from sigmaconv.model.game import (
     GLYPHS,
     Game,
@@ -17,11 +18,12 @@ from sigmaconv.model.game import (
     Result,
     Status,
     in_game,
+    label,
     mark_validated,
     uniquely_numbered,
 )
 from sigmaconv.model.macfile import MacFile
-from sigmaconv.model.problems import Problem, loss, losses, warning
+from sigmaconv.model.problems import Problem, in_file, loss, losses, prefixed, warning
 from sigmaconv.model.text import with_newlines
 from sigmaconv.moves.packed import play
 from sigmaconv.moves.positions import impossibility
@@ -75,14 +77,8 @@ def read_json(file: MacFile, include_deleted: bool) -> Contents:
 def read_problems(root: Node) -> list[Problem]:
     """What went wrong in reading the original still holds for its copy."""
     problems = []
+    blank: dict[str, Any] = asdict(warning("", ""))
     for node in root.items("problems"):
-        blank: dict[str, Any] = {
-            "severity": "warning",
-            "code": "",
-            "game": None,
-            "offset": None,
-            "message": "",
-        }
         problem = Problem(**blank | node.fields(_PROBLEM))
         if problem.game is None and not problem.message.startswith(_EARLIER):
             problem = replace(problem, message=_EARLIER + problem.message)
@@ -115,13 +111,25 @@ def read_game(
         fields["fen"] = board.fen(en_passant="fen")
     game = Game(**fields, moves=tuple(_move(each, board) for each in node.items("moves")))
     # A game that was mended in an editor, and set to "ok", is rid of its old losses.
-    problems = [p for p in recorded.get(game.number, []) if game.status != "ok" or not losses([p])]
+    kept = (p for p in recorded.get(game.number, []) if game.status != "ok" or not losses([p]))
+    problems = [_renamed(problem, game) for problem in kept]
     if game.status in ("partial", "lost") and not losses(problems):
         problems.append(in_game(game, loss("marked_damaged", f"is marked as {game.status}")))
     problems = [problem for problem in problems if problem.code != "impossible_position"]
     if game.fen and (problem := impossibility(game.fen)):
         problems.append(in_game(game, problem))
     return mark_validated(replace(game, problems=tuple(problems)))
+
+
+def _renamed(problem: Problem, game: Game) -> Problem:
+    """Take a stored message apart, and give it the game's name, which may have been corrected."""
+    name = rf"(?: \((?:{re.escape(label(game))}|.*?)\))?"
+    found = re.fullmatch(rf"(?:(.*?): )??game (\d{{1,9}}){name}: (.*)", problem.message, re.DOTALL)
+    if not found:
+        return problem
+    file, number, cause = found.groups("")  # In joined JSON, its number in that file.
+    named = in_game(replace(game, number=int(number)), replace(problem, message=cause))
+    return in_file(file, prefixed("", named, game.number))
 
 
 def _move(node: Node, board: chess.Board) -> Move:

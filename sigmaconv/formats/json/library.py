@@ -1,48 +1,26 @@
-"""A library as JSON, which loses nothing, and back."""
+"""Our JSON of an opening library, with every move checked anew."""
 
-import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict
 
 import chess
 
 from sigmaconv.formats.json.games import read_problems
-from sigmaconv.formats.json.syntax import (
-    SCHEMA_VERSION,
-    Node,
-    documents,
-    has_key,
-    is_json,
-    list_member,
-)
+from sigmaconv.formats.json.syntax import Node, documents, has_key, is_json
+from sigmaconv.model.contents import Contents
 from sigmaconv.model.library import Branch, Library, Position, Unreached
 from sigmaconv.model.macfile import MacFile
-from sigmaconv.model.problems import Problem
 from sigmaconv.moves.packed import play
 
 _NOTE = {"verdict": set(range(16)), "eco": str, "comment": str}
 _UNREACHED = {"hash": (int, None), **_NOTE}
 
 
-def library_json(library: Library, problems: Sequence[Problem]) -> Iterator[str]:
-    front = {"schema": SCHEMA_VERSION, "format": library.format, "description": library.description}
-    yield json.dumps(front, ensure_ascii=False).removesuffix("}")
-    lists: dict[str, Sequence[Position | Unreached | Problem]] = {
-        "positions": library.positions,
-        "unreached": library.unreached,
-        "problems": problems,
-    }
-    for key, values in lists.items():
-        yield from list_member(key, (json.dumps(asdict(v), ensure_ascii=False) for v in values))
-    yield "}\n"
-
-
 def is_library_json(file: MacFile) -> bool:
     return is_json(file) and has_key(file.data, "positions")
 
 
-def read_library_json(file: MacFile) -> Library:
+def read_library_json(file: MacFile, include_deleted: bool) -> Contents:
     root, *more = documents(file.data)
     if more:
         root.fail("more follows after its closing brace")
@@ -64,7 +42,8 @@ def read_library_json(file: MacFile) -> Library:
         Unreached(node["turn"].as_kind({"white", "black"}), **node.fields(_UNREACHED, ["turn"]))
         for node in root.items("unreached")
     )
-    return Library(positions, unreached, **front, problems=tuple(read_problems(root)))
+    problems = tuple(read_problems(root))
+    return Contents.of_library(Library(positions, unreached, **front, problems=problems))
 
 
 def _branch(node: Node, board: chess.Board, boards: Sequence[chess.Board]) -> Branch:

@@ -15,6 +15,7 @@ from sigmaconv.formats.common.holes import FILL_BYTES, is_padding, mend_field
 from sigmaconv.formats.openings import schema as library
 from sigmaconv.formats.openings.graph import Graph, Node
 from sigmaconv.formats.openings.zobrist import hash_after, hash_of
+from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.library import VERDICT_NAGS, Library, Unreached
 from sigmaconv.model.macfile import Data, MacFile
@@ -60,7 +61,7 @@ class _Layout(NamedTuple):
         header = self.header_of(file.data)
         return header is not None and all(header.positions)
 
-    def read(self, file: MacFile) -> Library:
+    def read(self, file: MacFile, include_deleted: bool) -> Contents:
         header = parse(self.header, file.data[: self.header.sizeof()])
         if header is None or not (header.file_size or any(header.positions)):
             raise FormatError("an opening library by its type code, but its header is destroyed")
@@ -70,7 +71,8 @@ class _Layout(NamedTuple):
         description, lost = mend_field(header.get("description", ""))
         if lost:
             problems.append(loss("damaged_header", "part of its description is lost", 0))
-        return Library(graph.positions(), unreached, description, self.format, tuple(problems))
+        found = Library(graph.positions(), unreached, description, self.format, tuple(problems))
+        return Contents.of_library(found)
 
 
 LB6 = _Layout("lb6", library.LB6_HEADER, library.LB6_POSITION)

@@ -1,15 +1,6 @@
 """Opening libraries: tables of hashes (`∑LB6`, `∑LB5`), and move trees (`∑LBX`, `∑LIB`)."""
 
-from construct import (
-    Byte,
-    Const,
-    FixedSized,
-    Int16ub,
-    Int32ub,
-    Padding,
-    Struct,
-    this,
-)
+from construct import Byte, Const, FixedSized, Int16ub, Int32ub, Padding, Struct, this
 
 from sigmaconv.formats.common.fields import PASCAL_TEXT, c_text
 

@@ -11,13 +11,14 @@ from sigmaconv.formats.common.fields import parse
 from sigmaconv.formats.common.holes import is_padding, mend
 from sigmaconv.formats.openings import schema as library
 from sigmaconv.formats.openings.graph import Graph, Node
+from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.library import Library, Unreached
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import Problem, loss
 from sigmaconv.model.text import counted
 from sigmaconv.moves.packed import is_legal
-from sigmaconv.moves.squares import unpack_move
+from sigmaconv.moves.positions import unpack_move
 
 DEEPEST = 2000
 _SEVERAL_MOVES = 8
@@ -45,7 +46,7 @@ def is_tree(file: MacFile) -> bool:
     return ends or len(items) == _SEVERAL_MOVES
 
 
-def read_tree(file: MacFile) -> Library:
+def read_tree(file: MacFile, include_deleted: bool) -> Contents:
     graph, board = Graph(), chess.Board()
     line, unreached = [graph.start], []
     last, skipped, gaps = None, 0, 0
@@ -69,7 +70,7 @@ def read_tree(file: MacFile) -> Library:
     if len(graph) == 1:
         raise FormatError("an opening library by its type code, but its first move is destroyed")
     problems = tuple(_problems(file.data, last, skipped, gaps))
-    return Library(graph.positions(), tuple(unreached), format="lbx", problems=problems)
+    return Contents.of_library(Library(graph.positions(), tuple(unreached), "", "lbx", problems))
 
 
 def _items(data: Data) -> Iterator[_Item]:

@@ -8,15 +8,15 @@ from construct import Struct
 from sigmaconv.formats.common.draft import Draft
 from sigmaconv.formats.common.fields import parse
 from sigmaconv.formats.common.holes import FILLER
-from sigmaconv.formats.common.records import Contents, Decoded, RawRecord
+from sigmaconv.formats.common.records import RawRecord
 from sigmaconv.formats.v2 import schema as v2
 from sigmaconv.formats.v4 import schema as v4
+from sigmaconv.model.contents import Contents, Decoded
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.game import Game, Move
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.moves.packed import play
-from sigmaconv.moves.positions import ALL_CASTLING, pieces_of, setup_fen
-from sigmaconv.moves.squares import from_0x88
+from sigmaconv.moves.positions import ALL_CASTLING, from_0x88, pieces_of, setup_fen
 
 _LONGEST_FILE = 1 << 16
 _SEVERAL_PLIES = 4

@@ -6,9 +6,10 @@ from typing import Any
 from sigmaconv.formats.common import game_map
 from sigmaconv.formats.common.fields import column, parse
 from sigmaconv.formats.common.holes import is_padding, mend
-from sigmaconv.formats.common.records import Contents, Extent, Records
+from sigmaconv.formats.common.records import Extent, Records
 from sigmaconv.formats.v4 import schema as v4
 from sigmaconv.formats.v4.record import KNOWN_HEAD, RECORDS, declared_size
+from sigmaconv.model.contents import Contents
 from sigmaconv.model.game import HEADER_TEXTS, Header
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import Problem, loss, warning
@@ -55,25 +56,27 @@ def read_collection(file: MacFile, include_deleted: bool) -> Contents:
         state = "damaged" if file.rsrc else "missing"
         why = f"the resource fork, which holds the title and the map, is {state}"
         return Contents("gcx", records, problems=[game_map.scan_instead(records, why)])
-    about, problems = _about(header)
+    model_header, problems = _header_texts(header)
     if not header.game_count and file.data and len(resource) > _MAP_START:
         if not any(resource[_MAP_START : _MAP_START + v4.MAP_ENTRY.sizeof()]):
             lost = game_map.scan_instead(records, "the map is wiped")
-            return Contents("gcx", records, about, [*problems, lost])
+            return Contents("gcx", records, model_header, [*problems, lost])
         message = "the map has entries, but counts no games; --include-deleted shows the records"
         problems.append(loss("bad_count", message))
     table = resource[_MAP_START : _MAP_START + header.game_count * v4.MAP_ENTRY.sizeof()]
     positions, sizes = column(v4.MAP_ENTRY, "position", table), column(v4.MAP_ENTRY, "size", table)
     if len(positions) < header.game_count:
         why = f"the map claims {counted(header.game_count, 'game')}, but has {len(positions):,}"
-        return Contents("gcx", records, about, [*problems, game_map.scan_instead(records, why)])
+        return Contents(
+            "gcx", records, model_header, [*problems, game_map.scan_instead(records, why)]
+        )
     problems += game_map.load_map(records, positions, sizes, _ANYWHERE, 0)
     if include_deleted:
         game_map.add_deleted(records, 0)
-    return Contents("gcx", records, about, problems)
+    return Contents("gcx", records, model_header, problems)
 
 
-def _about(header: Any) -> tuple[Header, list[Problem]]:
+def _header_texts(header: Any) -> tuple[Header, list[Problem]]:
     (title, author, description), lost = zip(
         *(mend(header[name]) for name in HEADER_TEXTS), strict=True
     )

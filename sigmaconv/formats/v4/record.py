@@ -16,12 +16,10 @@ from sigmaconv.formats.v4 import schema as v4
 from sigmaconv.model.game import Game, Move
 from sigmaconv.model.macfile import Data
 from sigmaconv.moves.packed import play
-from sigmaconv.moves.positions import pieces_of, setup_fen
-from sigmaconv.moves.squares import from_0x88, unpack_move
+from sigmaconv.moves.positions import from_0x88, pieces_of, setup_fen, unpack_move
 
 LONGEST_RECORD = 1 << 24
-_KNOWN = re.compile(rb"SIZE|cinf|INFO|INIT|gmfl|MOVE|ann ")
-KNOWN_HEAD = re.compile(rb"(?:%s)\x00" % _KNOWN.pattern)
+KNOWN_HEAD = re.compile(rb"(?:%s)\x00" % b"|".join(v4.PACKETS))
 _HEAD = v4.PACKET_HEAD.sizeof()
 _RESULTS = {code: result for result, code in RESULT_CODES.items()}
 
@@ -95,7 +93,7 @@ def _packets(raw: RawRecord, draft: Draft) -> dict[bytes, Packet]:
         draft.lose("bad_size", "the record is not as long as it says")
     while at + _HEAD <= len(data):
         head, start = v4.PACKET_HEAD.parse(data[at : at + _HEAD]), at + _HEAD
-        end, known = start + head.size, _KNOWN.fullmatch(head.type)
+        end, known = start + head.size, head.type in v4.PACKETS
         if head.type in packets:
             draft.lose("damaged_packet", "a packet comes twice; the rest is left out", at)
             break  # It may be another record's, perhaps a deleted one's.
@@ -134,9 +132,8 @@ def _read_info(packet: Packet | None, draft: Draft) -> None:
     stream = BytesIO(data)
     values: dict[Any, Any] = {}
     try:
-        for field in v4.INFO.subcons:
-            if field.name != "comment" or stream.tell() < len(data):
-                values[field.name] = field.parse_stream(stream)
+        for field in v4.INFO.subcons:  # One by one, since a damaged packet still has its first few.
+            values[field.name] = field.parse_stream(stream, _io=stream)
     except ConstructError:
         draft.lose("damaged_tags", "some of its tags are destroyed", at)
     if comment := values.pop("comment", ""):

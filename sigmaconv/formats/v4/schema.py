@@ -1,41 +1,31 @@
 """Game records (`∑GMX`) of Sigma Chess 3 and 4, and the map of a version 4 collection (`∑GCX`).
 
-A record is a run of packets: a head, then data padded to an even length.
+A record is a run of packets, and `PACKETS` says what each holds. As with version 5, the reader uses
+the parts of `RECORD`, so that it can step past a damaged one.
 """
 
-from construct import (
-    Aligned,
-    Bytes,
-    Const,
-    FlagsEnum,
-    GreedyBytes,
-    GreedyRange,
-    If,
-    Int16sb,
-    Int16ub,
-    Int32ub,
-    Padding,
-    Struct,
-    this,
-)
+from __future__ import annotations
 
-from sigmaconv.formats.common.fields import PASCAL_TEXT, pascal_text
+from typing import Any
 
-MAGIC = b"SIZE\0\0\0\x06"
+from construct import (  # isort: skip
+    Aligned, Bytes, Const, Construct, FixedSized, FlagsEnum, GreedyBytes, GreedyRange, If, Int16sb,
+    Int16ub, Int32ub, Padding, Struct, Switch, this,
+)  # fmt: skip
 
-RECORD_HEAD = Struct(Const(MAGIC), "size" / Int32ub, "version" / Int16ub)
-PACKET_HEAD = Struct("type" / Bytes(4), "size" / Int32ub)
+from sigmaconv.formats.common.fields import PASCAL_TEXT, if_bytes_remain, pascal_text, run_of
 
 STRING = Aligned(2, PASCAL_TEXT)  # The padding is a leftover byte.
 
-# Packet `cinf`. Of the four kinds of heading, the lowest bit that is set counts.
+SIZE = Struct("size" / Int32ub, "version" / Int16ub)  # The size is the whole record's.
+
+# Of the four kinds of heading, the lowest bit that is set counts.
 LAYOUT = Struct(
     "heading" / STRING,
     "flags"
     / FlagsEnum(Int32ub, chapter=1, section=2, game_no=4, none=8, show_info=0x10, page_break=0x20),
 )
 
-# Packet `INFO`, field by field, since a damaged one still has its first few. The last is optional.
 INFO = Struct(
     "event" / STRING,
     "site" / STRING,
@@ -46,7 +36,7 @@ INFO = Struct(
     "white_elo" / Int16sb,
     "black_elo" / Int16sb,
     "result" / Int16ub,
-    "comment" / PASCAL_TEXT,
+    if_bytes_remain("comment", PASCAL_TEXT),
 )
 
 BLACK = 0x10  # As the side to move, and added to a piece on the board.
@@ -61,23 +51,48 @@ POSITION = Struct(
     "board" / BOARD,
 )
 
-# Packet `INIT`.
 START = Struct("has_setup" / Int16ub, "position" / If(this.has_setup, POSITION))
 
-# Packet `gmfl`: a byte for each ply from ply 1.
+# A byte for each ply from ply 1.
 GLYPHS = Struct("count" / Int16ub, "flags" / GreedyBytes)
 GLYPH_MASK = 0x07
 
-# Packet `MOVE`: each move is from × 256 + to. The reader holds them against the count.
+# Each move is from × 256 + to. The reader holds them against the count.
 MOVES = Struct("ply_on_screen" / Int16ub, "count" / Int16ub, "moves" / GreedyRange(Int16ub))
 
-# Packet `ann `: entries, each this head, perhaps a table of line starts, and the text.
 ANNOTATION_HEAD = Struct(
     "size" / Int16ub,  # Even, and counts the head.
     "ply" / Int16ub,
     "lines" / Int16ub,
     "text_length" / Int16ub,
 )
+
+ANNOTATION = Struct(
+    "head" / ANNOTATION_HEAD,
+    "body" / Bytes(this.head.size - ANNOTATION_HEAD.sizeof()),  # Perhaps line starts, then text.
+)
+
+PACKETS: dict[bytes, Construct[Any, Any]] = {
+    b"SIZE": SIZE,  # Always the first.
+    b"cinf": LAYOUT,  # Optional, as are the glyphs and the annotations.
+    b"INFO": INFO,
+    b"INIT": START,
+    b"gmfl": GLYPHS,
+    b"MOVE": MOVES,
+    b"ann ": run_of(ANNOTATION),
+}
+
+PACKET_HEAD = Struct("type" / Bytes(4), "size" / Int32ub)
+PACKET = Struct(
+    "head" / PACKET_HEAD,
+    "data" / Aligned(2, FixedSized(this.head.size, Switch(this.head.type, PACKETS, GreedyBytes))),
+)
+RECORD = run_of(PACKET)
+
+MAGIC = PACKET_HEAD.build({"type": b"SIZE", "size": SIZE.sizeof()})
+RECORD_HEAD = Const(MAGIC) + SIZE
+
+# A collection's data fork holds records. Its resource fork holds this header, then the map.
 
 MAP_RESOURCE = (b"\xb7CMP", 0)
 MAP_VERSION = 0x0100

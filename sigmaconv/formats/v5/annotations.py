@@ -3,16 +3,20 @@
 import re
 from typing import NamedTuple
 
+from construct import If, Struct, Tell, this
+
 from sigmaconv.formats.common.draft import Draft, Note
 from sigmaconv.formats.common.fields import TEXT, Memo, parse
 from sigmaconv.formats.common.holes import CONTROLS, FILLER, readable_runs
 from sigmaconv.formats.v5 import schema as v5
 from sigmaconv.model.game import GLYPHS
 
-MAX_PLIES = 1023
-_LONGEST_HEAD = 5
+# An annotation up to its text, which may be cut off.
+_LENGTH = "text_length" / If(this.head.has_text, v5.TEXT_LENGTH)
+_START = Struct(v5.ANNOTATION.head, v5.ANNOTATION.glyph, _LENGTH, "size" / Tell)
+_LONGEST_START = v5.ANNOTATION_HEAD.sizeof() + 1 + v5.TEXT_LENGTH.sizeof()  # With a glyph.
 _FIRST_BYTE = re.compile(rb"[\x40-\x43\x80-\x83\xc0-\xc3]")  # A flag set, and nothing reserved.
-_HEADS = Memo(lambda data: parse(v5.ANNOTATION_HEAD, data))
+_STARTS = Memo(lambda data: parse(_START, data))
 
 
 class Annotation(NamedTuple):
@@ -23,48 +27,46 @@ class Annotation(NamedTuple):
 
 
 def annotation_at(data: bytes, at: int) -> Annotation | None:
-    """The entry that starts here, if one can. Its end may lie past the data's."""
-    head = _HEADS[data[at : at + _LONGEST_HEAD]] if _FIRST_BYTE.match(data, at) else None
-    if head is None:
+    """The annotation that starts here, if one can. Its end may lie past the data's."""
+    start = _STARTS[data[at : at + _LONGEST_START]] if _FIRST_BYTE.match(data, at) else None
+    if start is None:
         return None
-    text_start = at + 2 + head.has_glyph + 2 * head.has_text
-    return Annotation(head.ply, head.glyph, text_start, text_start + (head.text_length or 0))
+    text_at = at + start.size
+    return Annotation(start.head.ply, start.glyph, text_at, text_at + (start.text_length or 0))
 
 
 def read_annotations(data: bytes, at: int, plies: int, draft: Draft) -> None:
-    """Read the entries from `at` to the end. After damage, go on at the next sound one."""
+    """Read the annotations from `at` to the end. After damage, go on at the next sound one."""
     last_ply = 0
     while at < len(data):
-        entry = annotation_at(data, at)
-        sound = entry is not None and _leads_on(data, entry)
-        resume = entry.end if entry and sound else _next_sound(data, at + 1, plies)
-        if entry and entry.text_start <= resume:
-            if entry.ply < last_ply:
-                draft.lose(
-                    "bad_ply", f"the comment or glyph at ply {entry.ply} is out of order", at
-                )
-            text = TEXT.parse(data[entry.text_start : min(entry.end, resume)])
-            draft.annotate(entry.ply, entry.glyph, text, at, plies)
-            last_ply = entry.ply if entry.ply <= plies else last_ply
-            at = min(entry.end, resume)
+        note = annotation_at(data, at)
+        sound = note is not None and _leads_on(data, note)
+        resume = note.end if note and sound else _next_sound(data, at + 1, plies)
+        if note and note.text_start <= resume:
+            if note.ply < last_ply:
+                draft.lose("bad_ply", f"the comment or glyph at ply {note.ply} is out of order", at)
+            text = TEXT.parse(data[note.text_start : min(note.end, resume)])
+            draft.annotate(note.ply, note.glyph, text, at, plies)
+            last_ply = note.ply if note.ply <= plies else last_ply
+            at = min(note.end, resume)
         if not sound:
             draft.lose("damaged_comments", "some of its comments and glyphs are destroyed", at)
             draft.notes += [Note(None, text=run) for run in readable_runs(data[at:resume])]
         at = resume
 
 
-def _leads_on(data: bytes, entry: Annotation) -> bool:
-    return entry.end == len(data) or annotation_at(data, entry.end) is not None
+def _leads_on(data: bytes, note: Annotation) -> bool:
+    return note.end == len(data) or annotation_at(data, note.end) is not None
 
 
 def _next_sound(data: bytes, start: int, plies: int) -> int:
-    """The offset of the next bytes that are surely an entry, and not text that looks like one."""
+    """The offset of the next sure annotation, as against text that looks like one."""
     for found in _FIRST_BYTE.finditer(data, start):
-        entry = annotation_at(data, found.start())
-        if entry is None or entry.ply > plies or entry.end > len(data):
+        note = annotation_at(data, found.start())
+        if note is None or note.ply > plies or note.end > len(data):
             continue
-        opening = data[entry.text_start : min(entry.end, entry.text_start + 4)]
-        says_something = (opening or entry.glyph in GLYPHS) and not CONTROLS.search(opening)
-        if says_something and (_leads_on(data, entry) or FILLER.match(data, entry.end)):
+        opening = data[note.text_start : min(note.end, note.text_start + 4)]
+        says_something = (opening or note.glyph in GLYPHS) and not CONTROLS.search(opening)
+        if says_something and (_leads_on(data, note) or FILLER.match(data, note.end)):
             return found.start()
     return len(data)

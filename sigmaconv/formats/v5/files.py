@@ -1,13 +1,20 @@
-"""A version 5 collection (`∑GC5`): its header and its map."""
+"""The files of version 5: a collection (`∑GC5`), and a single game (`∑GM5`).
+
+A collection is a header, a map and records. A single game is one record.
+"""
 
 from typing import Any
 
 from sigmaconv.formats.common import game_map
 from sigmaconv.formats.common.fields import column, parse
-from sigmaconv.formats.common.holes import CONTROLS, mend_field
-from sigmaconv.formats.common.records import Contents, Records
+from sigmaconv.formats.common.holes import CONTROLS, is_padding, mend_field
+from sigmaconv.formats.common.records import Extent, Records
 from sigmaconv.formats.v5 import schema as v5
+from sigmaconv.formats.v5.annotations import annotation_at
+from sigmaconv.formats.v5.info import LONGEST_INFO, sound_until
+from sigmaconv.formats.v5.moves import SIZE_BYTES, block_size, head_at
 from sigmaconv.formats.v5.scan import RECORDS
+from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.game import HEADER_TEXTS, Header
 from sigmaconv.model.macfile import Data, MacFile
@@ -17,37 +24,11 @@ from sigmaconv.model.text import counted
 MAGIC = v5.HEADER.version.build(v5.VERSION)
 MAP_START = v5.HEADER.sizeof()
 _ENTRY = v5.MAP_ENTRY.sizeof()
-
-
-def parse_header(data: Data, at: int = 0) -> Any:
-    return parse(v5.HEADER, data[at : at + MAP_START])
-
-
-def is_collection(file: MacFile) -> bool:
-    """Any two of three signs, so that one damaged field or sector does not hide a collection."""
-    header = parse_header(file.data)
-    if header is None:
-        return False
-    signs = [header.version == v5.VERSION, header.map_start == MAP_START, in_order(header)]
-    return signs.count(True) >= 2
-
-
-def is_damaged_collection(file: MacFile) -> bool:
-    """Only the version is left to go by: it needs one record, or a clean start of a header."""
-    data = file.data
-    if data[: len(MAGIC)] != MAGIC:
-        return False
-    if len(data) < MAP_START:
-        return not CONTROLS.search(data[len(MAGIC) :].partition(b"\0")[0])
-    return any(RECORDS.scan(data, 0, len(data)))
-
-
-def in_order(header: Any) -> bool:
-    offsets = [header.map_end, header.records_start, header.records_end, header.file_size]
-    return MAP_START <= header.map_end < v5.MAX_FILE_BYTES and offsets == sorted(offsets)
+_LONGEST_GAME_FILE = 1 << 17
 
 
 def read_collection(file: MacFile, include_deleted: bool) -> Contents:
+    """Read the header and the map. The records are decoded later, by `record.decode_records`."""
     data = file.data
     header = parse_header(data)
     if header is None:
@@ -56,15 +37,29 @@ def read_collection(file: MacFile, include_deleted: bool) -> Contents:
             f"but is cut off after {counted(len(data), 'byte')}, before any game"
         )
     records = Records(RECORDS, data)
-    about, problems = _about(header)
+    model_header, problems = _header_texts(header)
     if header.map_start == MAP_START or in_order(header):
         problems += _read_map(header, records, include_deleted)
     else:
         problems.append(game_map.scan_instead(records, "the header and the map are destroyed"))
-    return Contents("gc5", records, about, problems)
+    return Contents("gc5", records, model_header, problems)
 
 
-def _about(header: Any) -> tuple[Header, list[Problem]]:
+def read_game(file: MacFile, include_deleted: bool) -> Contents:
+    return Contents("gm5", _one_record(file))
+
+
+def parse_header(data: Data, at: int = 0) -> Any:
+    return parse(v5.HEADER, data[at : at + MAP_START])
+
+
+def in_order(header: Any) -> bool:
+    """Whether its offsets rise, as those of a sound file do."""
+    offsets = [header.map_end, header.records_start, header.records_end, header.file_size]
+    return MAP_START <= header.map_end < v5.MAX_FILE_BYTES and offsets == sorted(offsets)
+
+
+def _header_texts(header: Any) -> tuple[Header, list[Problem]]:
     texts = {name: mend_field(header[name]) for name in HEADER_TEXTS}
     kept = {name: text for name, (text, _) in texts.items()}
     if header.version == v5.VERSION and not any(lost for _, lost in texts.values()):
@@ -123,3 +118,68 @@ def _truncation(claimed: int, records: Records) -> Problem:
     if not records:
         return warning("truncated", message, size)
     return warning("truncated", f"{message}, though no game is touched", size)
+
+
+def is_collection(file: MacFile) -> bool:
+    """Any two of three signs, so that one damaged field or sector does not hide a collection."""
+    header = parse_header(file.data)
+    if header is None:
+        return False
+    signs = [header.version == v5.VERSION, header.map_start == MAP_START, in_order(header)]
+    return signs.count(True) >= 2
+
+
+def is_damaged_collection(file: MacFile) -> bool:
+    """Only the version is left to go by: it needs one record, or a clean start of a header."""
+    data = file.data
+    if data[: len(MAGIC)] != MAGIC:
+        return False
+    if len(data) < MAP_START:
+        return not CONTROLS.search(data[len(MAGIC) :].partition(b"\0")[0])
+    return any(RECORDS.scan(data, 0, len(data)))
+
+
+def is_game(file: MacFile) -> bool:
+    """A single game has no magic number: its blocks must add up to the file, and it must decode."""
+    data = file.data
+    if not 0 < len(data) <= _LONGEST_GAME_FILE or data[0] > LONGEST_INFO >> 8:
+        return False
+    size = _size_of_blocks(data[:])
+    if not size or size > len(data) or not is_padding(data[size:]):
+        return False
+    if size < len(data) and not any(RECORDS.scan(data, 0, size)):
+        return False
+    return all(game.status == "ok" for game in RECORDS.decode([_one_record(file).raw(0)]))
+
+
+def is_damaged_game(file: MacFile) -> bool:
+    """It starts with tags, which are sound as far as they go or the file does."""
+    data = file.data[:LONGEST_INFO]
+    info_size = block_size(data, 0)
+    if len(file.data) > _LONGEST_GAME_FILE or info_size >= LONGEST_INFO:
+        return False
+    sound = sound_until(data, SIZE_BYTES, info_size)
+    return sound > 4 * SIZE_BYTES and (sound == info_size or len(data) < info_size)
+
+
+def _one_record(file: MacFile) -> Records:
+    data = file.data[:_LONGEST_GAME_FILE]
+    size = _size_of_blocks(data)
+    if not size:  # Cut off, or damaged, before it can say how long it is.
+        size = max(len(data), block_size(data, 0) + 2 * SIZE_BYTES)
+    records = Records(RECORDS, data)
+    records.add([Extent(0, size if is_padding(data[size:]) else len(data))])
+    return records
+
+
+def _size_of_blocks(data: bytes) -> int | None:
+    moves_at = block_size(data, 0)
+    head = head_at(data, moves_at)
+    if not head or not head.adds_up:
+        return None
+    end = moves_at + head.size
+    # A whole sector of zeros where the comments would start cannot be told from padding.
+    if is_padding(data[end:]):
+        return end
+    size = block_size(data, end)
+    return end + size if annotation_at(data, end + SIZE_BYTES) else max(len(data), end + size)

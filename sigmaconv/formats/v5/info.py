@@ -7,6 +7,9 @@ from sigmaconv.formats.common.fields import ENCODING, NO_ELO, Memo, parse
 from sigmaconv.formats.common.holes import CONTROLS, FILL_BYTES, FILLER, mend
 from sigmaconv.formats.v5 import schema as v5
 
+LONGEST_INFO = 1024
+"""Sigma's longest info block has some 400 bytes."""
+
 _HEAD = v5.FIELD_HEAD.sizeof()
 
 Field = tuple[int, dict[str, Any], bool]

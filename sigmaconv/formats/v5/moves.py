@@ -1,63 +1,93 @@
 """The move block of a version 5 record: where the game starts, and its packed moves."""
 
-import re
 from typing import Any, NamedTuple
 
 import chess
+from construct import Struct
 
+from sigmaconv.formats.common.draft import Draft
 from sigmaconv.formats.common.fields import Memo, parse
-from sigmaconv.formats.common.holes import fill_runs
 from sigmaconv.formats.v5 import schema as v5
 from sigmaconv.moves import codes
 from sigmaconv.moves.packed import Packed
-from sigmaconv.moves.positions import setup_fen
-from sigmaconv.moves.squares import from_0x88
+from sigmaconv.moves.positions import from_0x88, setup_fen
 
-HEAD_SIZE = v5.MOVES_HEAD.sizeof()
+SIZE_BYTES = v5.BLOCK_SIZE.sizeof()
+_HEAD = Struct("size" / v5.MOVES_SIZE, "head" / v5.MOVES_HEAD)
+HEAD_SIZE = _HEAD.sizeof()
 _SETUP_SIZES = range(7, 68)  # From two bare kings to the most that its counts can say.
-_HOLE = re.compile(fill_runs(4) + rb"|-=\[BAD|\x00+\Z")
+
+MoveBlock = tuple[int, Packed]
+"""Where the block starts in its record, and its moves."""
+
+NO_MOVES: MoveBlock = 0, Packed(b"", 0)
 
 
 class Head(NamedTuple):
     size: int
     plies: int
     has_setup: bool
-    black_first: bool
-    castling: int
     adds_up: bool
     """Whether that many plies can take that many bytes."""
 
 
-def _read_head(data: bytes) -> Head | None:
-    head = parse(v5.MOVES_HEAD, data)
-    if head is None:
-        return None
-    setup = _SETUP_SIZES if head.has_setup else range(1)
-    fewest = HEAD_SIZE + setup[0] + head.plies * codes.FEWEST_BITS // 8
-    most = HEAD_SIZE + setup[-1] + (head.plies * codes.MAX_BITS + 7) // 8
-    adds_up = fewest <= head.size <= most
-    return Head(head.size, head.plies, head.has_setup, head.black_first, head.castling, adds_up)
+def read_block(head: Head, start: int, end: int, draft: Draft) -> MoveBlock:
+    """Give `draft` its start position, and return the moves that lie between two offsets."""
+    packed = packed_moves(head, draft.raw.data[start:end])
+    if packed is None:
+        draft.lose("bad_setup", "its set-up position is destroyed, and so are its moves", start)
+        return NO_MOVES
+    draft.start_from(packed.fen, start)
+    return start, packed
 
 
-HEADS = Memo(_read_head)
-
-
-def read_body(head: Head, body: bytes) -> Packed | None:
-    """The moves with their start position; None if the set-up is destroyed."""
+def packed_moves(head: Head, block: bytes) -> Packed | None:
+    """The moves of a block, with their start position; None if the set-up is destroyed."""
     if not head.has_setup:
-        return Packed(body, head.plies)
-    parsed = parse(v5.SETUP_AND_MOVES, body)
-    fen = _fen(head, parsed.setup) if parsed else None
+        return Packed(block[HEAD_SIZE:], head.plies)
+    parsed = parse(v5.MOVES, block[SIZE_BYTES:])
+    fen = _fen(parsed.head, parsed.setup) if parsed else None
     return Packed(parsed.bits, head.plies, fen) if fen else None
 
 
-def before_any_hole(packed: Packed) -> Packed:
-    """Filler can spell legal moves, so in a stream that went wrong it must not be replayed."""
-    hole = _HOLE.search(packed.bits)
-    return packed._replace(bits=packed.bits[: hole.start()]) if hole else packed
+def block_size(data: bytes, at: int) -> int:
+    """The size that a block of any kind starts with; 0 past the end of the data."""
+    return _SIZES[data[at : at + SIZE_BYTES]]
 
 
-def _fen(head: Head, setup: Any) -> str | None:
+def head_at(data: bytes, at: int) -> Head | None:
+    return _HEADS[data[at : at + HEAD_SIZE]]
+
+
+def head_that_fits(record: bytes, at: int, present: int) -> Head | None:
+    """The head at `at`, if the sizes of its block and the next reach exactly to the record's end.
+
+    Only the first `present` bytes of the record are real; any others stand for a part cut off.
+    """
+    head = head_at(record, at)
+    if head and head.adds_up and SIZE_BYTES <= at <= present - HEAD_SIZE:
+        rest = len(record) - at - head.size
+        if rest == 0 or (rest > SIZE_BYTES and block_size(record, at + head.size) == rest):
+            return head
+    return None
+
+
+def _read_head(data: bytes) -> Head | None:
+    parsed = parse(_HEAD, data)
+    if parsed is None:
+        return None
+    plies, has_setup = parsed.head.plies, parsed.head.has_setup
+    setup = _SETUP_SIZES if has_setup else range(1)
+    fewest = HEAD_SIZE + setup[0] + plies * codes.MIN_BITS // 8
+    most = HEAD_SIZE + setup[-1] + (plies * codes.MAX_BITS + 7) // 8
+    return Head(parsed.size, plies, has_setup, adds_up=fewest <= parsed.size <= most)
+
+
+_SIZES = Memo[int](lambda data: parse(v5.BLOCK_SIZE, data) or 0)
+_HEADS = Memo(_read_head)
+
+
+def _fen(head: Any, setup: Any) -> str | None:
     pieces: dict[int, chess.Piece] = {}
     for color, army in zip((chess.WHITE, chess.BLACK), setup.armies, strict=True):
         pawns = [(from_0x88(byte), chess.PAWN) for byte in army.pawns]

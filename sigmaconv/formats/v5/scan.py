@@ -6,19 +6,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from sigmaconv.formats.common.records import BATCH_GAMES, Extent, RecordFormat
-from sigmaconv.formats.v5 import moves as move_block
 from sigmaconv.formats.v5 import schema as v5
 from sigmaconv.formats.v5.annotations import annotation_at
-from sigmaconv.formats.v5.info import are_sound
-from sigmaconv.formats.v5.record import (
-    LONGEST_INFO,
-    SIZE_BYTES,
-    block_size,
-    decode_records,
-    decode_tags,
-    moves_head,
-    sizes_add_up,
-)
+from sigmaconv.formats.v5.info import LONGEST_INFO, are_sound
+from sigmaconv.formats.v5.moves import SIZE_BYTES, block_size, head_at, packed_moves
+from sigmaconv.formats.v5.record import decode_records, decode_tags, sizes_add_up
 from sigmaconv.model.macfile import Data
 from sigmaconv.moves.packed import Packed
 from sigmaconv.moves.replay import replay_all
@@ -27,7 +19,7 @@ SEVERAL_PLIES = 6
 """What a record without tags needs: the shortest record is common in fonts."""
 
 # A short info block's size, then a field's head. The rarer bytes come first, for speed.
-_TAGS = re.escape(b"".join(v5.FIELD_HEAD.build({"tag": t, "size": 0})[:1] for t in v5.FIELDS))
+_TAGS = re.escape(bytes(tag << 8 - v5.TAG_BITS for tag in v5.FIELDS))
 _WITH_TAGS = re.compile(b"[" + _TAGS + rb"](?<=[\x00\x01]..)(?=[\x03-\x7f])", re.DOTALL)
 _WITHOUT_TAGS = re.compile(rb"\x00\x02(?=[\x00-\x03])")
 
@@ -67,15 +59,13 @@ def _info_and_moves(data: Data, position: int, end: int) -> tuple[Extent, Packed
     moves_at = block_size(window, 0)
     if not are_sound(window, SIZE_BYTES, moves_at):
         return None
-    head = moves_head(window, moves_at)
+    head = head_at(window, moves_at)
     if not head or not head.adds_up or position + moves_at + head.size > end:
         return None
     if moves_at == SIZE_BYTES and head.plies < SEVERAL_PLIES:
         return None
     extent = Extent(position, moves_at + head.size)
-    packed = move_block.read_body(
-        head, data[position + moves_at + move_block.HEAD_SIZE : sum(extent)]
-    )
+    packed = packed_moves(head, data[position + moves_at : sum(extent)])
     return (extent, packed) if packed else None
 
 

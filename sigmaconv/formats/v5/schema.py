@@ -1,36 +1,134 @@
-"""Collections (`∑GC5`) and game records (`∑GM5`) of Sigma Chess 5 and 6.
+"""The bytes of Sigma Chess 5 and 6: `RECORD`, which is one game, and `COLLECTION`.
 
-A record is an info block, a move block and, if bytes remain, an annotation block. Each part is
-declared with its head apart, so that a reader can step past one that is damaged.
+These parse and build; docs/format.md has the same tables in prose. All numbers are big-endian.
+
+The writer builds whole records. The reader uses their parts, which is ten times as fast, and lets
+it step past a damaged one; so each part is declared with its head apart.
 """
 
 from __future__ import annotations
 
 from typing import Any
 
-from construct import (
-    Array,
-    BitsInteger,
-    BitStruct,
-    Byte,
-    Construct,
-    Flag,
-    FocusedSeq,
-    GreedyBytes,
-    If,
-    Int16sb,
-    Int16ub,
-    Int32ub,
-    Mapping,
-    Nibble,
-    Padding,
-    Prefixed,
-    Struct,
-    Terminated,
-    this,
+from construct import (  # isort: skip
+    Array, BitsInteger, BitStruct, Byte, Construct, ExprAdapter, FixedSized, Flag, GreedyBytes, If,
+    Int16sb, Int16ub, Int32ub, Mapping, Nibble, Padding, Pointer, Prefixed, Rebuild, Struct, Switch,
+    Terminated, len_, obj_, this,
+)  # fmt: skip
+
+from sigmaconv.formats.common.fields import (
+    RESULT_CODES,
+    TEXT,
+    c_text,
+    exactly,
+    if_bytes_remain,
+    run_of,
 )
 
-from sigmaconv.formats.common.fields import RESULT_CODES, TEXT, c_text
+# The info block: fields, each a tag, a size and a value.
+
+LAYOUT_FLAGS = BitStruct(
+    Padding(4),
+    "hide_info" / Flag,
+    "page_break" / Flag,
+    "heading_type" / Mapping(BitsInteger(2), {"none": 0, "game_no": 1, "chapter": 2, "section": 3}),
+)
+
+FIELDS: dict[int, tuple[str, Construct[Any, Any]]] = {
+    1: ("white", TEXT),
+    2: ("black", TEXT),
+    3: ("event", TEXT),
+    4: ("site", TEXT),
+    5: ("date", TEXT),
+    6: ("round", TEXT),
+    7: ("result", exactly(Mapping(Byte, RESULT_CODES))),
+    8: ("white_elo", exactly(Int16sb)),
+    9: ("black_elo", exactly(Int16sb)),
+    10: ("eco", TEXT),
+    12: ("annotator", TEXT),
+    40: ("layout", Struct("flags" / LAYOUT_FLAGS, "heading" / TEXT)),
+}
+
+
+def _field_size(head: Any) -> int:
+    return FIELD_HEAD.sizeof() + len(_VALUE.build(head._.value, head=head))
+
+
+TAG_BITS = 6
+_VALUE = Switch(this.head.tag, {tag: value for tag, (_, value) in FIELDS.items()}, GreedyBytes)
+FIELD_HEAD = BitStruct(
+    "tag" / BitsInteger(TAG_BITS), "size" / Rebuild(BitsInteger(10), _field_size)
+)
+FIELD = Struct(
+    "head" / FIELD_HEAD,
+    "value" / FixedSized(this.head.size - FIELD_HEAD.sizeof(), _VALUE),
+)
+
+# The move block: a head, perhaps a set-up position, then the moves as `moves.codes` packs them.
+
+MOVES_HEAD = BitStruct(
+    "has_setup" / Flag,
+    "black_first" / Flag,
+    "castling" / Nibble,  # 1 K, 2 Q, 4 k, 8 q; may be set with king or rook away from home.
+    "plies" / BitsInteger(10),
+)
+
+PIECE = BitStruct(
+    "kind" / BitsInteger(2),  # N, B, R, Q
+    "square" / BitsInteger(6),  # rank × 8 + file
+)
+
+COUNTS = BitStruct(
+    "pawns" / Rebuild(Nibble, len_(this._.pawns)), "pieces" / Rebuild(Nibble, len_(this._.pieces))
+)
+
+ARMY = Struct(
+    "count" / COUNTS,
+    "pawns" / Array(this.count.pawns, Byte),  # rank × 16 + file, as are the kings
+    "pieces" / Array(this.count.pieces, PIECE),
+)
+
+NO_EN_PASSANT = 0x08
+NO_KING = 0x88  # Any square off the board.
+
+SETUP = Struct(
+    "clocks" / BitStruct("halfmove_clock" / BitsInteger(7), "move_number" / BitsInteger(9)),
+    "en_passant_file" / Byte,
+    "kings" / Byte[2],  # White's first, as with the armies.
+    "armies" / ARMY[2],
+)
+
+MOVES = Struct("head" / MOVES_HEAD, "setup" / If(this.head.has_setup, SETUP), "bits" / GreedyBytes)
+
+# The annotation block: for some plies, a glyph, a text or both.
+
+ANNOTATION_HEAD = BitStruct(
+    "has_glyph" / Flag,
+    "has_text" / Flag,
+    "reserved" / Nibble,  # Meant for variations, and never written.
+    "ply" / BitsInteger(10),  # 0 is before the first move.
+)
+TEXT_LENGTH = Int16ub
+
+ANNOTATION = Struct(
+    "head" / ANNOTATION_HEAD,
+    "glyph" / If(this.head.has_glyph, Byte),
+    "text" / If(this.head.has_text, Prefixed(TEXT_LENGTH, TEXT)),
+)
+
+# A record, which is also a whole `∑GM5` file. The size of each block counts its own two bytes.
+
+BLOCK_SIZE = Int16ub
+MOVES_SIZE: Construct[int, int] = ExprAdapter(BLOCK_SIZE, obj_ & 0x7FF, obj_)  # The low 11 bits.
+
+RECORD = Struct(
+    "info" / Prefixed(BLOCK_SIZE, run_of(FIELD), includelength=True),
+    "moves" / Prefixed(MOVES_SIZE, MOVES, includelength=True),
+    if_bytes_remain("annotations", Prefixed(BLOCK_SIZE, run_of(ANNOTATION), includelength=True)),
+    Terminated,
+)
+
+# A collection (`∑GC5`). The map is in the book's order; the records lie in any, among dead ones.
 
 VERSION = 0x0500
 
@@ -53,87 +151,15 @@ HEADER = Struct(
 
 MAP_ENTRY = Struct("position" / Int32ub, "size" / Int16ub, Padding(2))
 
-BLOCK_SIZE = Int16ub  # Counts its own two bytes.
-BLOCK = Prefixed(BLOCK_SIZE, GreedyBytes, includelength=True)
-
-# The info block: fields, each a head and a value.
-
-FIELD_HEAD = BitStruct("tag" / BitsInteger(6), "size" / BitsInteger(10))  # Counts the head.
-
-HEADING_TYPE_CODES = {"none": 0, "game_no": 1, "chapter": 2, "section": 3}
-
-LAYOUT_FLAGS = BitStruct(
-    Padding(4),
-    "hide_info" / Flag,
-    "page_break" / Flag,
-    "heading_type" / Mapping(BitsInteger(2), HEADING_TYPE_CODES),
+_MAPPED_RECORD = Pointer(
+    lambda this: this.map[this._index].position,
+    FixedSized(lambda this: this.map[this._index].size, RECORD),
 )
 
-LAYOUT = Struct("flags" / LAYOUT_FLAGS, "heading" / TEXT)
-
-
-def _alone(value: Construct[Any, Any]) -> Construct[Any, Any]:
-    return FocusedSeq("value", "value" / value, Terminated)
-
-
-FIELDS: dict[int, tuple[str, Construct[Any, Any]]] = {
-    1: ("white", TEXT),
-    2: ("black", TEXT),
-    3: ("event", TEXT),
-    4: ("site", TEXT),
-    5: ("date", TEXT),
-    6: ("round", TEXT),
-    7: ("result", _alone(Mapping(Byte, RESULT_CODES))),
-    8: ("white_elo", _alone(Int16sb)),
-    9: ("black_elo", _alone(Int16sb)),
-    10: ("eco", TEXT),
-    12: ("annotator", TEXT),
-    40: ("layout", LAYOUT),
-}
-
-# The move block: a head, perhaps a set-up position, then the packed moves.
-
-MOVES_HEAD = BitStruct(
-    Padding(5),
-    "size" / BitsInteger(11),  # Of the whole block.
-    "has_setup" / Flag,
-    "black_first" / Flag,
-    "castling" / Nibble,  # 1 K, 2 Q, 4 k, 8 q; may be set with king or rook away from home.
-    "plies" / BitsInteger(10),
-)
-
-NO_EN_PASSANT = 0x08
-NO_KING = 0x88  # Any square off the board.
-
-PIECE = BitStruct(
-    "kind" / BitsInteger(2),  # N, B, R, Q
-    "square" / BitsInteger(6),  # rank × 8 + file
-)
-
-ARMY = Struct(
-    "count" / BitStruct("pawns" / Nibble, "pieces" / Nibble),
-    "pawns" / Array(this.count.pawns, Byte),  # rank × 16 + file, as are the kings
-    "pieces" / Array(this.count.pieces, PIECE),
-)
-
-SETUP = Struct(
-    "clocks" / BitStruct("halfmove_clock" / BitsInteger(7), "move_number" / BitsInteger(9)),
-    "en_passant_file" / Byte,
-    "kings" / Byte[2],  # White's first, as with the armies.
-    "armies" / ARMY[2],
-)
-
-SETUP_AND_MOVES = Struct("setup" / SETUP, "bits" / GreedyBytes)
-
-# The annotation block: entries, each a head and `text_length` bytes of text.
-
-ANNOTATION_HEAD = BitStruct(
-    "has_glyph" / Flag,
-    "has_text" / Flag,
-    "reserved" / Nibble,  # Meant for variations, and never written.
-    "ply" / BitsInteger(10),
-    "glyph" / If(this.has_glyph, BitsInteger(8)),
-    "text_length" / If(this.has_text, BitsInteger(16)),
+COLLECTION = Struct(
+    "header" / HEADER,
+    "map" / Array(this.header.game_count, MAP_ENTRY),
+    "records" / Array(this.header.game_count, _MAPPED_RECORD),
 )
 
 # What Sigma itself can hold.

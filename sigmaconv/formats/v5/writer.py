@@ -7,18 +7,14 @@ from typing import Any
 import chess
 from construct import ConstructError
 
-from sigmaconv.formats.common.fields import ENCODING, NO_ELO, RESULT_CODES, TEXT
+from sigmaconv.formats.common.fields import ENCODING, NO_ELO, RESULT_CODES
 from sigmaconv.formats.v5 import schema as v5
-from sigmaconv.formats.v5.schema import MAX_GAMES
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.game import HEADER_TEXTS, Game, Header, Result
 from sigmaconv.model.problems import Problem, loss
 from sigmaconv.model.text import fitted, with_newlines
 from sigmaconv.moves import codes, packed
-from sigmaconv.moves.positions import castling_flags
-from sigmaconv.moves.squares import to_0x88
-
-__all__ = ["MAX_GAMES", "header_and_map", "is_our_header", "record"]
+from sigmaconv.moves.positions import castling_flags, to_0x88
 
 _SPARE_ENTRIES = 10  # As in a new collection of Sigma's own.
 _MAX_PIECES = 16
@@ -70,11 +66,12 @@ def _offsets(games: int, game_bytes: int) -> dict[str, int]:
 
 def record(game: Game, problems: list[Problem]) -> bytes:
     """One game, which is also a whole `∑GM5` file."""
-    info = v5.BLOCK.build(b"".join(_fields(game, problems)))
-    moves, plies = _move_block(game, problems)
-    room = v5.MAX_RECORD_BYTES - len(info) - len(moves) - v5.BLOCK_SIZE.sizeof()
-    annotations = b"".join(_annotations(game, plies, room, problems))
-    return info + moves + (v5.BLOCK.build(annotations) if annotations else b"")
+    blocks: dict[str, Any] = {"info": list(_fields(game, problems)), "annotations": None}
+    blocks["moves"] = _moves(game, problems)
+    bare = v5.RECORD.build(blocks)
+    room = v5.MAX_RECORD_BYTES - len(bare) - v5.BLOCK_SIZE.sizeof()
+    annotations = list(_annotations(game, room, problems))
+    return v5.RECORD.build(blocks | {"annotations": annotations}) if annotations else bare
 
 
 def _text(text: str, field: str, problems: list[Problem], where: str = "") -> str:
@@ -89,31 +86,20 @@ def _text(text: str, field: str, problems: list[Problem], where: str = "") -> st
     return text.replace("\0", "?")[:most]
 
 
-def _fields(game: Game, problems: list[Problem]) -> Iterator[bytes]:
-    for tag, (name, schema) in v5.FIELDS.items():
+def _fields(game: Game, problems: list[Problem]) -> Iterator[dict[str, Any]]:
+    for tag, (name, _) in v5.FIELDS.items():
         if (value := _field_value(game, name, problems)) is not None:
-            data = schema.build(value)
-            yield (
-                v5.FIELD_HEAD.build({"tag": tag, "size": v5.FIELD_HEAD.sizeof() + len(data)}) + data
-            )
+            yield {"head": {"tag": tag}, "value": value}
 
 
 def _field_value(game: Game, name: str, problems: list[Problem]) -> Any:
     """None for a value that is left out."""
     if name == "layout":
-        if (
-            not game.heading
-            and game.heading_type == "none"
-            and game.include_info
-            and not game.page_break
-        ):
+        flags = {"hide_info": not game.include_info, "page_break": game.page_break}
+        if not (game.heading or game.heading_type != "none" or any(flags.values())):
             return None
-        flags = {
-            "hide_info": not game.include_info,
-            "page_break": game.page_break,
-            "heading_type": game.heading_type,
-        }
-        return {"flags": flags, "heading": _text(game.heading, "heading", problems)}
+        heading = _text(game.heading, "heading", problems)
+        return {"flags": flags | {"heading_type": game.heading_type}, "heading": heading}
     value = getattr(game, name)
     if name == "result":
         return None if value == "*" else value
@@ -125,21 +111,17 @@ def _field_value(game: Game, name: str, problems: list[Problem]) -> Any:
     return value
 
 
-def _move_block(game: Game, problems: list[Problem]) -> tuple[bytes, int]:
-    """The block, and how many plies it holds."""
+def _moves(game: Game, problems: list[Problem]) -> dict[str, Any]:
     board = game.board(0)
     head: dict[str, int] = {"has_setup": bool(game.fen), "black_first": not board.turn}
     head["castling"] = castling_flags(board) if game.fen else 0
-    setup = v5.SETUP.build(_setup(game, board, problems)) if game.fen else b""
-    plies = min(len(game.moves), v5.MAX_PLIES)
+    setup = _setup(game, board, problems) if game.fen else None
+    head["plies"] = plies = min(len(game.moves), v5.MAX_PLIES)
     if plies < len(game.moves):
         message = f"cut from {len(game.moves):,} to Sigma's {plies} plies, with the later comments"
         problems.append(loss("too_long", message))
-    body = setup + packed.encode(
-        board, (chess.Move.from_uci(move.uci) for move in game.moves[:plies])
-    )
-    size = v5.MOVES_HEAD.sizeof() + len(body)
-    return v5.MOVES_HEAD.build(head | {"size": size, "plies": plies}) + body, plies
+    bits = packed.encode(board, (chess.Move.from_uci(move.uci) for move in game.moves[:plies]))
+    return {"head": head, "setup": setup, "bits": bits}
 
 
 def _setup(game: Game, board: chess.Board, problems: list[Problem]) -> dict[str, Any]:
@@ -158,8 +140,7 @@ def _setup(game: Game, board: chess.Board, problems: list[Problem]) -> dict[str,
                 f"game {game.number}: Sigma Chess cannot hold so many pieces or kings"
             )
         kings.append(king[0] if king else v5.NO_KING)
-        count = {"pawns": len(pawns), "pieces": len(pieces)}
-        armies.append({"count": count, "pawns": pawns, "pieces": pieces})
+        armies.append({"pawns": pawns, "pieces": pieces})
     clock, number = min(board.halfmove_clock, 127), min(board.fullmove_number, 511)
     if (clock, number) != (board.halfmove_clock, board.fullmove_number):
         problems.append(loss("too_long", "its halfmove clock or move number was lowered to fit"))
@@ -175,20 +156,20 @@ def _setup(game: Game, board: chess.Board, problems: list[Problem]) -> dict[str,
     }
 
 
-def _annotations(game: Game, plies: int, room: int, problems: list[Problem]) -> Iterator[bytes]:
-    notes = [(game.nag, game.comment), *((move.nag, move.comment) for move in game.moves[:plies])]
+def _annotations(game: Game, room: int, problems: list[Problem]) -> Iterator[dict[str, Any]]:
+    notes = [(game.nag, game.comment), *((m.nag, m.comment) for m in game.moves[: v5.MAX_PLIES])]
     written = [(ply, nag, text) for ply, (nag, text) in enumerate(notes) if nag or text]
     room -= sum(2 + bool(nag) + 2 * bool(text) for _, nag, text in written)
     cut_at = []
     for ply, nag, comment in written:
-        text = TEXT.build(_text(comment, "comment", problems, f" at ply {ply}"))
+        text = _text(comment, "comment", problems, f" at ply {ply}")
         if len(text) > room:
             text = text[:room]
             cut_at.append(ply)
         room -= len(text)
         if nag or text:
             head = {"has_glyph": bool(nag), "has_text": bool(text), "reserved": 0, "ply": ply}
-            yield v5.ANNOTATION_HEAD.build(head | {"glyph": nag, "text_length": len(text)}) + text
+            yield {"head": head, "glyph": nag, "text": text}
     if cut_at:
         message = f"its comments were cut from ply {cut_at[0]} on, to fit Sigma's longest record"
         problems.append(loss("too_long", message))

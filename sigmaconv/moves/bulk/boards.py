@@ -63,11 +63,8 @@ class Boards:
 
     def mated(self, rows: Numbers, color: bool) -> list[int]:
         """Those of `rows`, in which `color` is in check and to move, that are mate."""
-        king, own, foe = (
-            self.kings[color][rows],
-            self.sides[color][rows],
-            self.sides[not color][rows],
-        )
+        king = self.kings[color][rows]
+        own, foe = self.sides[color][rows], self.sides[not color][rows]
         without_king = (own | foe) & ~SQUARE[king]
         can_flee = np.zeros(len(rows), np.bool_)
         for some, square in each_square(REACH[chess.KING][king] & ~own):

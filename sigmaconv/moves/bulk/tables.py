@@ -28,18 +28,8 @@ _DIAGONALS = [attacks[0] for attacks in chess.BB_DIAG_ATTACKS]
 _LINES = [chess.BB_RANK_ATTACKS[at][0] | chess.BB_FILE_ATTACKS[at][0] for at in chess.SQUARES]
 _QUEENS = [diagonals | lines for diagonals, lines in zip(_DIAGONALS, _LINES, strict=True)]
 
-REACH = np.array(
-    [
-        [0] * 64,
-        [0] * 64,
-        chess.BB_KNIGHT_ATTACKS,
-        _DIAGONALS,
-        _LINES,
-        _QUEENS,
-        chess.BB_KING_ATTACKS,
-    ],
-    np.uint64,
-)
+_PIECES = [chess.BB_KNIGHT_ATTACKS, _DIAGONALS, _LINES, _QUEENS, chess.BB_KING_ATTACKS]
+REACH = np.array([[0] * 64, [0] * 64, *_PIECES], np.uint64)
 """By piece and square, on an empty board. Pawns are apart, for their colour matters."""
 
 PAWN_REACH = np.array(chess.BB_PAWN_ATTACKS, np.uint64)

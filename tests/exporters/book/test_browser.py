@@ -9,12 +9,7 @@ import pytest
 import sigmaconv
 from tests.corpus import absent, corpus, program
 from tests.fixtures.games import game_of
-from tests.fixtures.pages import (
-    LINES_LIKE_MARKUP,
-    ROOK_ENDING,
-    in_order,
-    typed_lines,
-)
+from tests.fixtures.pages import LINES_LIKE_MARKUP, ROOK_ENDING, in_order, typed_lines
 
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 320, "height": 640}
 

@@ -52,7 +52,7 @@ def test_only_a_plain_database_gets_a_search(kind, searchable):
 
 
 def test_a_large_database_is_split_into_parts_that_link_to_each_other(tmp_path):
-    numbers = range(1, HtmlExporter.most_games + 2)
+    numbers = range(1, HtmlExporter.max_games + 2)
     sigmaconv.write([sigmaconv.Game(number=number) for number in numbers], tmp_path / "out.html")
     paths = sorted(tmp_path.iterdir())
     first, second = (Page(path.read_text(encoding="utf-8")) for path in paths)

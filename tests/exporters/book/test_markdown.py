@@ -7,13 +7,7 @@ from markdown_it import MarkdownIt
 import sigmaconv
 from tests.corpus import corpus
 from tests.fixtures.games import game_of
-from tests.fixtures.pages import (
-    LINES_LIKE_MARKUP,
-    ROOK_ENDING,
-    Page,
-    in_order,
-    typed_lines,
-)
+from tests.fixtures.pages import LINES_LIKE_MARKUP, ROOK_ENDING, Page, in_order, typed_lines
 
 RENDERER = MarkdownIt().enable(["table", "strikethrough"])
 

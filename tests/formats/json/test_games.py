@@ -1,3 +1,4 @@
+import io
 import json
 import re
 
@@ -86,3 +87,12 @@ def test_json_lines_of_several_collections_get_no_false_title():
 
 def test_a_glyph_before_the_first_move_is_kept():
     assert sigmaconv.read(sigmaconv.dumps(Game(nag=3), "json").encode())[0].nag == 3
+
+
+@pytest.mark.parametrize("inputs", [1, 2])
+def test_a_corrected_name_replaces_the_old_one_in_remarks_and_messages(inputs):
+    stream = io.BytesIO()
+    sigmaconv.convert([collection(record("Tall (x)", plies=5))] * inputs, stream, "json")
+    corrected = stream.getvalue().replace(b'"white": "Tall (x)"', b'"white": "Tal"')
+    assert "Tall" in corrected.decode()
+    assert "Tall" not in sigmaconv.dumps(sigmaconv.read(corrected))

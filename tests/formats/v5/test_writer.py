@@ -1,7 +1,5 @@
 import io
-from dataclasses import replace
 
-import chess
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,41 +7,9 @@ from hypothesis import strategies as st
 import sigmaconv
 from sigmaconv import Collection, Game, Move
 from sigmaconv.formats.v5 import writer
-from tests.fixtures.games import codes, game_of, gc5, random_moves
+from tests.fixtures.games import codes, game_of, gc5
+from tests.fixtures.strategies import games, text
 from tests.fixtures.v5 import note, record
-
-MAC_ROMAN = bytes(range(32, 256)).decode("mac_roman").replace("ˆ", "") + "\n\t"
-
-
-def text(most):
-    return st.text(MAC_ROMAN, max_size=most)
-
-
-@st.composite
-def games(draw):
-    seed, board = draw(st.integers(0, 10**6)), chess.Board()
-    for move in random_moves(seed, draw(st.sampled_from([0, 0, 9, 60]))):
-        board.push_uci(move.uci)
-    fen = board.fen(en_passant="fen") if board.move_stack else None
-    moves = list(random_moves(seed, draw(st.integers(0, 80)), fen or chess.STARTING_FEN))
-    for ply in draw(st.sets(st.integers(0, len(moves) - 1), max_size=4)) if moves else ():
-        moves[ply] = replace(
-            moves[ply], nag=draw(st.none() | st.integers(1, 6)), comment=draw(text(200))
-        )
-    return Game(
-        **{
-            name: draw(text(50))
-            for name in ("white", "black", "event", "site", "annotator", "heading", "comment")
-        },
-        **{name: draw(text(10)) for name in ("date", "round", "eco")},
-        **{name: draw(st.booleans()) for name in ("page_break", "include_info")},
-        result=draw(st.sampled_from(["*", "1-0", "0-1", "1/2-1/2"])),
-        heading_type=draw(st.sampled_from(["none", "game_no", "chapter", "section"])),
-        white_elo=draw(st.none() | st.integers(0, 3000)),
-        black_elo=draw(st.none() | st.integers(0, 3000)),
-        fen=fen,
-        moves=tuple(moves),
-    )
 
 
 @given(st.lists(games(), max_size=3), text(50), text(1000), st.booleans())

@@ -4,7 +4,7 @@ import chess
 import pytest
 
 from sigmaconv.exporters.base import Options
-from sigmaconv.exporters.book.notation import written
+from sigmaconv.exporters.book.text import written
 from sigmaconv.model.game import Move
 
 

@@ -1,0 +1,195 @@
+"""The functions that write PGN, JSON, books and collections."""
+
+import io
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import fields, replace
+from functools import partial
+from pathlib import Path
+from typing import Literal, TypedDict, Unpack
+
+from sigmaconv.api.checking import checked
+from sigmaconv.api.collection import Collection
+from sigmaconv.exporters import exporter_for, format_named
+from sigmaconv.exporters.base import Diagrams, Notation, Options
+from sigmaconv.model.contents import Contents, Origin, Streamed
+from sigmaconv.model.errors import OptionError
+from sigmaconv.model.game import Game, uniquely_numbered
+from sigmaconv.model.library import Library
+from sigmaconv.model.problems import Progress, loss, losses, warn_or_raise
+from sigmaconv.pipeline.destination import Output, opened
+from sigmaconv.pipeline.export import Report, export
+from sigmaconv.pipeline.filters import Filters, selection
+from sigmaconv.pipeline.find import Input, SigmaFile
+from sigmaconv.pipeline.guard import why_protected
+from sigmaconv.pipeline.inputs import as_path, origins_of, track_origins, without_sidecars
+from sigmaconv.pipeline.read import read_all
+from sigmaconv.pipeline.select import select as select_games
+
+Writable = Collection | Library | Game | Iterable[Game]
+
+_MAX_WARNINGS = 20
+
+
+class OutputOptions(TypedDict, total=False):
+    encoding: str
+    wrap: bool
+    split: int | Literal["lichess"] | None
+    diagrams: Diagrams
+    notation: Notation
+    piece_letters: str
+    flip: bool
+
+
+def write(
+    games: Writable,
+    output: Output,
+    format: str | None = None,
+    *,
+    strict: bool = False,
+    jobs: int = 1,
+    **options: Unpack[OutputOptions],
+) -> Report:
+    """Write games or an opening library to a file, which appears whole or not at all.
+
+    Args:
+        games: A `Collection`, a `Game`, any iterable of games, or a `Library`.
+        output: A path, or a file opened with `"wb"`.
+        format: `"pgn"`, `"json"`, `"jsonl"`, `"md"`, `"html"` or `"gc5"`. By default the path's
+            extension tells, and an open file gets PGN.
+        strict: At the first loss, raise `LossError` and write nothing.
+        jobs: How many processes share a large collection.
+        encoding: That of PGN; `"utf-8"` by default.
+        wrap: Wrap PGN's comments at 79 columns.
+        split: Write parts of so many games, or with `"lichess"`, parts that each fit a study.
+        diagrams: Markdown's boards, as `"pictures"` or as `"text"`.
+        notation: The moves in a book: `"short"`, `"long"` or `"figurine"`.
+        piece_letters: Those of a book, for king, queen, rook, bishop and knight, as in `"KDTLS"`.
+        flip: Draw a book's boards from Black's side.
+
+    Returns:
+        A `Report` of what was written, and of each problem.
+
+    Raises:
+        OptionError: An argument makes no sense.
+        FormatError: A game that you made or changed is not valid, or the format cannot hold it.
+        SigmaError: The output would replace an original.
+
+    >>> sigmaconv.write(sigmaconv.read("samples/tutorial.gc5")[:3], "three.pgn").games
+    3
+    """
+    format, settings = _format(output, format), _options(options)
+    origins: set[Origin] = set()
+    if isinstance(games, Collection):
+        contents, strict = games._contents, strict or games._strict
+        origins.update(contents.origins)
+    elif isinstance(games, Library):
+        contents = Contents.of_library(games)
+        origins.update(origins_of(games))
+    else:
+        each = track_origins(checked([games] if isinstance(games, Game) else games), origins)
+        contents = Contents(source=Streamed(uniquely_numbered(each)))
+    with opened(output, partial(why_protected, inputs=origins), strict=strict) as destination:
+        exporter = exporter_for(format)(settings, destination.file_name)
+        report = export([contents], exporter, destination, strict=strict, jobs=jobs)
+    return _warn_of_losses(report)
+
+
+def dumps(
+    games: Writable, format: str = "pgn", *, strict: bool = False, **options: Unpack[OutputOptions]
+) -> str:
+    """Return as text what `write` would write. The arguments and the errors are those of `write`.
+
+    >>> sigmaconv.dumps(sigmaconv.read("samples/tutorial.gc5")[1]).splitlines()[0]
+    '[Event "Reading the Moves"]'
+    """
+    if format_named(format) == "gc5":
+        raise OptionError("gc5 is not text; give `write` a path or an io.BytesIO")
+    stream = io.BytesIO()
+    write(games, stream, format, strict=strict, **options)
+    encoding = _options(options).encoding if format_named(format) == "pgn" else "utf-8"
+    return stream.getvalue().decode(encoding)
+
+
+def convert(
+    sources: Input | Iterable[Input],
+    output: Output,
+    format: str | None = None,
+    *,
+    include_deleted: bool = False,
+    select: Filters | None = None,
+    strict: bool = False,
+    jobs: int = 1,
+    progress: Progress | None = None,
+    **options: Unpack[OutputOptions],
+) -> Report:
+    """Find every Sigma file in `sources`, and write them as one output, as the command does.
+
+    Args:
+        sources: Files or folders: each a path, bytes, a file opened with `"rb"`, or a `SigmaFile`.
+        output, format, strict, jobs, options: As for `write`.
+        include_deleted: Add the deleted games that still lie in the files.
+        select: The filters of `Collection.select`, as in `{"player": "Tal"}`.
+        progress: Is called now and then with the games done, and how many there are.
+
+    Returns:
+        A `Report`. A file that cannot be read is a loss in it, if another can be.
+
+    Raises:
+        FormatError: Nothing could be read.
+        SigmaError: No game passes the filters, or as for `write`.
+
+    >>> sigmaconv.convert("samples", "morphy.html", select={"player": "Morphy"}).games
+    1
+    """
+    format, settings = _format(output, format), _options(options)
+    if not isinstance(select, Mapping | None):
+        raise OptionError(f"select takes filters such as {{'player': 'Tal'}}, not {select!r}")
+    wanted = selection(**select or {})
+    is_one = isinstance(sources, str | os.PathLike | bytes | bytearray | memoryview | SigmaFile)
+    inputs: list[Input] = [sources] if is_one or hasattr(sources, "read") else list(sources)  # type: ignore[list-item,arg-type]
+    origins = {origin for each in inputs for origin in origins_of(each)}
+
+    contents, elsewhere = read_all(without_sidecars(inputs), include_deleted=include_deleted)
+    selected = select_games(contents, wanted)
+    with opened(output, partial(why_protected, inputs=origins), strict=strict) as destination:
+        exporter = exporter_for(format)(settings, destination.file_name)
+        report = export(
+            selected,
+            exporter,
+            destination,
+            elsewhere=elsewhere,
+            strict=strict,
+            jobs=jobs,
+            progress=progress,
+        )
+    return _warn_of_losses(report)
+
+
+def _format(output: Output, format: str | None) -> str:
+    if isinstance(output, str) and output.endswith(("/", os.sep)):
+        raise OptionError(f"{output}: is a folder; name a file in it, or use `migrate`")
+    if format:
+        return format_named(format)
+    if not isinstance(output, str | os.PathLike):
+        return "pgn"
+    if not as_path(output).suffix:
+        raise OptionError(
+            f"{os.fspath(output)}: no extension tells the format; add one, or name it"
+        )
+    return format_named(Path(output).suffix)
+
+
+def _options(given: Mapping[str, object]) -> Options:
+    if unknown := given.keys() - {field.name for field in fields(Options)}:
+        raise OptionError(f"unknown option: {', '.join(sorted(unknown))}")
+    return replace(Options(), **given)  # type: ignore[arg-type]
+
+
+def _warn_of_losses(report: Report) -> Report:
+    lost = losses(report.problems)
+    if len(lost) > _MAX_WARNINGS:
+        more = f"and {len(lost) - _MAX_WARNINGS:,} more losses: see the report's problems"
+        lost[_MAX_WARNINGS:] = [loss("more", more)]
+    warn_or_raise(lost, strict=False)
+    return report

@@ -1,0 +1,118 @@
+"""A damaged version 5 record: finding its blocks when their sizes do not add up.
+
+Whatever is kept must surely be this record's own: what lies beside it may be a deleted game.
+"""
+
+import re
+
+from sigmaconv.formats.common.draft import Draft
+from sigmaconv.formats.common.holes import fill_runs
+from sigmaconv.formats.v5 import moves
+from sigmaconv.formats.v5.annotations import annotation_at, read_annotations
+from sigmaconv.formats.v5.info import LONGEST_INFO, read_info, sound_until
+from sigmaconv.formats.v5.moves import NO_MOVES, SIZE_BYTES, Head, MoveBlock, block_size
+from sigmaconv.model.game import Move
+from sigmaconv.moves.packed import decode
+
+_ANY_PLY = 1023
+_WIPED = re.compile(fill_runs(8) + rb"|-=\[BAD SECTOR\]=-")
+_WIPE_SHOWS_WITHIN = 24  # Bytes of a block whose head it took.
+_HOLE_IN_MOVES = re.compile(fill_runs(4) + rb"|-=\[BAD|\x00+\Z")
+
+
+def take_apart(draft: Draft, *, tags_only: bool) -> MoveBlock:
+    """Fill `draft` with what is left of its record, and return the moves, still packed."""
+    # To the readers of the blocks, what is cut off is a hole like any other.
+    data = draft.raw.data.ljust(draft.raw.size, b"\0") if draft.raw.data else b""
+    moves_at, head = _find_moves(data, draft)
+    if head is None:
+        _read_without_moves(data, draft)
+        return NO_MOVES
+    read_info(data, SIZE_BYTES, moves_at, draft)
+    if tags_only:
+        return NO_MOVES
+    moves_end = moves_at + head.size
+    if moves_end != len(data):
+        moves_end = _read_annotation_block(data, head, moves_at, draft)
+    return moves.read_block(head, moves_at, moves_end, draft)
+
+
+def moves_before_fault(block: MoveBlock, draft: Draft) -> tuple[Move, ...]:
+    """The moves that can be trusted in a block whose replay went wrong."""
+    at, packed = block
+    # Filler can spell legal moves, so it must not be replayed.
+    hole = _HOLE_IN_MOVES.search(packed.bits)
+    kept = decode(packed._replace(bits=packed.bits[: hole.start()]) if hole else packed)
+    if len(kept.moves) == packed.plies:
+        draft.lose("bad_move", "its moves do not fill their block: some may be wrong", at)
+    else:
+        why = "is not legal" if kept.fault == "illegal" else "is missing"
+        draft.lose_moves(len(kept.moves), why, at)
+    return kept.moves
+
+
+def _find_moves(data: bytes, draft: Draft) -> tuple[int, Head | None]:
+    """Where the move block starts, and its head: by what comes before it, or else after it."""
+    declared, present = block_size(data, 0), len(draft.raw.data)
+    if head := moves.head_that_fits(data, declared, present):
+        return declared, head
+    head = moves.head_at(data, declared) if declared + moves.HEAD_SIZE <= present else None
+    has_tags = declared > SIZE_BYTES and sound_until(data, SIZE_BYTES, declared) == declared
+    if head and head.size and (has_tags or (declared == SIZE_BYTES and head.adds_up)):
+        return declared, head
+    for at in range(SIZE_BYTES, min(present, LONGEST_INFO)):
+        if data[at] < 8 and (
+            head := moves.head_that_fits(data, at, present)
+        ):  # Sizes have 11 bits.
+            draft.lose("damaged_tags", "the size of its info block is wrong")
+            return at, head
+    return declared, None
+
+
+def _read_annotation_block(data: bytes, head: Head, moves_at: int, draft: Draft) -> int:
+    """Read the annotations, and return where their block really starts: there the moves end."""
+    start = moves_at + head.size
+    size = block_size(data, start)
+    if size <= SIZE_BYTES or start + size != len(data):
+        at = min(start, len(data) - 1) if len(draft.raw.data) == len(data) else len(data)
+        draft.lose("bad_size", "the sizes of its blocks do not add up", at)
+        packed = moves.packed_moves(head, draft.raw.data[moves_at:start])
+        if not packed or decode(packed).fault:
+            start = _find_annotations(data, moves_at + moves.HEAD_SIZE) or start
+        if annotation_at(data, start + SIZE_BYTES):
+            data = _without_foreign_tail(data, start)
+        elif not _WIPED.search(data, moves_at, start + _WIPE_SHOWS_WITHIN):
+            return start  # What follows belongs to another record, perhaps a deleted one.
+    read_annotations(data, start + SIZE_BYTES, head.plies, draft)
+    return start
+
+
+def _without_foreign_tail(data: bytes, block_at: int) -> bytes:
+    """If the annotations end where their block says, it is the map's size that is too large."""
+    ends, block_end = [block_at + SIZE_BYTES], block_at + block_size(data, block_at)
+    while annotation := annotation_at(data, ends[-1]):
+        ends.append(annotation.end)
+    return data[:block_end] if block_end in ends and ends[-1] != len(data) else data
+
+
+def _find_annotations(data: bytes, start: int) -> int | None:
+    """Where a block starts whose size reaches exactly to the record's end."""
+    for at in range(start, min(len(data), 4 * LONGEST_INFO)):
+        if annotation_at(data, at + SIZE_BYTES) and block_size(data, at) == len(data) - at:
+            return at
+    return None
+
+
+def _read_without_moves(data: bytes, draft: Draft) -> None:
+    """Keep the tags and the comments of a record whose move block cannot be found."""
+    declared, limit = block_size(data, 0), min(len(data), LONGEST_INFO)
+    info_end = sound_until(data, SIZE_BYTES, limit)
+    wiped = _WIPED.search(data, info_end)
+    if (wiped or len(draft.raw.data) < len(data)) and info_end < declared <= limit:
+        info_end = declared
+    read_info(data, SIZE_BYTES, info_end, draft)
+    draft.lose("no_moves", "its start position and moves are destroyed", info_end)
+    if block_at := _find_annotations(data, info_end):
+        read_annotations(data, block_at + SIZE_BYTES, _ANY_PLY, draft)
+    elif wiped:
+        read_annotations(data, wiped.start(), _ANY_PLY, draft)

@@ -1,0 +1,12 @@
+"""The `construct` schemas of a version 5 collection and record, for looking at raw fields.
+
+They parse to construct's `Container`s, check no moves, and raise construct's errors on damage.
+
+>>> from sigmaconv.schemas import COLLECTION
+>>> COLLECTION.parse_file("samples/tutorial.gc5").header.game_count
+24
+"""
+
+from sigmaconv.formats.v5.schema import COLLECTION, RECORD
+
+__all__ = ["COLLECTION", "RECORD"]
