@@ -128,5 +128,5 @@ def test_entries_that_overlap_cannot_multiply_the_work():
     data = collection(record("A", note(0, "x" * 60_000)), listed=[0] * 5000)
     position, size = extents(data)[0]
     entries = b"".join(struct.pack(">IH2x", position + n, size - n) for n in range(5000))
-    records = sigmaconv.read(overwritten(data, 1160, entries))._contents.games
+    records = sigmaconv.read(overwritten(data, 1160, entries))._contents.source
     assert sum(records.sizes) < 4 * len(data)
