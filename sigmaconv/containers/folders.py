@@ -1,22 +1,17 @@
 """Files on disk: listing them, each with its sidecars, and reading them."""
 
-import mmap
 import os
 import stat
-import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from sigmaconv.containers import sidecars
-from sigmaconv.containers.fields import composed, local_date
+from sigmaconv.containers.fields import composed
+from sigmaconv.containers.host import read_file
 from sigmaconv.containers.members import UnopenedError
 from sigmaconv.containers.sidecars import Names
-from sigmaconv.model.macfile import Data, MacFile
-
-MAP_FROM = 4 << 20
-OWN_FORK = "{}/..namedfork/rsrc" if sys.platform == "darwin" else None
+from sigmaconv.model.macfile import MacFile
 
 
 class DiskEntry(NamedTuple):
@@ -48,15 +43,7 @@ def read(listed: DiskEntry) -> MacFile:
     path = listed.path
     if not listed.given:
         _check_is_plain(path)
-    with path.open("rb") as stream:
-        status = os.fstat(stream.fileno())
-        data: Data | None = None
-        if status.st_size >= MAP_FROM:
-            with suppress(OSError):  # Not every file system can map.
-                data = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
-        data = data or stream.read()
-    modified = local_date(status.st_mtime) if stat.S_ISREG(status.st_mode) else None
-    return MacFile(composed(listed.names[-1]), data, _own_fork(path), modified=modified)
+    return read_file(path, composed(listed.names[-1]))
 
 
 def _descend(top: DiskEntry, skipped: os.stat_result | None) -> Iterator[DiskEntry]:
@@ -124,10 +111,3 @@ def _is_sidecar(path: Path) -> bool:
 def _absolute(path: Path) -> Path:
     """With the file's own name kept, even if it is a link."""
     return path.resolve() if path.name in ("", "..") else path.parent.resolve() / path.name
-
-
-def _own_fork(path: Path) -> bytes:
-    if OWN_FORK:
-        with suppress(OSError):
-            return Path(OWN_FORK.format(path)).read_bytes()
-    return b""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from sigmaconv.containers import folders, list_files, walk
+from sigmaconv.containers import host, list_files, walk
 from tests.fixtures import containers as build
 from tests.fixtures.walking import entries, files, lost, only_file
 
@@ -80,7 +80,7 @@ def test_the_sidecar_of_a_folder_is_no_file(tmp_path):
 
 
 def test_on_macos_the_files_own_fork_is_read(tmp_path, monkeypatch):
-    monkeypatch.setattr(folders, "OWN_FORK", "{}-fork")
+    monkeypatch.setattr(host, "OWN_FORK", "{}-fork")
     write(tmp_path, {"Games": FILE.data, "Games-fork": FILE.rsrc})
     assert only_file(entries(tmp_path / "Games")).file.rsrc == FILE.rsrc
 
@@ -155,5 +155,5 @@ def test_a_pipe_that_is_named_is_read():
 
 def test_a_large_file_is_mapped_and_not_read(tmp_path):
     with (tmp_path / "video").open("wb") as stream:
-        stream.truncate(folders.MAP_FROM)
+        stream.truncate(host.MAP_FROM)
     assert isinstance(only_file(entries(tmp_path)).file.data, mmap.mmap)

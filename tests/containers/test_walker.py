@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from sigmaconv.containers import folders, kinds, limits
+from sigmaconv.containers import host, kinds, limits
 from tests.fixtures import containers as build
 from tests.fixtures.walking import entries, files, lost, only_file
 
@@ -104,7 +104,7 @@ def test_a_large_member_keeps_its_zeros(monkeypatch):
 
 @pytest.mark.parametrize("form", FORMS)
 def test_a_mapped_file_is_read_like_any_other(form, tmp_path, monkeypatch):
-    monkeypatch.setattr(folders, "MAP_FROM", 1)
+    monkeypatch.setattr(host, "MAP_FROM", 1)
     (tmp_path / "x").write_bytes(FORMS[form]())
     member = only_file(entries(tmp_path / "x"))
     assert (member.file.data, member.problems) == (FILE.data, ())
