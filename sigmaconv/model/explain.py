@@ -1,0 +1,161 @@
+"""A file's problems, summed up for someone who knows chess but not computers."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sigmaconv.model.problems import Problem, cause_of, losses
+from sigmaconv.model.text import counted
+
+
+class Tally(NamedTuple):
+    """A file's games: those `saved`, how many of these are `damaged`, and those `lost`."""
+
+    saved: int
+    damaged: int
+    lost: int
+
+
+class Explanation(NamedTuple):
+    """Sentences, in the order to read them. `outcome` is empty if the games were not counted."""
+
+    outcome: str
+    why: str
+    advice: str
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, self))
+
+
+_ANOTHER_COPY = "Look for another copy, such as a backup or the disk that it came from."
+_WHOLE_DISK = "If you have the disk or archive that it came from, convert that as a whole."
+_UNPACK = "Unpack it with another program, and convert what comes out."
+_DAMAGED = ("Parts of the file are damaged.", _ANOTHER_COPY)
+_OWN_WORDS = ""  # The problem's message has the advice, which differs from case to case.
+
+# Codes, why, and what to try. Causes come before their effects, as the first that applies is told.
+_REASONS = (
+    (
+        "worker_died internal_error",
+        "sigmaconv itself failed on this file, which may well be sound.",
+        "Try again; if it fails again, report it to sigmaconv's developers.",
+    ),
+    ("changed", "The file changed while it was being read.", "Convert it again."),
+    ("not_replaced", "Another file is where the converted one should go.", _OWN_WORDS),
+    ("password", "It is locked with a password.", _UNPACK),
+    ("needs_unar", "It is an archive that only the free program unar can open.", _OWN_WORDS),
+    ("unsupported_container", "It is a disk or archive that sigmaconv cannot open.", _OWN_WORDS),
+    (
+        "too_deep too_many_members too_large too_slow",
+        "It holds more than sigmaconv will unpack at once.",
+        _UNPACK,
+    ),
+    (
+        "link",
+        "It is only a shortcut to something that lies elsewhere.",
+        "If that may hold games, convert it too.",
+    ),
+    ("special_file", "It is a device or a pipe, not a file.", "It can hardly hold games."),
+    (
+        "text_mode",
+        "The file was once sent or copied as if it were text, which changed it.",
+        _ANOTHER_COPY,
+    ),
+    (
+        "truncated short_fork cut_off",
+        "The end of the file is missing, as when a copy or a download stops early.",
+        _ANOTHER_COPY,
+    ),
+    (
+        "damaged_container damaged_volume",
+        "This disk or archive is damaged, so some of its files may be missing.",
+        _ANOTHER_COPY,
+    ),
+    (
+        "bad_checksum",
+        "The disk or archive is damaged, so something in this file may have changed.",
+        _ANOTHER_COPY,
+    ),
+    (
+        "carved",
+        "It was found by searching through other data, so it may be an old or incomplete copy.",
+        "Look through its games, and prefer another copy if there is one.",
+    ),
+    (
+        "no_map",
+        "The file's list of games is gone, so their order is unknown, "
+        "and deleted games may be among them.",
+        _WHOLE_DISK,
+    ),
+    (
+        "damaged_map bad_count",
+        "The file's list of games is damaged, so some may be missing or out of order.",
+        _ANOTHER_COPY,
+    ),
+    (
+        "damaged_sidecar",
+        "The small companion file that a Mac keeps beside it is damaged.",
+        _WHOLE_DISK,
+    ),
+    (
+        "damaged_header",
+        "The start of the file is damaged, so its title, author or description may be lost.",
+        _ANOTHER_COPY,
+    ),
+    ("damaged_entries", "Some positions of this opening library are destroyed.", _ANOTHER_COPY),
+    (
+        "unreached",
+        "No line of play leads to some positions of this opening library.",
+        "Convert it to JSON too, which keeps them.",
+    ),
+    (
+        "no_format library_left_out",
+        "It is an opening library, which the chosen format cannot hold.",
+        "Convert it by itself, to PGN or JSON.",
+    ),
+    ("unreadable", "The file could not be read.", _OWN_WORDS),
+)
+
+
+def tally(problems: Sequence[Problem], games: int) -> Tally:
+    """Count what became of a file's `games`, among which are the lost ones."""
+    lost = {problem.game for problem in problems if problem.code == "lost_game"}
+    damaged = {problem.game for problem in losses(problems)} - lost - {None}
+    return Tally(games - len(lost), len(damaged), len(lost))
+
+
+def explain(problems: Sequence[Problem], games: Tally | None = None) -> Explanation:
+    """Say what was saved, why not everything, and what to try.
+
+    `problems` are those of one file and its games, and there is at least one. Its losses are
+    explained or, if there are none, its warnings.
+    """
+    return Explanation(_outcome(games) if games else "", *_reason(losses(problems) or problems))
+
+
+def _outcome(games: Tally) -> str:
+    saved, damaged, lost = games
+    if not saved:
+        return f"No game was saved; {_were(lost)} lost." if lost else "No game was saved."
+    sentence = f"{_were(saved)} saved"
+    if damaged:
+        sentence += f", {damaged:,} of them only in part" if damaged < saved else " only in part"
+    return f"{sentence}; {_were(lost)} lost." if lost else f"{sentence}."
+
+
+def _were(games: int) -> str:
+    return f"{counted(games, 'game')} {'was' if games == 1 else 'were'}"
+
+
+def _reason(problems: Sequence[Problem]) -> tuple[str, str]:
+    first_of = {problem.code: problem for problem in reversed(problems)}
+    for codes, why, advice in _REASONS:
+        for code in codes.split():
+            if code in first_of:
+                return why, advice or _sentence(first_of[code])
+    if any(problem.game is not None for problem in losses(problems)):
+        return _DAMAGED
+    return _sentence(problems[0]), _ANOTHER_COPY if losses(problems) else ""
+
+
+def _sentence(problem: Problem) -> str:
+    return f"sigmaconv reports: {cause_of(problem)}."
