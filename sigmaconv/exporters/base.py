@@ -9,6 +9,7 @@ from typing import ClassVar, Generic, Literal, TypeVar, get_args
 
 from sigmaconv.model.errors import OptionError
 from sigmaconv.model.game import Game, Header
+from sigmaconv.model.letters import author_letters
 from sigmaconv.model.library import Library
 from sigmaconv.model.problems import Problem, cause_of, loss, losses
 
@@ -28,6 +29,8 @@ class Options:
     notation: Notation = "short"
     piece_letters: str = "KQRBN"
     flip: bool = False
+    variations: bool = False
+    comment_letters: str = "KQRBN"
 
     def __post_init__(self) -> None:
         try:
@@ -44,6 +47,7 @@ class Options:
             raise OptionError(
                 "piece letters are five, for king, queen, rook, bishop and knight, such as KDTLS"
             )
+        object.__setattr__(self, "comment_letters", author_letters(self.comment_letters))
 
 
 @dataclass(frozen=True, kw_only=True)
