@@ -3,6 +3,13 @@
 import chess
 
 from sigmaconv.model.game import Game
+from sigmaconv.moves.follower import EMPTY, Follower
+
+# For each content of a square, how it is spelled on each of the 64.
+_SPELLING = {
+    content: [symbol + name for name in chess.SQUARE_NAMES]
+    for content, symbol in [(EMPTY, "-"), *((ord(piece), piece) for piece in "KQRBNPkqrbnp")]
+}
 
 
 def steps(game: Game) -> str:
@@ -10,18 +17,11 @@ def steps(game: Game) -> str:
 
     `Ke1Pe2ke8 -e2Pe4` is a king and pawn against a king, and then the move e4.
     """
-    board = game.board(0)
-    words = [_contents(board, board.occupied)]
+    board = Follower(game.fen)
+    squares = board.squares
+    parts = [_SPELLING[piece][square] for square, piece in enumerate(squares) if piece != EMPTY]
     for move in game.moves:
-        white, black = board.occupied_co[chess.WHITE], board.occupied_co[chess.BLACK]
-        board.push(chess.Move.from_uci(move.uci))
-        changed = white ^ board.occupied_co[chess.WHITE] | black ^ board.occupied_co[chess.BLACK]
-        words.append(_contents(board, changed))
-    return " ".join(words)
-
-
-def _contents(board: chess.Board, squares: chess.Bitboard) -> str:
-    return "".join(
-        f"{board.piece_at(square) or '-'}{chess.SQUARE_NAMES[square]}"
-        for square in chess.scan_forward(squares)
-    )
+        parts.append(" ")
+        for square in board.play(move.uci):
+            parts.append(_SPELLING[squares[square]][square])
+    return "".join(parts)

@@ -1,6 +1,7 @@
 """The author's text and the moves, made ready to print in any markup."""
 
 import re
+from collections.abc import Sequence
 from itertools import groupby
 
 from sigmaconv.exporters.base import Options
@@ -30,11 +31,15 @@ _LETTERS = "KQRBN"
 _FIGURINES = "♔♕♖♗♘"
 
 
-def written(move: Move, options: Options) -> str:
-    """Such as `Nf3!`, `Ng1-f3!`, `♘f3!` or `Sf3!`."""
-    text = _long(move) if options.notation == "long" else move.san
+def written(moves: Sequence[Move], options: Options) -> list[str]:
+    """Each move as `Nf3!`, `Ng1-f3!`, `♘f3!` or `Sf3!`."""
+    texts = map(_long, moves) if options.notation == "long" else [move.san for move in moves]
     pieces = _FIGURINES if options.notation == "figurine" else options.piece_letters
-    return text.translate(str.maketrans(_LETTERS, pieces)) + glyph(move.nag)
+    if pieces != _LETTERS:
+        table = str.maketrans(_LETTERS, pieces)
+        texts = [text.translate(table) for text in texts]
+    pairs = zip(texts, moves, strict=True)
+    return [text + glyph(move.nag) if move.nag else text for text, move in pairs]
 
 
 def glyph(nag: int | None) -> str:

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import ClassVar, NamedTuple
 
-import chess
-
 from sigmaconv.exporters.base import Options, remarks
 from sigmaconv.exporters.book.text import glyph, one_line, paragraphs, written
-from sigmaconv.model.game import Game, is_diagram_marker
+from sigmaconv.model.game import Game, is_diagram_marker, numbered
+from sigmaconv.moves.follower import Follower
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,46 +53,70 @@ class Diagram:
 Block = Paragraph | Remark | Run | Diagram
 
 
+class _Boards:
+    """A game's diagrams, asked for in order. Its moves are followed only as far as the last."""
+
+    def __init__(self, game: Game) -> None:
+        self._moves, self._board, self._played = game.moves, Follower(game.fen), 0
+        self.first_ply = self._board.ply
+
+    def fen_after(self, ply: int) -> str:
+        for move in self._moves[self._played : ply]:
+            self._board.play(move.uci)
+        self._played = ply
+        return self._board.fen()
+
+
 class _Place(NamedTuple):
-    """Where the walk stands. The board moves on with it."""
+    """Where the walk stands."""
 
     ply: int
-    board: chess.Board
+    boards: _Boards
     caption: str
 
     def diagram(self, *, automatic: bool = False) -> Diagram:
-        return Diagram(self.ply, self.board.fen(en_passant="fen"), self.caption, automatic)
+        return Diagram(self.ply, self.boards.fen_after(self.ply), self.caption, automatic)
 
 
 def walk(game: Game, options: Options, *, final_board: bool = False) -> list[Block]:
     """The game's page. With `final_board`, the last move gets a diagram if it has none."""
-    board = game.board(0)
+    boards = _Boards(game)
     blocks: list[Block] = [Remark(one_line(remark)) for remark in remarks(game)]
-    blocks += _before_the_moves(game, board)
+    blocks += _before_the_moves(game, boards)
     result = "" if game.result == "*" else game.result
-    run: list[str] = []
+    texts, start = written(game.moves, options), 0
     for ply, move in enumerate(game.moves, start=1):
-        text = written(move, options)
-        numbered = f"{board.fullmove_number}{'.' if board.turn else '...'} {text}"
-        run.append(numbered if board.turn == chess.WHITE or not run else text)
-        board.push(chess.Move.from_uci(move.uci))
-        place, is_last = _Place(ply, board, f"After {numbered}"), ply == len(game.moves)
-        notes = list(_comment(move.comment, place)) if move.comment else []
+        is_last = ply == len(texts)
+        if not (move.comment or is_last):
+            continue
+        place = _Place(ply, boards, f"After {numbered(boards.first_ply + ply - 1, texts[ply - 1])}")
+        notes = list(_comment(move.comment, place))
         if is_last and final_board and not _has_diagram(notes):
             notes.append(place.diagram(automatic=True))
         if notes or is_last:
-            blocks += [Run(tuple(run), result if is_last else ""), *notes]
-            run = []
+            run = _with_numbers(texts[start:ply], boards.first_ply + start)
+            blocks += [Run(run, result if is_last else ""), *notes]
+            start = ply
     if result and not game.moves:
         blocks.append(Run((), result))
     return blocks
 
 
-def _before_the_moves(game: Game, board: chess.Board) -> list[Block]:
+def _with_numbers(texts: list[str], first_ply: int) -> tuple[str, ...]:
+    """White's moves are numbered, and Black's only at the start."""
+    return tuple(
+        [
+            text if ply % 2 and ply != first_ply else numbered(ply, text)
+            for ply, text in enumerate(texts, first_ply)
+        ]
+    )
+
+
+def _before_the_moves(game: Game, boards: _Boards) -> list[Block]:
     # Damage can take the set-up along with the moves, and the usual start would then be a guess.
     position_is_known = game.status in ("ok", "recovered") or game.fen or game.moves
-    caption = f"{chess.COLOR_NAMES[board.turn].title()} to move" if game.fen else ""
-    place = _Place(0, board, caption) if position_is_known else None
+    caption = f"{'Black' if boards.first_ply % 2 else 'White'} to move" if game.fen else ""
+    place = _Place(0, boards, caption) if position_is_known else None
     blocks = list(_comment(game.comment, place))
     # Sigma showed a board beside the text, so authors wrote "in the diagram" without a marker.
     wants_board = game.fen or (blocks and not game.moves)

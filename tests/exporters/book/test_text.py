@@ -20,11 +20,11 @@ from sigmaconv.model.game import Move
 )
 def test_each_notation_changes_pieces_and_leaves_files_alone(options, expected):
     moves = {"b8d7": "Nbd7", "b7a8q": "bxa8=Q+", "e1g1": "O-O", "f1b5": "Bb5"}
-    assert [written(Move(*move), Options(**options)) for move in moves.items()] == expected.split()
+    assert written([Move(*move) for move in moves.items()], Options(**options)) == expected.split()
 
 
 def test_glyphs_follow_the_move_and_an_unknown_one_keeps_its_number():
-    shown = [written(Move("e2e4", "e4", nag), Options()) for nag in range(1, 8)]
+    shown = written([Move("e2e4", "e4", nag) for nag in range(1, 8)], Options())
     assert shown == ["e4!", "e4?", "e4!!", "e4??", "e4!?", "e4?!", "e4 $7"]
 
 
@@ -33,7 +33,6 @@ def test_long_notation_agrees_with_python_chess(seed):
     board, choose = chess.Board(), random.Random(seed).choice
     while board.ply() < 250 and (legal := list(board.legal_moves)):
         move = choose(legal)
-        assert written(Move(move.uci(), board.san(move)), Options(notation="long")) == board.lan(
-            move
-        )
+        shown = written([Move(move.uci(), board.san(move))], Options(notation="long"))
+        assert shown == [board.lan(move)]
         board.push(move)
