@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from sigmaconv.containers.spans import Span
 from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import Problem, loss, warning
@@ -61,6 +62,8 @@ class Listing(NamedTuple):
     kind: str | None = None
     """A better name for its kind than the one that it was recognised by."""
     role: Role = "container"
+    used: Sequence[Span] | None = None
+    """The bytes that it accounts for, with its own free space and slack; None for all of them."""
     end: int | None = None
     """Where it ends, if its format would not notice another being joined to it."""
 

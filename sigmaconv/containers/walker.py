@@ -88,7 +88,8 @@ class _Walk(NamedTuple):
             try:
                 if listing := kind.unpack(file, self.budget):
                     check_depth(depth)
-                    members = [*listing.members, *_joined(file, listing.end, kind)]
+                    end = max(end for _, end in listing.used) if listing.used else listing.end
+                    members = [*listing.members, *_joined(file, end, kind)]
                     self.budget.spend_members(len(members))
                     return listing._replace(members=members, kind=listing.kind or kind.name)
             except _FAILURES as error:
