@@ -1,6 +1,8 @@
 """Names, dates and type codes, as the containers store them."""
 
+import time
 import unicodedata
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -46,10 +48,13 @@ def is_legible(code: str | None) -> bool:
 
 def local_date(timestamp: float) -> datetime | None:
     """As a clock here showed it, for that is how Mac dates are kept. Zero means never set."""
-    try:
-        return datetime.fromtimestamp(int(timestamp)) if timestamp else None
-    except (OSError, OverflowError, ValueError):
+    if not timestamp:
         return None
+    with suppress(OSError, OverflowError, ValueError):
+        return datetime.fromtimestamp(int(timestamp))
+    with suppress(OverflowError, ValueError):  # Windows has no time zones before 1970.
+        return datetime(1970, 1, 1) + timedelta(seconds=int(timestamp) - time.timezone)
+    return None
 
 
 def date_of(*parts: int) -> datetime | None:

@@ -35,10 +35,10 @@ class _Diagnosis(NamedTuple):
 class _Health(NamedTuple):
     """How well a file reads; a greater value is better."""
 
-    whole: float = -1
-    """The share of the first games; -1 for what is no Sigma file."""
-    fewer_problems: int = 0
-    has_its_end: bool = False
+    intact_share: float = -1
+    """Of the first games; -1 for what is no Sigma file."""
+    negated_problem_count: int = 0
+    is_untruncated: bool = False
 
 
 def format_of(file: MacFile) -> Format | None:
@@ -75,16 +75,17 @@ def _diagnose(file: MacFile) -> _Diagnosis | None:
 
 def _best_explanation(file: MacFile, is_utf8: bool) -> _Diagnosis | None:
     """A suspicion counts if undoing it makes more games whole, or if nothing else explains them."""
-    most = _health(file)
-    if most.whole == 1:
+    best_health = _health(file)
+    if best_health.intact_share == 1:
         return None
     data, cause, best = file.data[:], "", file
-    # This cannot be told by undoing, which spoils each LF that was one from the start.
-    if most.has_its_end and _has_only_feeds(data):
+    # Undoing CR to LF also changes the original LFs, so it may not improve health.
+    # Infer it from the absence of CRs.
+    if best_health.is_untruncated and _has_only_feeds(data):
         cause = "every CR became LF, it seems"
     for suspicion, undone in _reversals(data, is_utf8):
-        if (health := _health(replace(file, data=undone))) > most:
-            cause, best, most = suspicion, replace(file, data=undone), health
+        if (health := _health(replace(file, data=undone))) > best_health:
+            cause, best, best_health = suspicion, replace(file, data=undone), health
     format = table.by_certain_signs(best) if cause else None
     return format and _Diagnosis(cause, format, best)
 
@@ -135,5 +136,5 @@ def _health(file: MacFile) -> _Health:
         batches = islice(found.first(_SAMPLE_GAMES).batches(), 1)
         games = (game for batch in batches for game in batch.decode())
         whole = [game.status in ("ok", "recovered") for game in games] or [True]
-    has_its_end = all(problem.code != "truncated" for problem in losses(found.problems))
-    return _Health(sum(whole) / len(whole), -len(found.problems), has_its_end)
+    is_untruncated = all(problem.code != "truncated" for problem in losses(found.problems))
+    return _Health(sum(whole) / len(whole), -len(found.problems), is_untruncated)

@@ -9,7 +9,7 @@ from sigmaconv.formats.common.fields import offset_of
 from sigmaconv.formats.common.records import Records
 from sigmaconv.formats.v4.record import RECORDS as V4_RECORDS
 from sigmaconv.formats.v5 import files
-from sigmaconv.formats.v5.scan import RECORDS as V5_RECORDS
+from sigmaconv.formats.v5.files import RECORD_FORMAT as V5_RECORDS
 from sigmaconv.formats.v5.schema import HEADER
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.macfile import Data, MacFile

@@ -1,4 +1,7 @@
-"""The table of formats, and telling a file by it. A new format is a reader and one row."""
+"""The table of formats, and telling a file by it.
+
+A new format is a reader, one row, and a place in `SIGMA_FORMATS`.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -27,8 +30,9 @@ class Format(NamedTuple):
     read: Callable[[MacFile, bool], Contents]
     """Takes the file, and whether to include its deleted games."""
     certain: Test | None = None
-    """By a magic number or exact sizes. It comes before the wrappers that have no magic."""
+    """A magic number or exact sizes."""
     likely: Test | None = None
+    """A start that makes sense, such as legal moves, whatever follows it."""
     damaged: Test | None = None
     """The last resort, which may scan the whole file."""
     is_library: bool = False
@@ -62,7 +66,7 @@ LIBRARY_JSON = Format("json", JSON.description, (), json_library.read_library_js
                       likely=json_library.is_library_json, is_library=True)
 # fmt: on
 
-# Many of these start with a zero byte, and so does MacBinary: the order matters.
+# Within each kind of test, the first match wins.
 SIGMA_FORMATS = (GC5, GCX, GMX, LB6, LB5, V5_RECORDS, V4_RECORDS, GM5, LBX, GAM)
 OUR_FORMATS = (LIBRARY_JSON, JSON)
 

@@ -13,38 +13,53 @@ from sigmaconv.model.text import counted
 SMALLEST_RECORD = 6
 MAX_PLACEHOLDERS = 10_000
 """Past this many, useless map entries are nonsense rather than lost games, and keep no place."""
-FEW_HOLES = 8
+FEW_BAD_ENTRIES = 8
 """With fewer bad entries than this, the map still counts as readable."""
+MAX_SIZE_REPAIRS = 8
 
 _UNKNOWN = "order is unknown, and deleted games and comments may be among them"
 
 
 def load_map(
-    records: Records, positions: Sequence[int], sizes: Sequence[int], room: range, first: int
+    records: Records,
+    positions: Sequence[int],
+    sizes: Sequence[int],
+    valid_positions: range,
+    records_start: int,
 ) -> list[Problem]:
-    """Fill `records` from a map. `room` is where records may lie, and `first` where they do."""
+    """Fill `records` from a map. Return its damage."""
     records.positions.extend(iter(positions))
     records.sizes.extend(iter(sizes))
-    holes = _holes(records, room)
-    for index in holes:
+    bad = _bad_entries(records, valid_positions)
+    for index in bad:
         records.positions[index], records.sizes[index] = NOWHERE, 0
     problems = list(_mend_short_sizes(records))
-    return [*problems, _fill_holes(records, holes, room, first)] if holes else problems
+    return (
+        [*problems, _replace_bad_entries(records, bad, valid_positions, records_start)]
+        if bad
+        else problems
+    )
 
 
-def _fill_holes(records: Records, holes: list[int], room: range, first: int) -> Problem:
-    found = unlisted(records, room.start)
-    accounted = first + sum(records.sizes) + sum(extent.size for extent in found)
-    are_the_lost = len(found) <= len(holes) and is_padding(records.data[accounted:])
-    if not are_the_lost and len(holes) < min(FEW_HOLES, len(records)):
+def _replace_bad_entries(
+    records: Records, bad: list[int], valid_positions: range, records_start: int
+) -> Problem:
+    """Give bad entries the unlisted records that scanning finds.
+
+    If few are bad, do so only when those records cannot be deleted games.
+    """
+    found = unlisted(records, valid_positions.start)
+    accounted = records_start + sum(records.sizes) + sum(extent.size for extent in found)
+    found_only_lost_games = len(found) <= len(bad) and is_padding(records.data[accounted:])
+    if not found_only_lost_games and len(bad) < min(FEW_BAD_ENTRIES, len(records)):
         found = []  # Some may have been deleted on purpose, and we cannot tell which.
-    for index, extent in zip(holes, found, strict=False):
+    for index, extent in zip(bad, found, strict=False):
         records.positions[index], records.sizes[index] = extent
         records.recovered.add(index)
-    records.add(found[len(holes) :], records.recovered)
-    message = f"the map is damaged in {counted(len(holes), 'entry', 'entries')}"
-    if len(holes) - len(found) > MAX_PLACEHOLDERS:
-        _drop_holes(records)
+    records.add(found[len(bad) :], records.recovered)
+    message = f"the map is damaged in {counted(len(bad), 'entry', 'entries')}"
+    if len(bad) - len(found) > MAX_PLACEHOLDERS:
+        _drop_bad_entries(records)
         message += ", which repeat others or point nowhere, and are left out"
     if found:
         message += f"; scanning found {counted(len(found), 'game')}, whose {_UNKNOWN}"
@@ -55,7 +70,7 @@ def _mend_short_sizes(records: Records) -> Iterator[Problem]:
     """Where the map gives a record too few bytes, its own sizes count, if it is then whole."""
     before_gaps = map(records.raw, _before_gaps(records))
     odd = (raw for raw in before_gaps if not records.format.adds_up(raw.data))
-    for raw in islice(odd, FEW_HOLES):
+    for raw in islice(odd, MAX_SIZE_REPAIRS):
         if size := _size_if_whole(records, raw):
             records.sizes[raw.number - 1] = size
             records.recovered.add(raw.number - 1)
@@ -128,27 +143,32 @@ def _in_file_order(records: Records) -> Iterator[tuple[int, int]]:
     return (divmod(key, 1 << 32) for key in sorted(at << 32 | size for at, size in pairs))
 
 
-def _holes(records: Records, room: range) -> list[int]:
+def _bad_entries(records: Records, valid_positions: range) -> list[int]:
     """The entries that point nowhere, or repeat another. One wrong entry never harms the rest."""
     positions, sizes = records.positions, records.sizes
     if not positions:
         return []
     # Entries that together claim far more than there is overlap, and would multiply the work.
-    crowded = sum(sizes) > 2 * len(room) or len(room) > 2 * len(records.data)
-    in_room = min(positions) in room and max(positions) in room
-    if in_room and not crowded and min(sizes) >= SMALLEST_RECORD and _distinct(positions):
+    crowded = sum(sizes) > 2 * len(valid_positions) or len(valid_positions) > 2 * len(records.data)
+    in_range = min(positions) in valid_positions and max(positions) in valid_positions
+    if in_range and not crowded and min(sizes) >= SMALLEST_RECORD and _distinct(positions):
         return []
-    holes, seen = [], set()
+    bad, seen = [], set()
     budget = 2 * len(records.data) + (1 << 17)
     for index, (position, size) in enumerate(zip(positions, sizes, strict=True)):
         key = position << 32 | size
         present = max(0, min(size, len(records.data) - position))
-        if position not in room or size < SMALLEST_RECORD or key in seen or present > budget:
-            holes.append(index)
+        if (
+            position not in valid_positions
+            or size < SMALLEST_RECORD
+            or key in seen
+            or present > budget
+        ):
+            bad.append(index)
         else:
             seen.add(key)
             budget -= present
-    return holes
+    return bad
 
 
 def _distinct(positions: Sequence[int]) -> bool:
@@ -156,7 +176,7 @@ def _distinct(positions: Sequence[int]) -> bool:
     return rising or len(set(positions)) == len(positions)
 
 
-def _drop_holes(records: Records) -> None:
+def _drop_bad_entries(records: Records) -> None:
     kept = [index for index, size in enumerate(records.sizes) if size]
     extents = [Extent(records.positions[index], records.sizes[index]) for index in kept]
     records.recovered = {new for new, old in enumerate(kept) if old in records.recovered}

@@ -8,18 +8,22 @@ from typing import Any
 from sigmaconv.formats.common import game_map
 from sigmaconv.formats.common.fields import column, parse
 from sigmaconv.formats.common.holes import CONTROLS, is_padding, mend_field
-from sigmaconv.formats.common.records import Extent, Records
+from sigmaconv.formats.common.records import Extent, RecordFormat, Records
 from sigmaconv.formats.v5 import schema as v5
 from sigmaconv.formats.v5.annotations import annotation_at
 from sigmaconv.formats.v5.info import LONGEST_INFO, sound_until
 from sigmaconv.formats.v5.moves import SIZE_BYTES, block_size, head_at
-from sigmaconv.formats.v5.scan import RECORDS
+from sigmaconv.formats.v5.record import decode_records, decode_tags, sizes_add_up
+from sigmaconv.formats.v5.scan import scan
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.game import HEADER_TEXTS, Header
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import Problem, loss, warning
 from sigmaconv.model.text import counted
+
+RECORD_FORMAT = RecordFormat(decode_records, decode_tags, scan, sizes_add_up)
+"""Both readers only say where the records lie; these functions decode them on demand."""
 
 MAGIC = v5.HEADER.version.build(v5.VERSION)
 MAP_START = v5.HEADER.sizeof()
@@ -36,7 +40,7 @@ def read_collection(file: MacFile, include_deleted: bool) -> Contents:
             "it starts as a Sigma Chess collection does, "
             f"but is cut off after {counted(len(data), 'byte')}, before any game"
         )
-    records = Records(RECORDS, data)
+    records = Records(RECORD_FORMAT, data)
     model_header, problems = _header_texts(header)
     if header.map_start == MAP_START or in_order(header):
         problems += _read_map(header, records, include_deleted)
@@ -130,13 +134,13 @@ def is_collection(file: MacFile) -> bool:
 
 
 def is_damaged_collection(file: MacFile) -> bool:
-    """Only the version is left to go by: it needs one record, or a clean start of a header."""
+    """Whether it starts with the version number, and has a record or a clean, cut-off header."""
     data = file.data
     if data[: len(MAGIC)] != MAGIC:
         return False
     if len(data) < MAP_START:
         return not CONTROLS.search(data[len(MAGIC) :].partition(b"\0")[0])
-    return any(RECORDS.scan(data, 0, len(data)))
+    return any(scan(data, 0, len(data)))
 
 
 def is_game(file: MacFile) -> bool:
@@ -147,9 +151,9 @@ def is_game(file: MacFile) -> bool:
     size = _size_of_blocks(data[:])
     if not size or size > len(data) or not is_padding(data[size:]):
         return False
-    if size < len(data) and not any(RECORDS.scan(data, 0, size)):
+    if size < len(data) and not any(scan(data, 0, size)):
         return False
-    return all(game.status == "ok" for game in RECORDS.decode([_one_record(file).raw(0)]))
+    return all(game.status == "ok" for game in decode_records([_one_record(file).raw(0)]))
 
 
 def is_damaged_game(file: MacFile) -> bool:
@@ -167,7 +171,7 @@ def _one_record(file: MacFile) -> Records:
     size = _size_of_blocks(data)
     if not size:  # Cut off, or damaged, before it can say how long it is.
         size = max(len(data), block_size(data, 0) + 2 * SIZE_BYTES)
-    records = Records(RECORDS, data)
+    records = Records(RECORD_FORMAT, data)
     records.add([Extent(0, size if is_padding(data[size:]) else len(data))])
     return records
 

@@ -5,12 +5,11 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from sigmaconv.formats.common.records import BATCH_GAMES, Extent, RecordFormat
+from sigmaconv.formats.common.records import BATCH_GAMES, Extent
 from sigmaconv.formats.v5 import schema as v5
 from sigmaconv.formats.v5.annotations import annotation_at
 from sigmaconv.formats.v5.info import LONGEST_INFO, are_sound
 from sigmaconv.formats.v5.moves import SIZE_BYTES, block_size, head_at, packed_moves
-from sigmaconv.formats.v5.record import decode_records, decode_tags, sizes_add_up
 from sigmaconv.model.macfile import Data
 from sigmaconv.moves.packed import Packed
 from sigmaconv.moves.replay import replay_all
@@ -27,17 +26,14 @@ _WITHOUT_TAGS = re.compile(rb"\x00\x02(?=[\x00-\x03])")
 def scan(data: Data, start: int, end: int) -> Iterator[Extent]:
     """The records whose blocks agree and whose moves replay."""
     last: tuple[Extent, Packed] | None = None
-    for head, packed in _replayable(data, start, end):
-        if last and head.position < sum(last[0]):
+    for info_and_moves, packed in _replayable(data, start, end):
+        if last and info_and_moves.position < sum(last[0]):
             continue
         if last:
-            yield _with_annotations(data, *last, limit=head.position)
-        last = head, packed
+            yield _with_annotations(data, *last, limit=info_and_moves.position)
+        last = info_and_moves, packed
     if last:
         yield _with_annotations(data, *last, limit=end)
-
-
-RECORDS = RecordFormat(decode_records, decode_tags, scan, sizes_add_up)
 
 
 def _replayable(data: Data, start: int, end: int) -> Iterator[tuple[Extent, Packed]]:
@@ -69,14 +65,15 @@ def _info_and_moves(data: Data, position: int, end: int) -> tuple[Extent, Packed
     return (extent, packed) if packed else None
 
 
-def _with_annotations(data: Data, head: Extent, packed: Packed, limit: int) -> Extent:
-    """An annotation block and the next record's info block start alike, but go on differently."""
-    start = sum(head)
+def _with_annotations(data: Data, info_and_moves: Extent, packed: Packed, limit: int) -> Extent:
+    """Extend the extent over the annotation block that follows it, if there is one."""
+    start = sum(info_and_moves)
     following = data[start : min(limit, start + 16)]
+    # Such a block and the next record's info block start alike, but go on differently.
     entry, size = annotation_at(following, SIZE_BYTES), block_size(following, 0)
-    if entry and entry.ply <= packed.plies and entry.end <= size:
-        # One that runs into a record was partly overwritten; at the file's end, it is cut off.
-        return Extent(
-            head.position, head.size + (min(size, limit - start) if limit < len(data) else size)
-        )
-    return head
+    if not (entry and entry.ply <= packed.plies and entry.end <= size):
+        return info_and_moves
+    # One that runs into a record was partly overwritten; at the file's end, it is cut off.
+    if limit < len(data):
+        size = min(size, limit - start)
+    return info_and_moves._replace(size=info_and_moves.size + size)
