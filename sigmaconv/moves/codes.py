@@ -41,6 +41,8 @@ def target(piece: int, color: bool, origin: int, code: int) -> int | None:
         if piece == chess.KING and origin == home and ranks == behind and files:
             files, ranks = 2 * files, 0  # A diagonal step off the board is castling.
     else:
+        # code = line × 8 + to. The lines are 0 file, 1 rank, 2 diagonal and 3 antidiagonal; a
+        # bishop's codes start at line 2. `to` is a rank on line 0, and otherwise a file.
         line, to = divmod(code + 16 if piece == chess.BISHOP else code, 8)
         across = to - file
         files, ranks = ((0, to - rank), (across, 0), (across, across), (across, -across))[line]

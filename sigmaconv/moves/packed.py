@@ -1,12 +1,15 @@
-"""The move decoder and encoder, on python-chess, which is the authority on what is legal."""
+"""The move decoder, on python-chess, which is the authority on what is legal; and the encoder."""
 
 from collections.abc import Iterable
+from functools import cache
+from itertools import product
 from typing import Literal, NamedTuple
 
 import chess
 
 from sigmaconv.model.game import Move
 from sigmaconv.moves import codes
+from sigmaconv.moves.follower import Follower
 
 
 class Packed(NamedTuple):
@@ -51,15 +54,23 @@ def decode(packed: Packed) -> Replay:
     return Replay(tuple(moves), None if only_padding_left else "bits_left_over")
 
 
-def encode(board: chess.Board, moves: Iterable[chess.Move]) -> bytes:
-    """Pack `moves`, which are legal, playing them on `board`."""
-    value = length = 0
-    for move in moves:
-        for part, width in _parts(board, move):
-            value, length = value << width | part, length + width
-        board.push(move)
-    padding = -length % 8
-    return (value << padding).to_bytes((length + padding) // 8)
+def encode(board: Follower, ucis: Iterable[str]) -> bytes:
+    """Pack moves, playing them on `board`. Only `decode` can tell whether they are legal.
+
+    Raises `KeyError` for one that has no code: the mover has no piece that goes that way.
+    """
+    digits: list[str] = []
+    squares = board.squares
+    for uci in ucis:
+        origin, own = _SQUARES[uci[:2]], squares.translate(_IS_OWN[board.ply % 2])
+        if not own[origin]:
+            raise KeyError(uci)
+        index = _index_digits(own.count(1))[own.count(1, 0, origin)]
+        digits += index, _code_digits(squares[origin])[uci]
+        board.play(uci)
+    bits = "".join(digits)
+    bits += "0" * (-len(bits) % 8)
+    return int(bits or "0", 2).to_bytes(len(bits) // 8)
 
 
 class _BitReader:
@@ -96,14 +107,29 @@ def _read_move(board: chess.Board, bits: _BitReader) -> chess.Move | None:
     return chess.Move(origin, target)
 
 
-def _parts(board: chess.Board, move: chess.Move) -> Iterable[tuple[int, int]]:
-    """The index, the code and any promotion, each with its width."""
-    squares = _movers_squares(board)
-    yield squares.index(move.from_square), codes.index_bits(len(squares))
-    piece = board.piece_type_at(move.from_square)
-    assert piece
-    width = codes.CODE_BITS[piece]
-    targets = [codes.target(piece, board.turn, move.from_square, c) for c in range(1 << width)]
-    yield targets.index(move.to_square), width
-    if move.promotion:
-        yield codes.PROMOTIONS.index(move.promotion), codes.PROMOTION_BITS
+_SQUARES = {name: square for square, name in enumerate(chess.SQUARE_NAMES)}
+_IS_OWN = [bytes(byte in letters for byte in range(256)) for letters in (b"PNBRQK", b"pnbrqk")]
+
+
+@cache
+def _index_digits(piece_count: int) -> list[str]:
+    return [f"{index:0{codes.index_bits(piece_count)}b}" for index in range(piece_count)]
+
+
+@cache
+def _code_digits(letter: int) -> dict[str, str]:
+    """By UCI, the code and any promotion of each move of one piece, in binary digits."""
+    piece = chess.Piece.from_symbol(chr(letter))
+    kind, width = piece.piece_type, codes.CODE_BITS[piece.piece_type]
+    table = {}
+    for origin, code in product(chess.SQUARES, range(1 << width)):
+        target = codes.target(kind, piece.color, origin, code)
+        if target is None:
+            continue
+        uci, digits = chess.Move(origin, target).uci(), f"{code:0{width}b}"
+        if codes.promotes(kind, target):
+            for number, new in enumerate(codes.PROMOTIONS):
+                table[uci + chess.piece_symbol(new)] = f"{digits}{number:0{codes.PROMOTION_BITS}b}"
+        else:
+            table[uci] = digits
+    return table

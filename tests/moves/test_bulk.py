@@ -8,6 +8,7 @@ import pytest
 import sigmaconv
 from sigmaconv.moves import codes, packed, replay
 from sigmaconv.moves.bulk.lockstep import replay_flawless
+from sigmaconv.moves.follower import Follower
 from sigmaconv.moves.packed import Packed
 from tests.corpus import corpus, corpus_names
 from tests.fixtures.games import random_moves
@@ -32,7 +33,7 @@ TRAPS = {
 
 
 def pack(ucis):
-    return Packed(packed.encode(chess.Board(), map(chess.Move.from_uci, ucis)), len(ucis))
+    return Packed(packed.encode(Follower(), ucis), len(ucis))
 
 
 def agree(games):
@@ -80,6 +81,19 @@ def test_of_all_bits_in_a_random_position_the_fast_path_takes_the_legal_moves(se
 def test_random_legal_games_replay_as_python_chess_played_them():
     games = [random_moves(seed, seed * 3) for seed in range(100)]
     assert list(replay_flawless([pack([move.uci for move in game]) for game in games])) == games
+
+
+@pytest.mark.parametrize("line", TRAPS.values(), ids=TRAPS)
+def test_of_all_pairs_of_squares_the_fast_path_takes_exactly_the_legal_moves(line, monkeypatch):
+    monkeypatch.setattr(replay, "BULK_FROM_PLIES", 0)
+    board = chess.Board()
+    start = [board.push_san(san).uci() for san in line.split()]
+    origins = [chess.square_name(square) for square in [*board.piece_map(), chess.H5]]
+    ucis = [a + b for a in origins for b in chess.SQUARE_NAMES] + ["", "0000", "e2e4q", "Q@e4"]
+    ucis += [move.uci()[:4] + piece for move in board.legal_moves for piece in "qnk"]
+    replays = replay.replay_squares([[*start, uci] for uci in ucis])
+    taken = {uci: moves[-1] for uci, moves in zip(ucis, replays, strict=True) if moves}
+    assert taken == {m.uci(): sigmaconv.Move(m.uci(), board.san(m)) for m in board.legal_moves}
 
 
 def test_both_paths_agree_on_random_bits():

@@ -4,6 +4,7 @@ import chess
 import pytest
 
 from sigmaconv.moves import codes
+from sigmaconv.moves.follower import Follower
 from sigmaconv.moves.packed import Packed, decode, encode
 
 ROOK_FROM_D4 = "d1 d2 d3 - d5 d6 d7 d8 a4 b4 c4 - e4 f4 g4 h4"
@@ -51,7 +52,7 @@ def test_the_worked_example_decodes_and_encodes():
     replay = decode(Packed(bits, 7, ROOK_ENDING))
     assert ([move.san for move in replay.moves], replay.fault) == (sans, None)
     board = chess.Board(ROOK_ENDING)
-    assert encode(chess.Board(ROOK_ENDING), [board.push_san(san) for san in sans]) == bits
+    assert encode(Follower(ROOK_ENDING), [board.push_san(san).uci() for san in sans]) == bits
 
 
 @pytest.mark.parametrize(
@@ -72,7 +73,7 @@ def test_the_worked_example_decodes_and_encodes():
 def test_a_move_is_an_index_a_code_and_any_promotion(fen, bits, uci):
     replay = decode(Packed(packed_bits(bits), 1, fen))
     assert ([move.uci for move in replay.moves], replay.fault) == ([uci], None)
-    assert encode(chess.Board(fen), [chess.Move.from_uci(uci)]) == packed_bits(bits)
+    assert encode(Follower(fen), [uci]) == packed_bits(bits)
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@
 
 These parse and build; docs/format.md has the same tables in prose. All numbers are big-endian.
 
-The writer builds whole records. The reader uses their parts, which is ten times as fast, and lets
-it step past a damaged one; so each part is declared with its head apart.
+The reader and the writer use the parts of `RECORD` and remember those that recur, which is ten
+times as fast. Each part has its head declared apart, so that the reader can step past damage.
 """
 
 from __future__ import annotations
@@ -176,3 +176,9 @@ MAX_CHARACTERS = {
     "description": 1000,
     "comment": 29_999,
 }
+
+# What it can hold, but overruns a buffer when it shows.
+
+MAX_SHOWN_CHARACTERS = 9_999
+MAX_SHOWN_LINES = 1_000
+MAX_SHOWN_PIECES = 16

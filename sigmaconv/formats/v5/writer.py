@@ -1,23 +1,26 @@
 """Model in, version 5 bytes out. What Sigma could not hold is reported as a loss."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import Any
 
 import chess
-from construct import ConstructError
+from construct import ConstructError, GreedyBytes, Prefixed
 
 from sigmaconv.formats.common.fields import ENCODING, NO_ELO, RESULT_CODES
 from sigmaconv.formats.v5 import schema as v5
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.game import HEADER_TEXTS, Game, Header, Result
-from sigmaconv.model.problems import Problem, loss
+from sigmaconv.model.problems import Problem, loss, warning
 from sigmaconv.model.text import fitted, with_newlines
 from sigmaconv.moves import codes, packed
+from sigmaconv.moves.follower import Follower
 from sigmaconv.moves.positions import castling_flags, to_0x88
 
 _SPARE_ENTRIES = 10  # As in a new collection of Sigma's own.
-_MAX_PIECES = 16
+_MAX_OF_A_KIND = 15  # Pawns, or other pieces: each count has four bits.
+_BLOCK = Prefixed(v5.BLOCK_SIZE, GreedyBytes, includelength=True)
 
 
 def header_and_map(
@@ -65,13 +68,11 @@ def _offsets(games: int, game_bytes: int) -> dict[str, int]:
 
 
 def record(game: Game, problems: list[Problem]) -> bytes:
-    """One game, which is also a whole `∑GM5` file."""
-    blocks: dict[str, Any] = {"info": list(_fields(game, problems)), "annotations": None}
-    blocks["moves"] = _moves(game, problems)
-    bare = v5.RECORD.build(blocks)
+    """One game, which is also a whole `∑GM5` file. It is what `RECORD` builds, part by part."""
+    bare = _BLOCK.build(b"".join(_fields(game, problems))) + _BLOCK.build(_moves(game, problems))
     room = v5.MAX_RECORD_BYTES - len(bare) - v5.BLOCK_SIZE.sizeof()
-    annotations = list(_annotations(game, room, problems))
-    return v5.RECORD.build(blocks | {"annotations": annotations}) if annotations else bare
+    annotations = b"".join(_annotations(game, room, problems))
+    return bare + _BLOCK.build(annotations) if annotations else bare
 
 
 def _text(text: str, field: str, problems: list[Problem], where: str = "") -> str:
@@ -86,10 +87,17 @@ def _text(text: str, field: str, problems: list[Problem], where: str = "") -> st
     return text.replace("\0", "?")[:most]
 
 
-def _fields(game: Game, problems: list[Problem]) -> Iterator[dict[str, Any]]:
+def _fields(game: Game, problems: list[Problem]) -> Iterator[bytes]:
     for tag, (name, _) in v5.FIELDS.items():
         if (value := _field_value(game, name, problems)) is not None:
-            yield {"head": {"tag": tag}, "value": value}
+            yield _field(tag, value) if name == "layout" else _recurring_field(tag, value)
+
+
+def _field(tag: int, value: object) -> bytes:
+    return v5.FIELD.build({"head": {"tag": tag}, "value": value})
+
+
+_recurring_field = lru_cache(maxsize=1 << 16)(_field)
 
 
 def _field_value(game: Game, name: str, problems: list[Problem]) -> Any:
@@ -104,24 +112,34 @@ def _field_value(game: Game, name: str, problems: list[Problem]) -> Any:
     if name == "result":
         return None if value == "*" else value
     if isinstance(value, str):
-        return _text(value, name, problems) or None
+        return (value and _text(value, name, problems)) or None
     if value is not None and (value == NO_ELO or not -(1 << 15) <= value < 1 << 15):
         problems.append(loss("too_long", f"Sigma Chess cannot hold the rating {value}"))
         return None
     return value
 
 
-def _moves(game: Game, problems: list[Problem]) -> dict[str, Any]:
-    board = game.board(0)
-    head: dict[str, int] = {"has_setup": bool(game.fen), "black_first": not board.turn}
-    head["castling"] = castling_flags(board) if game.fen else 0
-    setup = _setup(game, board, problems) if game.fen else None
-    head["plies"] = plies = min(len(game.moves), v5.MAX_PLIES)
+def _moves(game: Game, problems: list[Problem]) -> bytes:
+    plies = min(len(game.moves), v5.MAX_PLIES)
+    start = _setup_start(game, plies, problems) if game.fen else _normal_start(plies)
     if plies < len(game.moves):
         message = f"cut from {len(game.moves):,} to Sigma's {plies} plies, with the later comments"
         problems.append(loss("too_long", message))
-    bits = packed.encode(board, (chess.Move.from_uci(move.uci) for move in game.moves[:plies]))
-    return {"head": head, "setup": setup, "bits": bits}
+    return start + packed.encode(Follower(game.fen), [move.uci for move in game.moves[:plies]])
+
+
+@cache
+def _normal_start(plies: int) -> bytes:
+    """What comes before the bits in the move block of a game with no set-up."""
+    head = {"has_setup": False, "black_first": False, "castling": 0, "plies": plies}
+    return v5.MOVES.build({"head": head, "setup": None, "bits": b""})
+
+
+def _setup_start(game: Game, plies: int, problems: list[Problem]) -> bytes:
+    board = game.board(0)
+    head = {"has_setup": True, "black_first": not board.turn, "castling": castling_flags(board)}
+    setup = _setup(game, board, problems)
+    return v5.MOVES.build({"head": head | {"plies": plies}, "setup": setup, "bits": b""})
 
 
 def _setup(game: Game, board: chess.Board, problems: list[Problem]) -> dict[str, Any]:
@@ -135,10 +153,15 @@ def _setup(game: Game, board: chess.Board, problems: list[Problem]) -> dict[str,
             if kind in codes.PROMOTIONS
         ]
         king = [to_0x88(square) for square, kind in own if kind == chess.KING]
-        if len(king) > 1 or max(len(pawns), len(pieces)) >= _MAX_PIECES:
+        if len(king) > 1 or max(len(pawns), len(pieces)) > _MAX_OF_A_KIND:
             raise FormatError(
                 f"game {game.number}: Sigma Chess cannot hold so many pieces or kings"
             )
+        side = chess.COLOR_NAMES[color].title()
+        if not king:
+            problems.append(_overrun(f"{side} has no king"))
+        if len(own) > v5.MAX_SHOWN_PIECES:
+            problems.append(_overrun(f"{side} has more than {v5.MAX_SHOWN_PIECES} pieces"))
         kings.append(king[0] if king else v5.NO_KING)
         armies.append({"pawns": pawns, "pieces": pieces})
     clock, number = min(board.halfmove_clock, 127), min(board.fullmove_number, 511)
@@ -156,9 +179,10 @@ def _setup(game: Game, board: chess.Board, problems: list[Problem]) -> dict[str,
     }
 
 
-def _annotations(game: Game, room: int, problems: list[Problem]) -> Iterator[dict[str, Any]]:
-    notes = [(game.nag, game.comment), *((m.nag, m.comment) for m in game.moves[: v5.MAX_PLIES])]
-    written = [(ply, nag, text) for ply, (nag, text) in enumerate(notes) if nag or text]
+def _annotations(game: Game, room: int, problems: list[Problem]) -> Iterator[bytes]:
+    moves = enumerate(game.moves[: v5.MAX_PLIES], start=1)
+    written = [(0, game.nag, game.comment)] if game.nag or game.comment else []
+    written += [(ply, move.nag, move.comment) for ply, move in moves if move.nag or move.comment]
     room -= sum(2 + bool(nag) + 2 * bool(text) for _, nag, text in written)
     cut_at = []
     for ply, nag, comment in written:
@@ -167,9 +191,16 @@ def _annotations(game: Game, room: int, problems: list[Problem]) -> Iterator[dic
             text = text[:room]
             cut_at.append(ply)
         room -= len(text)
+        if len(text) > v5.MAX_SHOWN_CHARACTERS or text.count("\r") >= v5.MAX_SHOWN_LINES:
+            limits = f"{v5.MAX_SHOWN_CHARACTERS:,} characters or {v5.MAX_SHOWN_LINES:,} lines"
+            problems.append(_overrun(f"the comment at ply {ply} has more than {limits}"))
         if nag or text:
             head = {"has_glyph": bool(nag), "has_text": bool(text), "reserved": 0, "ply": ply}
-            yield {"head": head, "glyph": nag, "text": text}
+            yield v5.ANNOTATION.build({"head": head, "glyph": nag, "text": text})
     if cut_at:
         message = f"its comments were cut from ply {cut_at[0]} on, to fit Sigma's longest record"
         problems.append(loss("too_long", message))
+
+
+def _overrun(what: str) -> Problem:
+    return warning("sigma_overrun", f"{what}; saved as it is, but Sigma Chess may crash showing it")

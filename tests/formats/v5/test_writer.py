@@ -7,8 +7,11 @@ from hypothesis import strategies as st
 import sigmaconv
 from sigmaconv import Collection, Game, Move
 from sigmaconv.formats.v5 import writer
-from tests.fixtures.games import codes, game_of, gc5
-from tests.fixtures.strategies import games, text
+from sigmaconv.moves.follower import Follower
+from sigmaconv.moves.packed import Packed, decode, encode
+from sigmaconv.schemas import RECORD
+from tests.fixtures.games import codes, game_of, gc5, random_moves
+from tests.fixtures.strategies import games, setups, text
 from tests.fixtures.v5 import note, record
 
 
@@ -16,6 +19,40 @@ from tests.fixtures.v5 import note, record
 def test_what_is_written_reads_back(games, title, description, publishing):
     header = {"title": title, "description": description, "publishing": publishing}
     assert sigmaconv.read(gc5(games, **header), strict=True) == Collection(games, **header)
+
+
+@given(games())
+def test_the_parts_of_a_record_are_what_the_whole_schema_builds(game):
+    data = writer.record(game, [])
+    assert RECORD.build(RECORD.parse(data)) == data
+
+
+@given(setups(), st.integers(0, 10**6))
+def test_moves_from_any_set_up_are_packed_as_python_chess_reads_them(fen, seed):
+    moves = random_moves(seed, 20, fen)
+    bits = encode(Follower(fen), [move.uci for move in moves])
+    assert decode(Packed(bits, len(moves), fen)) == (moves, None)
+
+
+@pytest.mark.parametrize(
+    ("game", "said"),
+    [
+        (Game(comment="x" * 9_999), None),
+        (Game(comment="x" * 10_000), "the comment at ply 0 has more than 9,999 characters"),
+        (game_of("e4", comments={1: "x\n" * 999 + "x"}), None),
+        (game_of("e4", comments={1: "x\n" * 1000 + "x"}), "the comment at ply 1 has more"),
+        (Game(fen="k7/8/8/8/8/8/PPPPPPPP/KNNNNNNN w - - 0 1"), None),
+        (Game(fen="k7/8/8/8/8/N7/PPPPPPPP/KNNNNNNN w - - 0 1"), "White has more than 16 pieces"),
+        (Game(fen="8/8/8/8/8/8/8/K7 w - - 0 1"), "Black has no king"),
+    ],
+    ids=range(7),
+)
+def test_what_would_overrun_sigmas_buffers_is_written_whole_with_a_warning(game, said):
+    stream = io.BytesIO()
+    report = sigmaconv.write(game, stream, "gc5", strict=True)
+    messages = [problem.message for problem in report.problems if problem.code == "sigma_overrun"]
+    assert [said in message for message in messages] == ([True] if said else [])
+    assert sigmaconv.read(stream.getvalue())[0] == game
 
 
 def test_a_record_has_the_documented_bytes():
@@ -28,7 +65,8 @@ def written(game):
     report = sigmaconv.write(game, stream, "gc5")
     with pytest.raises(sigmaconv.SigmaError):
         sigmaconv.write(game, io.BytesIO(), "gc5", strict=True)
-    return sigmaconv.read(stream.getvalue(), strict=True)[0], codes(report)
+    losses = [code for code in codes(report) if code != "sigma_overrun"]
+    return sigmaconv.read(stream.getvalue(), strict=True)[0], losses
 
 
 @pytest.mark.parametrize(
