@@ -50,6 +50,21 @@ encoding = click.option(
     metavar="CODEC",
     help="PGN's encoding: utf-8 unless told; latin-1 for old programs.",
 )
+source_encoding = click.option(
+    "--source-encoding",
+    default="mac_roman",
+    metavar="CODEC",
+    help="The script of the text in Sigma's files, such as mac_cyrillic.",
+)
+variations = click.option(
+    "--variations", is_flag=True, help="Add the side lines in comments to PGN, as variations."
+)
+comment_letters = click.option(
+    "--comment-letters",
+    default="KQRBN",
+    metavar="KQRBN",
+    help="The author's piece letters in comments, such as KDTLS.",
+)
 jobs = click.option(
     "-j",
     "--jobs",

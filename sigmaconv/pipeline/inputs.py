@@ -38,7 +38,7 @@ def track_origins(values: Iterable[T], origins: set[Origin]) -> Iterator[T]:
 
 
 def without_sidecars(sources: Iterable[T]) -> list[T]:
-    """A shell's `*` names `x.rsrc` beside `x`, and either stands for the whole file."""
+    """`sources` without any sidecar, such as `x.rsrc`, whose main file is also given."""
     given = list(sources)
     files = [_file_on_disk(each) for each in given]
     named = set(files)
