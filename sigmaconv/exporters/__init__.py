@@ -14,9 +14,12 @@ FORMATS = {
     "md": ("book.markdown", "MarkdownExporter"),
     "html": ("book.html", "HtmlExporter"),
     "gc5": ("gc5", "Gc5Exporter"),
+    "polyglot": ("polyglot", "PolyglotExporter"),
 }
-LIBRARY_FORMATS = ("pgn", "json")
-_OTHER_SPELLINGS = {"markdown": "md", "htm": "html", "ndjson": "jsonl"}
+GAME_FORMATS = tuple(format for format in FORMATS if format != "polyglot")
+LIBRARY_FORMATS = ("pgn", "json", "polyglot")
+BINARY_FORMATS = ("gc5", "polyglot")
+_OTHER_SPELLINGS = {"markdown": "md", "htm": "html", "ndjson": "jsonl", "bin": "polyglot"}
 
 
 def format_named(name: str) -> str:
@@ -26,6 +29,11 @@ def format_named(name: str) -> str:
     if key not in FORMATS:
         raise OptionError(f"{name!r} is not a format; choose from {', '.join(FORMATS)}")
     return key
+
+
+def extension_of(format: str) -> str:
+    """Without its dot."""
+    return "bin" if format == "polyglot" else format
 
 
 def exporter_for(format: str) -> type[Exporter[Any]]:

@@ -58,6 +58,8 @@ class Part:
     source_format: str
     number: int
     """From 1."""
+    count: int = 1
+    """How many parts there are, if the exporter `counts_parts`."""
     name_of: Callable[[int], str]
     """The file name of the part with this number."""
     has_next: Callable[[], bool]
@@ -78,7 +80,7 @@ class Exporter(ABC, Generic[Piece]):
 
     format: ClassVar[str]
     """Its name in the table of exporters."""
-    understands: ClassVar[frozenset[str]] = frozenset()
+    understands: frozenset[str] = frozenset()
     """The options that have an effect, `split` aside."""
     header_in_games: ClassVar[tuple[str, ...]] = ()
     """The header's texts that go with the games. If none does, the file has one header for all."""
@@ -87,6 +89,8 @@ class Exporter(ABC, Generic[Piece]):
     keeps_lost_games: ClassVar[bool] = False
     max_games: ClassVar[int | None] = None
     """Past this many, a file is split unasked."""
+    counts_parts: ClassVar[bool] = False
+    """Whether a part says how many there are. All games are then rendered before the first."""
 
     def __init__(self, options: Options, file_name: str | None = None) -> None:
         self.options = options

@@ -1,13 +1,21 @@
-"""An opening library as immutable values. Fields are named as in its JSON."""
+"""An opening library: immutable values, named as in its JSON, and their moves as a tree."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from sigmaconv.model.problems import Problem
+from sigmaconv.model.game import Game, line_of, pgn_tags
+from sigmaconv.model.problems import Problem, loss
 from sigmaconv.model.text import counted
+
+if TYPE_CHECKING:
+    import chess.pgn
 
 VERDICT_NAGS = {1: 10, 2: 13, 3: 14, 4: 16, 5: 18, 6: 44, 7: 15, 8: 17, 9: 19, 10: 45}
 """Sigma's verdicts. 0 means that the position is not to be played for."""
+
+UNNAMED = "Opening library"
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +67,7 @@ class Library:
         description: The author's text about it.
         format: What it was read from, such as `"lb6"`.
         problems: What is odd or lost in it.
+        original_format: If it was read from our JSON, what that was made from.
 
     For example, `[move.san for move in library.positions[0].moves]` gives its first moves.
     """
@@ -68,7 +77,113 @@ class Library:
     description: str = ""
     format: str = field(default="json", compare=False)
     problems: tuple[Problem, ...] = field(default=(), compare=False)
+    original_format: str = field(default="", compare=False)
+
+    @property
+    def has_evaluations(self) -> bool:
+        """False before version 6, where verdict 1 means only "in the library", not "equal"."""
+        return (self.original_format or self.format) not in ("lb5", "lbx")
+
+    def to_chess(self) -> chess.pgn.Game:
+        """Return its tree of moves as a `chess.pgn.Game`, with comments and NAGs as in its PGN.
+
+        The largest branch is the main line, and a transposition ends its line with a comment.
+        """
+        return Tree(self).to_chess()
 
     def __repr__(self) -> str:
         positions = counted(len(self.positions), "position")
         return f"<Library: {positions}, {len(self.unreached):,} unreached>"
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Step:
+    """A move of the tree, or its root, which has no move and no parent."""
+
+    position: Position
+    uci: str = ""
+    san: str = ""
+    ply: int = -1
+    """How many half-moves lie before it."""
+    parent: Step | None = None
+    transposes_to: Step | None = None
+    """The step that reaches the same position sooner, and has its moves."""
+    children: list[Step] = field(default_factory=list)
+    """The largest first."""
+    size: int = 0
+    """How many positions are first reached by it and below it."""
+
+    def line(self) -> list[Step]:
+        """The moves from the start, up to and with this one."""
+        steps, step = [], self
+        while step.parent:
+            steps.append(step)
+            step = step.parent
+        return steps[::-1]
+
+    def place(self) -> list[int]:
+        """A key by which related lines stand side by side, the largest first."""
+        return [step.parent.children.index(step) for step in self.line() if step.parent]
+
+
+class Tree:
+    """A library's moves. Those from a position follow the shortest line that reaches it, only."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self.root = Step(library.positions[0])
+        self.steps = [self.root]
+        """Each after its parent."""
+        first = {0: self.root}
+        for step in self.steps:
+            for branch in () if step.transposes_to else step.position.moves:
+                child = Step(library.positions[branch.to], branch.uci, branch.san, step.ply + 1)
+                child.parent, child.transposes_to = step, first.get(branch.to)
+                first.setdefault(branch.to, child)
+                step.children.append(child)
+                self.steps.append(child)
+        for step in reversed(self.steps):
+            step.children.sort(key=lambda child: child.size, reverse=True)
+            step.size = 0 if step.transposes_to else 1 + sum(c.size for c in step.children)
+
+    def losses(self) -> list[Problem]:
+        """What the library has, and the tree does not."""
+        stranded = sum(bool(e.verdict or e.eco or e.comment) for e in self._library.unreached)
+        stranded += len(self._library.positions) - self.root.size
+        entries = counted(stranded, "entry", "entries")
+        message = f"{entries} could not be reached from the start position; JSON keeps them"
+        return [loss("unreached", message)] if stranded else []
+
+    def nag(self, step: Step) -> int | None:
+        return VERDICT_NAGS.get(step.position.verdict)
+
+    def comment(self, step: Step) -> str:
+        said = [] if step.position.verdict else ["Sigma does not play this move."]
+        if not (first := step.transposes_to):
+            said.append(note(step.position))
+        elif first is self.root:
+            said.append("Returns to the start position.")
+        else:
+            verb = "Returns" if first in step.line() else "Transposes"
+            said.append(f"{verb} to {line_of(each.san for each in first.line())}")
+        return " ".join(filter(None, said))
+
+    def to_chess(self) -> chess.pgn.Game:
+        import chess.pgn  # Slow to import, and a conversion does not need it.
+
+        game = chess.pgn.Game()
+        game.headers.update(pgn_tags(Game(event=UNNAMED)))
+        opening = "\n\n".join(filter(None, [self._library.description, note(self.root.position)]))
+        game.comments = [opening] if opening else []
+        nodes: dict[Step, chess.pgn.GameNode] = {self.root: game}
+        for step in self.steps:
+            for child in step.children:
+                nag, comment = self.nag(child), self.comment(child)
+                move = chess.Move.from_uci(child.uci)
+                nodes[child] = nodes[step].add_variation(move, nags=[nag] if nag else [])
+                nodes[child].comments = [comment] if comment else []
+        return game
+
+
+def note(position: Position) -> str:
+    return " ".join(filter(None, [position.eco and f"ECO {position.eco}", position.comment]))

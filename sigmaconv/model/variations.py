@@ -5,20 +5,38 @@ docs/variations.md has the rules. Behind them all: a missed line is better than 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import chess
 
-from sigmaconv.model.game import GLYPHS, Game, Move
-from sigmaconv.model.letters import author_letters
+from sigmaconv.model.letters import GLYPHS, author_letters
 from sigmaconv.model.written import Run, legal_move, runs
 
 if TYPE_CHECKING:
     import chess.pgn
 
 _NAGS = {glyph: nag for nag, glyph in GLYPHS.items()}
+
+
+class PlayedMove(Protocol):
+    @property
+    def uci(self) -> str: ...
+    @property
+    def san(self) -> str: ...
+    @property
+    def comment(self) -> str: ...
+
+
+class AnnotatedGame(Protocol):
+    """What the finder needs of a `Game`, which itself calls the finder."""
+
+    @property
+    def comment(self) -> str: ...
+    @property
+    def moves(self) -> Sequence[PlayedMove]: ...
+    def board(self, ply: int) -> chess.Board: ...
 
 
 class LineMove(NamedTuple):
@@ -39,7 +57,7 @@ class Line(NamedTuple):
     moves: tuple[LineMove, ...]
 
 
-def find_lines(game: Game, letters: str = "KQRBN") -> dict[int, list[Line]]:
+def find_lines(game: AnnotatedGame, letters: str = "KQRBN") -> dict[int, list[Line]]:
     """The lines of each comment that has any, by the comment's ply: 0 is before the first move.
 
     `letters` are the author's for king, queen, rook, bishop and knight.
@@ -49,22 +67,22 @@ def find_lines(game: Game, letters: str = "KQRBN") -> dict[int, list[Line]]:
     return {ply: lines for ply, text in comments if text and (lines := finder.lines(text, ply))}
 
 
-def alternatives(game: Game, letters: str) -> dict[int, list[tuple[Move, ...]]]:
+def alternatives(game: AnnotatedGame, letters: str) -> dict[int, list[tuple[LineMove, ...]]]:
     """The lines as PGN holds them: by the index of the move that they stand in for, each once.
 
     One that goes on past the game's end repeats the last move, so a game without moves has none.
     """
-    found: dict[int, dict[tuple[str, ...], tuple[Move, ...]]] = {}
+    found: dict[int, dict[tuple[str, ...], tuple[LineMove, ...]]] = {}
     for lines in find_lines(game, letters).values() if game.moves else ():
-        for ply, written in lines:
-            moves = tuple(Move(move.uci, move.san, move.nag) for move in written)
+        for ply, moves in lines:
             if ply == len(game.moves):
-                ply, moves = ply - 1, (Move(game.moves[-1].uci, game.moves[-1].san), *moves)
+                last = game.moves[-1]
+                ply, moves = ply - 1, (LineMove(last.uci, last.san, None, 0, 0), *moves)
             found.setdefault(ply, {}).setdefault(tuple(move.uci for move in moves), moves)
     return {ply: list(_longest(lines)) for ply, lines in found.items()}
 
 
-def add_variations(tree: chess.pgn.Game, game: Game, letters: str = "KQRBN") -> None:
+def add_variations(tree: chess.pgn.Game, game: AnnotatedGame, letters: str = "KQRBN") -> None:
     """Add the lines of `game` to `tree`, which has its moves as the main line."""
     nodes: list[chess.pgn.GameNode] = [tree, *tree.mainline()]
     for ply, lines in alternatives(game, letters).items():
@@ -75,7 +93,7 @@ def add_variations(tree: chess.pgn.Game, game: Game, letters: str = "KQRBN") -> 
                 node = node.add_variation(chess.Move.from_uci(move.uci), nags=nags)
 
 
-def _longest(lines: dict[tuple[str, ...], tuple[Move, ...]]) -> Iterator[tuple[Move, ...]]:
+def _longest(lines: dict[tuple[str, ...], tuple[LineMove, ...]]) -> Iterator[tuple[LineMove, ...]]:
     """All but those that are only the start of another."""
     starts = {one for one, other in pairwise(sorted(lines)) if other[: len(one)] == one}
     return (moves for key, moves in lines.items() if key not in starts)
@@ -100,7 +118,7 @@ class _OpenLine:
 class _Finder:
     """Reads the comments of one game, which is replayed only as far as a line needs it."""
 
-    def __init__(self, game: Game, letters: str) -> None:
+    def __init__(self, game: AnnotatedGame, letters: str) -> None:
         self._game, self._letters = game, letters
         self._boards: list[chess.Board] = []
 

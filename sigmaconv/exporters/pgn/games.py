@@ -1,17 +1,25 @@
 """PGN: each game with its collection's name and its place in the book."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import count
 
 from sigmaconv.exporters.base import Exporter, Options, Part, remarks
-from sigmaconv.exporters.pgn.library import library_pgn
+from sigmaconv.exporters.pgn import lichess
 from sigmaconv.exporters.pgn.syntax import WIDTH, PgnText, movetext
-from sigmaconv.model.game import GLYPHS, HEADER_TEXTS, Game, Header, first_ply, numbered, pgn_tags
+from sigmaconv.model.game import (
+    GLYPHS,
+    HEADER_TEXTS,
+    Game,
+    Header,
+    Move,
+    first_ply,
+    numbered,
+    pgn_tags,
+)
 from sigmaconv.model.library import Library
-from sigmaconv.model.problems import Problem, warning
-
-LICHESS_GAMES, LICHESS_CHARACTERS, LICHESS_PLIES = 64, 100_000, 600
+from sigmaconv.model.problems import Problem
 
 _LINE = re.compile(rf"(.{{1,{WIDTH}}})(?: |$)")
 _TIE = "\0"  # Holds a move's number to the move while lines are broken.
@@ -19,11 +27,13 @@ _TIE = "\0"  # Holds a move's number to the move while lines are broken.
 
 PgnGame = tuple[Header, str, str]
 """A game's collection, its tags and its moves. A plain tuple, for that pickles fastest."""
+Variations = Mapping[int, Sequence[Sequence[Move]]]
+"""The lines that can stand in for a move, by its index."""
 
 
 class PgnExporter(Exporter[PgnGame]):
     format = "pgn"
-    understands = frozenset({"encoding", "wrap"})
+    understands = frozenset({"encoding", "wrap", "variations"})
     header_in_games = HEADER_TEXTS
     joins_libraries = True
 
@@ -31,7 +41,9 @@ class PgnExporter(Exporter[PgnGame]):
         super().__init__(options, file_name)
         self.text = PgnText(options)
         self.for_lichess = options.split == "lichess"
-        self._described: Header | None = None
+        self.understands |= {"flip"} if self.for_lichess else set()
+        self.understands |= {"comment_letters"} if options.variations else set()
+        self._described: set[Header] = set()
 
     def render(self, game: Game, header: Header, problems: list[Problem]) -> PgnGame:
         tags = pgn_tags(game)
@@ -39,54 +51,55 @@ class PgnExporter(Exporter[PgnGame]):
             tags["Collection"] = header.title
         if header.author:
             tags["CollectionAuthor"] = header.author
-        if self.for_lichess and len(game.moves) > LICHESS_PLIES:
-            message = f"it has {len(game.moves)} plies, and lichess takes {LICHESS_PLIES}"
-            problems.append(warning("lichess_limit", message))
-        moves = _bare_movetext(game) or movetext(self._tokens(game, problems))
+        bare = _bare_movetext(game)
+        variations = {} if bare else self._variations(game)
+        moves = bare or movetext(self._tokens(game, variations, problems))
+        if self.for_lichess:
+            lines = [(ply, len(line)) for ply, each in variations.items() for line in each]
+            lines.append((0, len(game.moves)))
+            problems += lichess.excesses(plies=max(map(sum, lines)), moves=sum(n for _, n in lines))
         return self._checked(header, self.text.tags(tags, problems), moves, problems)
 
     def render_library(self, library: Library, name: str, problems: list[Problem]) -> list[PgnGame]:
-        tags, moves = library_pgn(library, name, self.text, problems)
-        return [self._checked(Header(), tags, moves, problems)]
+        from sigmaconv.exporters.pgn.library import library_pgn  # Games are converted without it.
+
+        games = library_pgn(library, name, self.text, problems)
+        return [self._checked(Header(), tags, moves, problems) for tags, moves in games]
+
+    def _variations(self, game: Game) -> Variations:
+        if not self.options.variations:
+            return {}
+        from sigmaconv.model.variations import alternatives  # Its patterns are slow to compile.
+
+        return {
+            index: [[Move(move.uci, move.san, move.nag) for move in line] for line in lines]
+            for index, lines in alternatives(game, self.options.comment_letters).items()
+        }
 
     def _checked(self, header: Header, tags: str, moves: str, problems: list[Problem]) -> PgnGame:
-        entry = header, tags, moves
-        if self.for_lichess and self._characters(entry, opens=True) > LICHESS_CHARACTERS:
-            problems.append(warning("lichess_limit", "it is longer than lichess takes at once"))
-        return entry
+        if self.for_lichess:
+            at_most = _prefaced(moves, self._preface(header, True, []))
+            problems += lichess.excesses(characters=len(f"{tags}\n{at_most}\n\n"))
+        return header, tags, moves
 
     def assemble(self, pieces: Iterable[PgnGame], part: Part) -> Iterator[str]:
         current = None
         for header, tags, moves in pieces:
             if header is not current and header != current:
                 problems: list[Problem] = []
-                preface = self._preface(header, header != self._described, problems)
+                preface = self._preface(header, header not in self._described, problems)
                 for problem in problems:
                     part.report(problem)
                 moves = _prefaced(moves, preface)
-                self._described = header
+                self._described.add(header)
             current = header
             yield f"{tags}\n{moves}\n\n"
 
     def room(self) -> Callable[[PgnGame], bool]:
         if not self.for_lichess:
             return super().room()
-        headers: list[Header] = []
-        characters = 0
-
-        def fits(entry: PgnGame) -> bool:
-            nonlocal characters
-            header, _, _ = entry
-            characters += self._characters(entry, opens=headers[-1:] != [header])
-            headers.append(header)
-            return len(headers) <= LICHESS_GAMES and characters <= LICHESS_CHARACTERS
-
-        return fits
-
-    def _characters(self, entry: PgnGame, *, opens: bool) -> int:
-        header, tags, moves = entry
-        preface = self._preface(header, True, []) if opens else ""
-        return len(tags) + len(_prefaced(moves, preface)) + len("\n\n\n")
+        chapters = count(1)
+        return lambda entry: next(chapters) <= lichess.MAX_CHAPTERS
 
     def _preface(self, header: Header, with_description: bool, problems: list[Problem]) -> str:
         # lichess drops tags that it does not know, so there the title must be text too.
@@ -94,21 +107,29 @@ class PgnExporter(Exporter[PgnGame]):
         text = "\n\n".join(filter(None, [credit, header.description if with_description else ""]))
         return self.text.comment(text, problems) if text else ""
 
-    def _tokens(self, game: Game, problems: list[Problem]) -> Iterator[str]:
+    def _tokens(self, game: Game, variations: Variations, problems: list[Problem]) -> Iterator[str]:
         # A NAG before the first move reads as a game of its own in pgn-extract.
         opening = [f"[{remark}]" for remark in remarks(game)]
         opening += filter(None, [GLYPHS.get(game.nag or 0), game.comment])
         if opening:
             yield self.text.comment("\n\n".join(opening), problems)
+        yield from self._line(game.moves, first_ply(game), variations, problems)
+        yield game.result
+
+    def _line(
+        self, moves: Sequence[Move], start: int, variations: Variations, problems: list[Problem]
+    ) -> Iterator[str]:
         needs_number = True
-        for ply, move in enumerate(game.moves, start=first_ply(game)):
+        for ply, move in enumerate(moves, start):
             yield numbered(ply, move.san) if needs_number or not ply % 2 else move.san
             if move.nag:
                 yield f"${move.nag}"
             if move.comment:
                 yield self.text.comment(move.comment, problems)
-            needs_number = bool(move.comment or move.nag)
-        yield game.result
+            lines = variations.get(ply - start, ())
+            for line in lines:
+                yield from ["(", *self._line(line, ply, {}, problems), ")"]
+            needs_number = bool(move.comment or move.nag or lines)
 
 
 def _prefaced(moves: str, preface: str) -> str:

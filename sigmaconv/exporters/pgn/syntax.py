@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterable, Mapping
+from itertools import groupby
 
 from sigmaconv.exporters.base import Options
 from sigmaconv.model.game import is_diagram_marker
@@ -30,14 +31,22 @@ class PgnText:
     def __init__(self, options: Options) -> None:
         self.encoding = options.encoding
         self.wrap = options.wrap
+        self.for_lichess = options.split == "lichess"
+        self._orientation = '[Orientation "black"]\n' if self.for_lichess and options.flip else ""
 
     def tags(self, tags: Mapping[str, str], problems: list[Problem]) -> str:
         if not _PLAIN_TAG("".join(tags.values())):
             tags = {name: self._tag(name, value, problems) for name, value in tags.items()}
-        return "".join([f'[{name} "{value}"]\n' for name, value in tags.items()])
+        lines = [f'[{name} "{value}"]\n' for name, value in tags.items()]
+        return "".join(lines) + self._orientation
 
     def comment(self, text: str, problems: list[Problem]) -> str:
+        """`text` in braces; empty if nothing is left to say."""
         text = self._printable(text, problems)
+        if self.for_lichess:  # It would show `[#]` as text.
+            text = _without_diagrams(text)
+        if not text:
+            return ""
         if "{" in text or "}" in text:
             _once(problems, warning("braces", "braces in its text became parentheses"))
             text = text.replace("{", "(").replace("}", ")")
@@ -73,7 +82,7 @@ class PgnText:
 def movetext(tokens: Iterable[str]) -> str:
     """Tokens in lines of at most `WIDTH` columns. None is split: a comment keeps its own lines."""
     parts, column = [], 0
-    for token in tokens:
+    for token in filter(None, tokens):
         first, _, _ = token.partition("\n")
         if column:
             fits = column + 1 + len(first) <= WIDTH
@@ -82,6 +91,13 @@ def movetext(tokens: Iterable[str]) -> str:
         parts.append(token)
         column = column + len(token) if first == token else len(token.rpartition("\n")[2])
     return "".join(parts)
+
+
+def _without_diagrams(text: str) -> str:
+    """The text between its diagrams, as paragraphs."""
+    parts = groupby(text.split("\n"), key=is_diagram_marker)
+    between = ("\n".join(lines).strip() for is_diagram, lines in parts if not is_diagram)
+    return "\n\n".join(filter(None, between))
 
 
 def _escaped(value: str) -> str:

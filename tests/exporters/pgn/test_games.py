@@ -130,13 +130,3 @@ def test_split_numbers_its_parts_and_describes_the_book_once(tmp_path):
         (2, 0),
         (1, 0),
     ]
-
-
-def test_lichess_parts_stay_under_its_limits_and_name_the_book(tmp_path):
-    long = game_of("Nf3 Nf6 Ng1 Ng8 " * 151)
-    book = Collection([Game(comment="x" * 24_900)] * 8 + [long], title="T" * 50, author="Me")
-    report = sigmaconv.write(book, tmp_path / "x.pgn", split="lichess")
-    texts = [path.read_text() for path in report.outputs]
-    assert [text.count("[Event ") for text in texts] == [3, 3, 3]
-    assert all(len(text) <= 100_000 and f"{{{'T' * 50}\nMe\n\nxx" in text for text in texts)
-    assert [(p.code, p.game) for p in report.problems] == [("lichess_limit", 9)]

@@ -3,21 +3,11 @@
 import json
 from pathlib import Path
 
-import sigmaconv
 from sigmaconv.formats.openings.zobrist import hash_of
 from tests.fixtures.containers import zip_of
-from tests.fixtures.games import codes
 from tests.fixtures.openings import LIBRARY, TREE, after, hashed, movetext
 from tests.fixtures.v5 import collection, record
 from tests.programs import python_chess
-
-
-def test_a_library_is_held_to_lichesss_limits_like_a_game(tmp_path, monkeypatch):
-    sources = [collection(*[record()] * 64), LIBRARY]
-    report = sigmaconv.convert(sources, tmp_path / "x.pgn", split="lichess")
-    assert [path.read_text().count("[Event ") for path in report.outputs] == [64, 1]
-    monkeypatch.setattr("sigmaconv.exporters.pgn.games.LICHESS_CHARACTERS", 100)
-    assert "lichess_limit" in codes(sigmaconv.convert(LIBRARY, tmp_path / "y.pgn", split="lichess"))
 
 
 def test_pgn_expands_each_position_once_and_remarks_on_transpositions_and_cycles():

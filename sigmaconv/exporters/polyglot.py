@@ -1,0 +1,69 @@
+"""Polyglot: an opening library as a book for engines (hgm.nubati.net/book_format.html)."""
+
+import struct
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+import chess
+import chess.polyglot
+
+from sigmaconv.exporters.base import Exporter, Part
+from sigmaconv.model.errors import FormatError
+from sigmaconv.model.game import Game, Header
+from sigmaconv.model.library import Library, Tree, note
+from sigmaconv.model.problems import Problem, warning
+
+_ENTRY = struct.Struct(">QHHI")
+"""The position's hash, the move, its weight, and what an engine has learned."""
+
+_NO_GAMES = (
+    "a Polyglot book (.bin) is made from an opening library alone, and this input has games; "
+    "choose pgn, or let `migrate` give each file its own"
+)
+
+
+class PolyglotExporter(Exporter[None]):
+    format = "polyglot"
+
+    def render(self, game: Game, header: Header, problems: list[Problem]) -> None:
+        raise FormatError(_NO_GAMES)
+
+    def assemble(self, pieces: Iterable[None], part: Part) -> Iterator[bytes]:
+        raise FormatError(_NO_GAMES)
+
+    def assemble_library(
+        self, library: Library, problems: Sequence[Problem], report: Callable[[Problem], None]
+    ) -> Iterator[bytes]:
+        tree = Tree(library)
+        for problem in tree.losses():
+            report(problem)
+        if _says_more_than_moves(library):
+            message = "its notes and verdicts do not fit a Polyglot book; PGN and JSON keep them"
+            report(warning("notes_dropped", message))
+        yield b"".join(_ENTRY.pack(key, move, 1, 0) for key, move in sorted(set(_entries(tree))))
+
+
+def _says_more_than_moves(library: Library) -> bool:
+    return bool(library.has_evaluations or library.description or any(map(note, library.positions)))
+
+
+def _entries(tree: Tree) -> Iterator[tuple[int, int]]:
+    # Each way into a position is played out: the hash counts a capture en passant that a pin
+    # forbids, which the FEN does not show.
+    for step in tree.steps:
+        onwards = (step.transposes_to or step).children
+        moves = [each.uci for each in onwards if each.position.verdict]
+        if not moves:
+            continue
+        board = chess.Board((step.parent or step).position.fen)
+        if step.parent:
+            board.push(chess.Move.from_uci(step.uci))
+        key = chess.polyglot.zobrist_hash(board)
+        yield from ((key, _packed(board, chess.Move.from_uci(uci))) for uci in moves)
+
+
+def _packed(board: chess.Board, move: chess.Move) -> int:
+    target = move.to_square
+    if board.is_castling(move):  # Is written as the king's move onto his rook.
+        target = chess.square(7 if board.is_kingside_castling(move) else 0, target // 8)
+    promotion = move.promotion - chess.PAWN if move.promotion else 0
+    return promotion << 12 | move.from_square << 6 | target
