@@ -125,7 +125,7 @@ class _Finder:
     def lines(self, comment: str, comment_ply: int) -> list[Line]:
         found: list[_OpenLine] = []
         current: _OpenLine | None = None
-        outside: list[_OpenLine | None] = []
+        outside: list[tuple[_OpenLine | None, bool]] = []
         for run in runs(comment):
             if isinstance(run, Run):
                 ply = run.ply - self._board(0).ply()
@@ -136,9 +136,11 @@ class _Finder:
                     found.append(current)
                     self._extend(current, run)
             elif run in "([":
-                outside.append(current)
+                outside.append((current, bool(current and current.is_lost)))
             elif outside:
-                current = outside.pop() or current
+                before, was_lost = outside.pop()
+                if before:  # What stood in the brackets was an aside.
+                    current, before.is_lost = before, was_lost
         return [Line(line.ply, tuple(line.moves)) for line in found if line.moves]
 
     def _belongs_to(self, line: _OpenLine, run: Run, ply: int) -> bool:

@@ -8,25 +8,27 @@ from typing import NamedTuple
 import chess
 
 # Every repetition is bounded or possessive, which keeps the time linear in the length of a text.
-_NUMBER = r"""
-    (?<![\w.+\-–/\#]) (?<!\d[:,])       # not the tail of a score, a date or a time
-    (?P<number>[1-9]\d{0,2}) (?P<dots>(?:[^\S\n]?[.…]){1,4}+) \s*+
+_SPACE = r"[^\S\n]*+ \n?+ [^\S\n]*+"  # An empty line is more than a space.
+_NUMBER = rf"""
+    (?<![\w+\-–/\#]) (?<!\d[:,.])       # not the tail of a score, a date or a time
+    (?P<number>[1-9]\d{{0,2}}) (?P<dots>(?:[^\S\n]?[.…]){{1,4}}+) {_SPACE}
 """
 _MOVE = r"""
     (?P<move>
         (?: (?P<castles>[O0][-–][O0](?:[-–][O0])?+)
-          | (?P<piece>(?:[^\W\d_a-h]|[♔-♟]){0,2}) (?P<origin>[a-h]?[1-8]?) (?P<link>[-–x×:]?)
-            (?P<target>[a-h][1-8]) (?:=?(?P<promotion>(?!EP|ep|e\.p)[^\W\d_]))?+
+          | (?P<piece>(?:[^\W\d_a-hx]|[♔-♘♚-♞]){0,2}) (?P<origin>[a-h]?(?<![.…\s])[1-8]|[a-h]?)
+            (?P<link>[-–x×:]?) (?P<target>[a-h][1-8])
+            (?:=?(?P<promotion>(?!EP|ep|e\.p)[^\W\d_]))?+
         )
         (?P<passant>[ ]?(?:EP|ep|e\.p\.?)(?!\w))?+
         (?P<check>\#|\+\+|\+(?![-–=/]))?+
-        (?P<glyph>[!?]{1,2})?+
+        (?:[ ]?(?P<glyph>[!?]{1,2}))?+
     )
     (?!\w|[-–'’][^\W_])                 # not "the d5-pawn", nor the tour "Nf3-g5-e6"
 """
-_GAP = r"[-–+=/±∓⩲⩱∞]{0,3}+ [^\S\n]*+ \n?+ [^\S\n]*+"
+_VERDICT = r"(?:[ ]?(?:[±∓⩲⩱∞]|[+=]/?[-–+=]|[-–]/?\+|=))?+"
 _FIRST = re.compile(rf"[][()] | {_NUMBER} {_MOVE}", re.VERBOSE)
-_NEXT = re.compile(rf"{_GAP} (?<=\s) (?:{_NUMBER})? {_MOVE}", re.VERBOSE)
+_NEXT = re.compile(rf"{_VERDICT} {_SPACE} (?<=\s) (?:{_NUMBER})? {_MOVE}", re.VERBOSE)
 _LINE_START = re.compile(r"^[^\S\n]*+(\d{1,3})\.([^\S\n]?[.…])?", re.MULTILINE)
 
 
@@ -59,7 +61,7 @@ def runs(text: str) -> Iterator[Run | str]:
 
 def legal_move(word: re.Match[str], board: chess.Board, letters: str) -> chess.Move | None:
     """The one move that `word` of a run can mean on `board`, if all that it claims is true."""
-    english = {"": "", **dict(zip(letters, "KQRBN", strict=True))}
+    english = {"": "", **dict(zip(letters + "♔♕♖♗♘♚♛♜♝♞", "KQRBN" * 3, strict=True))}
     try:
         if word["castles"]:
             move = board.parse_san("O-O" if len(word["castles"]) == 3 else "O-O-O")
