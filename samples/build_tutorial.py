@@ -9,7 +9,7 @@ from typing import Any
 import chess
 
 import sigmaconv
-from sigmaconv.model.game import GLYPHS
+from sigmaconv.model.letters import GLYPHS
 
 FOLDER = Path(__file__).parent
 NAGS = {glyph: nag for nag, glyph in GLYPHS.items()}

@@ -6,6 +6,7 @@ import chess
 import pytest
 
 import sigmaconv
+from sigmaconv.model.variations import find_lines
 from tests.corpus import ROOT
 
 SAMPLE = ROOT / "samples" / "tutorial.gc5"
@@ -139,3 +140,17 @@ def test_morphys_threats_are_real(entries):
     assert legal(game.board(31)) == {"Nxb8"}
     end = game.board()
     assert chess.popcount(end.occupied_co[chess.WHITE] & ~end.pawns & ~end.kings) == 2
+
+
+def test_its_side_lines_can_be_played_and_no_other_text_is_taken_for_one(entries):
+    found = [
+        (heading, line.ply, " ".join(move.san for move in line.moves))
+        for heading, game in entries.items()
+        for lines in find_lines(game).values()
+        for line in lines
+    ]
+    assert found == [
+        ("Stalemate", 0, "Qg7#"),
+        ("The Opera Game", 7, "dxe5 Qxd8+ Kxd8 Nxe5"),
+        ("The Opera Game", 14, "Qxb7 Qb4+ Qxb4 Bxb4+"),
+    ]
