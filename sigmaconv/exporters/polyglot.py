@@ -47,18 +47,20 @@ def _says_more_than_moves(library: Library) -> bool:
 
 
 def _entries(tree: Tree) -> Iterator[tuple[int, int]]:
-    # Each way into a position is played out: the hash counts a capture en passant that a pin
-    # forbids, which the FEN does not show.
     for step in tree.steps:
         onwards = (step.transposes_to or step).children
-        moves = [each.uci for each in onwards if each.position.verdict]
-        if not moves:
-            continue
-        board = chess.Board((step.parent or step).position.fen)
-        if step.parent:
-            board.push(chess.Move.from_uci(step.uci))
-        key = chess.polyglot.zobrist_hash(board)
-        yield from ((key, _packed(board, chess.Move.from_uci(uci))) for uci in moves)
+        if moves := [chess.Move.from_uci(each.uci) for each in onwards if each.position.verdict]:
+            board = chess.Board((step.parent or step).position.fen)
+            if step.parent:
+                board.push(chess.Move.from_uci(step.uci))
+            yield from ((key, _packed(board, move)) for key in _keys(board) for move in moves)
+
+
+def _keys(board: chess.Board) -> Iterator[int]:
+    """The hash counts a capture en passant that a pin forbids; the position's FEN does not."""
+    yield chess.polyglot.zobrist_hash(board)
+    if board.has_pseudo_legal_en_passant():
+        yield chess.polyglot.zobrist_hash(chess.Board(board.fen()))
 
 
 def _packed(board: chess.Board, move: chess.Move) -> int:
