@@ -1,16 +1,21 @@
 """Where output goes: files that appear whole or not at all, or a stream."""
 
+import errno
 import io
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, Protocol, cast
 
 from sigmaconv.model.errors import OptionError, SigmaError
+from sigmaconv.pipeline import signals
 from sigmaconv.pipeline.inputs import as_path
 
 Output = str | os.PathLike[str] | BinaryIO
+Guard = Callable[[Path | int], str | None]
+"""Tells why a path or a descriptor may not be written to."""
 
 
 class Destination(Protocol):
@@ -82,9 +87,7 @@ class Staging:
 
 
 @contextmanager
-def opened(
-    output: Output, why_protected: Callable[[Path], str | None], *, strict: bool
-) -> Iterator[Destination]:
+def opened(output: Output, why_protected: Guard, *, strict: bool) -> Iterator[Destination]:
     """The destination for a path or an open file. If `strict`, a stream too gets all or nothing."""
     with ExitStack() as stack:
         if hasattr(output, "write"):
@@ -97,7 +100,15 @@ def opened(
             return
         if isinstance(stream, io.TextIOBase):
             raise OptionError("give a path, or a file opened with 'wb'; `dumps` returns text")
+        check_stream(stream, why_protected)
         yield Stream(stack.enter_context(_held_back(stream)) if strict else stream)
+
+
+def check_stream(stream: BinaryIO, why_protected: Guard) -> None:
+    """Refuse a stream that leads into an original, as in `sigmaconv x >> x`."""
+    file = getattr(stream, "raw", stream)
+    if isinstance(file, io.FileIO) and (reason := why_protected(file.fileno())):
+        raise SigmaError(f"the file that the output goes to {reason}; choose another")
 
 
 def _is_device(path: Path) -> bool:
@@ -107,15 +118,12 @@ def _is_device(path: Path) -> bool:
 
 
 @contextmanager
-def _staged(target: Path, why_protected: Callable[[Path], str | None]) -> Iterator[Staging]:
+def _staged(target: Path, why_protected: Guard) -> Iterator[Staging]:
     """On success the files are renamed into the folder of `target`; on failure none is."""
     _check(target, why_protected)
     waiting = target.parent / f".sigmaconv-{os.urandom(6).hex()}"
     try:
         waiting.mkdir()
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(target)) from None
-    try:
         staging = Staging(waiting, target)
         yield staging
         for name in staging.names:
@@ -123,10 +131,17 @@ def _staged(target: Path, why_protected: Callable[[Path], str | None]) -> Iterat
                 raise SigmaError(f"{target.parent / name}: is a file, where the pictures must go")
         for name in staging.files():
             _check(target.parent / name, why_protected)
-        for name in staging.names:
-            _move(waiting / name, target.parent / name)
+        with signals.held():
+            for name in staging.names:
+                _move(waiting / name, target.parent / name)
+    except OSError as error:
+        if not str(error.filename).startswith(str(waiting)):
+            raise
+        # The hidden folder means nothing to the user, and will be gone.
+        raise OSError(error.errno, error.strerror, str(target)) from None
     finally:
-        _remove(waiting)
+        with signals.held():
+            _remove(waiting)
 
 
 @contextmanager
@@ -156,15 +171,31 @@ def _move(new: Path, final: Path) -> None:
         for picture in new.iterdir():
             _move(picture, final / picture.name)
     else:
-        with suppress(OSError):
-            new.chmod(final.stat().st_mode & 0o7777)
+        if sys.platform != "win32":  # There a read-only file could not even be removed.
+            with suppress(OSError):
+                new.chmod(final.stat().st_mode & 0o7777)
         new.replace(final)
 
 
-def _check(path: Path, why_protected: Callable[[Path], str | None]) -> None:
+def _check(path: Path, why_protected: Guard) -> None:
     if path.is_dir():
         raise SigmaError(f"{path}: is a folder; name a file in it")
     if path.is_block_device():
         raise SigmaError(f"{path}: is a disk, and is never written to; name a file")
     if path.exists() and (reason := why_protected(path)):
         raise SigmaError(f"{path}: {reason}; choose another name")
+    if path.exists() and _is_locked(path):
+        advice = "close it there, or choose another name"
+        reason = f"is open in another program, or read-only; {advice}"
+        raise PermissionError(errno.EACCES, reason, str(path))
+
+
+def _is_locked(path: Path) -> bool:
+    """Whether Windows would refuse to replace it, as it then refuses to rename it to itself."""
+    if sys.platform == "win32":
+        try:
+            path.rename(path)
+        except PermissionError:
+            return True
+        return not os.access(path, os.W_OK)
+    return False

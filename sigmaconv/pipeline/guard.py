@@ -1,7 +1,8 @@
-"""The guard of originals: no output replaces an input, or a Sigma file that we did not write."""
+"""The guard of originals: no output alters an input, or a Sigma file that we did not write."""
 
 import os
-from collections.abc import Collection
+import stat
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,15 +12,20 @@ from sigmaconv.model.contents import Origin
 from sigmaconv.pipeline.find import scan
 
 _START = 2048
+_IS_AN_INPUT = "is an input, and is never written to"
 
 
-def why_protected(target: Path, inputs: Collection[Origin]) -> str | None:
-    """Why a file that exists may not be replaced; None if it may.
+def why_protected(target: Path | int, inputs: Collection[Origin]) -> str | None:
+    """Why a file that exists may not be written to; None if it may.
 
-    In a folder that is an input, an earlier output may be replaced.
+    `target` is its path, or a descriptor that is open on it. In a folder that is an input, an
+    earlier output may be replaced.
     """
-    if _is_one_of(target, inputs) or (_is_inside(target, inputs) and _holds_sigma_file(target)):
-        return "is an input, and is never written to"
+    if isinstance(target, int):
+        return _why_not_added_to(target, inputs)
+    is_named = _is_one_of(target.stat(), inputs)
+    if is_named or (_is_inside(target, inputs) and _holds_sigma_file(target)):
+        return _IS_AN_INPUT
     with suppress(OSError), target.open("rb") as stream:
         start = stream.read(_START)
         # Text is not searched: an earlier output may be very long.
@@ -28,14 +34,37 @@ def why_protected(target: Path, inputs: Collection[Origin]) -> str | None:
     return None
 
 
-def _is_one_of(target: Path, origins: Collection[Origin]) -> bool:
-    """Whether `target`, which exists, is one of these files or a fork beside one."""
+def _why_not_added_to(descriptor: int, inputs: Collection[Origin]) -> str | None:
+    """An open file has something to lose only if it has content, as after a shell's `>>`."""
+    status = os.fstat(descriptor)
+    if not stat.S_ISREG(status.st_mode) or not status.st_size:
+        return None
+    if _is_one_of(status, inputs):
+        return _IS_AN_INPUT
+    for path in _likely_paths(descriptor, inputs):
+        with suppress(OSError):
+            if os.path.samestat(path.stat(), status):
+                return why_protected(path, inputs)
+    return None
+
+
+def _likely_paths(descriptor: int, origins: Collection[Origin]) -> Iterator[Path]:
+    """Linux tells a descriptor's path. Elsewhere it is looked for in the folders that are inputs."""
+    yield Path(os.path.realpath(f"/proc/self/fd/{descriptor}"))
+    for origin in origins:
+        if isinstance(origin, Path) and origin.is_dir():
+            for listed in containers.list_files(origin):
+                yield from (each.path for each in (listed, *listed.sidecars))
+
+
+def _is_one_of(target: os.stat_result, origins: Collection[Origin]) -> bool:
+    """Whether `target` is one of these files or a fork beside one."""
     statuses = [origin for origin in origins if isinstance(origin, os.stat_result)]
     for origin in origins:
         if isinstance(origin, Path) and origin.is_file():
             [listed] = containers.list_files(origin)
             statuses += [each.path.stat() for each in (listed, *listed.sidecars)]
-    return any(os.path.samestat(target.stat(), status) for status in statuses)
+    return any(os.path.samestat(target, status) for status in statuses)
 
 
 def _is_inside(target: Path, origins: Collection[Origin]) -> bool:
