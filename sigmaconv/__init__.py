@@ -4,53 +4,22 @@ Start with `read` to look at games, `convert` to turn files into one output, or 
 whole archive. `help()` on each says more.
 """
 
-from sigmaconv.api.collection import Collection
-from sigmaconv.api.migrating import migrate
-from sigmaconv.api.reading import find, read, read_library
-from sigmaconv.api.writing import convert, dumps, write
-from sigmaconv.migration.manifest import FileRecord, Manifest, OutputFile, Settings
-from sigmaconv.model.errors import (
-    FormatError,
-    LossError,
-    NoSuchIndexError,
-    OptionError,
-    SigmaError,
-    SigmaWarning,
-)
-from sigmaconv.model.game import Game, Move
-from sigmaconv.model.library import Branch, Library, Position, Unreached
-from sigmaconv.model.problems import Problem
-from sigmaconv.pipeline.export import Report
-from sigmaconv.pipeline.find import SigmaFile
-from sigmaconv.version import VERSION as __version__
+# The names are listed in `api/public.py`, and imported when one is first used, so that the
+# command can take charge of Ctrl-C before the slow imports. Even `typing` is one of those.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from sigmaconv.api.public import *  # noqa: F403
+else:
 
-__all__ = [
-    "Branch",
-    "Collection",
-    "FileRecord",
-    "FormatError",
-    "Game",
-    "Library",
-    "LossError",
-    "Manifest",
-    "Move",
-    "NoSuchIndexError",
-    "OptionError",
-    "OutputFile",
-    "Position",
-    "Problem",
-    "Report",
-    "Settings",
-    "SigmaError",
-    "SigmaFile",
-    "SigmaWarning",
-    "Unreached",
-    "__version__",
-    "convert",
-    "dumps",
-    "find",
-    "migrate",
-    "read",
-    "read_library",
-    "write",
-]
+    def __getattr__(name: str) -> object:
+        from importlib.util import find_spec
+
+        if not find_spec(f"{__name__}.{name}"):  # A submodule is left to the import system.
+            from sigmaconv.api import public
+
+            if name in public.__all__ or name == "__all__":
+                return globals().setdefault(name, getattr(public, name))
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*__getattr__("__all__"), *(name for name in globals() if name[0] == "_")})

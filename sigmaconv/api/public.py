@@ -1,0 +1,52 @@
+"""The public names, which `sigmaconv` hands out."""
+
+from sigmaconv.api.collection import Collection
+from sigmaconv.api.migrating import migrate
+from sigmaconv.api.reading import find, read, read_library
+from sigmaconv.api.writing import convert, dumps, write
+from sigmaconv.migration.manifest import FileRecord, Manifest, OutputFile, Settings
+from sigmaconv.model.errors import (
+    FormatError,
+    LossError,
+    NoSuchIndexError,
+    OptionError,
+    SigmaError,
+    SigmaWarning,
+)
+from sigmaconv.model.game import Game, Move
+from sigmaconv.model.library import Branch, Library, Position, Unreached
+from sigmaconv.model.problems import Problem
+from sigmaconv.pipeline.export import Report
+from sigmaconv.pipeline.find import SigmaFile
+from sigmaconv.version import VERSION as __version__
+
+__all__ = [
+    "Branch",
+    "Collection",
+    "FileRecord",
+    "FormatError",
+    "Game",
+    "Library",
+    "LossError",
+    "Manifest",
+    "Move",
+    "NoSuchIndexError",
+    "OptionError",
+    "OutputFile",
+    "Position",
+    "Problem",
+    "Report",
+    "Settings",
+    "SigmaError",
+    "SigmaFile",
+    "SigmaWarning",
+    "Unreached",
+    "__version__",
+    "convert",
+    "dumps",
+    "find",
+    "migrate",
+    "read",
+    "read_library",
+    "write",
+]
