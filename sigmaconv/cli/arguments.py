@@ -3,12 +3,16 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, BinaryIO, TextIO, TypeVar
 
 import click
 
 from sigmaconv.model.errors import SigmaError
+from sigmaconv.pipeline.destination import check_stream
 from sigmaconv.pipeline.find import Input
+from sigmaconv.pipeline.guard import why_protected
+from sigmaconv.pipeline.inputs import origins_of
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -17,6 +21,29 @@ _MAX_JOBS_UNASKED = 8
 
 def inputs(names: Iterable[str]) -> list[Input]:
     return [binary(sys.stdin) if name == "-" else name for name in names]
+
+
+def with_wildcards_expanded(names: Iterable[str]) -> tuple[str, ...]:
+    """The inputs that `names` stand for. Windows' shells leave `*` and `?` to the program."""
+    return tuple(match for name in names for match in _matches(name))
+
+
+def _matches(name: str) -> list[str]:
+    if sys.platform == "win32" and {"*", "?"} & set(name.removeprefix("\\\\?\\")):
+        import glob
+
+        # Brackets are common in names, and no wildcards on Windows.
+        if matches := glob.glob(name.replace("[", "[[]"), recursive=True):  # noqa: PTH207
+            return sorted(matches, key=str.casefold)
+        raise SigmaError(f"{name}: no file matches")
+    return [name]
+
+
+def check_standard_output(sources: Iterable[Input]) -> None:
+    """Refuse to print into an original, as in `sigmaconv info x >> x`."""
+    origins = [origin for source in sources for origin in origins_of(source)]
+    if stream := getattr(sys.stdout, "buffer", None):
+        check_stream(stream, partial(why_protected, inputs=origins))
 
 
 def binary(stream: TextIO | None) -> BinaryIO:

@@ -1,21 +1,27 @@
 """A click command that also has subcommands, and that ends every failure with one clear line."""
 
+import errno
 import os
-import signal
+import stat
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any
 
 import click
+from click.exceptions import Exit
 
 from sigmaconv.cli import terminal
+from sigmaconv.cli.arguments import with_wildcards_expanded
 from sigmaconv.model.errors import OptionError, SigmaError, SigmaWarning
 from sigmaconv.model.text import printable
+from sigmaconv.pipeline import signals
 from sigmaconv.pipeline.workers import relax_garbage_collector
 
 SUBCOMMANDS = ("info", "migrate")
-INTERRUPTED, BROKEN_PIPE, TERMINATED = 130, 141, 143  # As a shell reports these signals.
+INTERRUPTED, BROKEN_PIPE = 130, 141  # As a shell reports these signals.
 
 
 def subcommand(name: str) -> click.Command:
@@ -27,6 +33,11 @@ def subcommand(name: str) -> click.Command:
 class Program(click.Command):
     """Not a `click.Group`, whose help would hide the options of the conversion."""
 
+    def main(self, *args: Any, **options: Any) -> Any:
+        """On Windows, click would take every argument for a pattern, even the output's name."""
+        options["windows_expand_args"] = False
+        return super().main(*args, **options)
+
     def make_context(
         self,
         info_name: str | None,
@@ -35,29 +46,43 @@ class Program(click.Command):
         **extra: Any,
     ) -> click.Context:
         extra["help_option_names"] = ["-h", "--help"]
-        if args and args[0] in SUBCOMMANDS:
-            name = args[0]
-            return subcommand(name).make_context(f"{info_name} {name}", args[1:], parent, **extra)
-        return super().make_context(info_name, args, parent, **extra)
+        with _failures_as_exits():  # `--help` is printed here.
+            if args and args[0] in SUBCOMMANDS:
+                name, *rest = args
+                return subcommand(name).make_context(f"{info_name} {name}", rest, parent, **extra)
+            return super().make_context(info_name, args, parent, **extra)
 
     def invoke(self, ctx: click.Context) -> None:
         """A command returns its exit code."""
         relax_garbage_collector()
-        before = signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))  # To clean up.
-        try:
-            with warnings.catch_warnings(action="ignore", category=SigmaWarning):
-                status = click.Command.invoke(ctx.command, ctx)
-        except OptionError as error:
-            raise click.UsageError(printable(str(error)), ctx) from None
-        except KeyboardInterrupt:
-            status = INTERRUPTED
-        except BrokenPipeError:
-            # Python would complain once more as it flushes on the way out.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            status = BROKEN_PIPE
-        except (SigmaError, OSError, MemoryError) as error:
-            terminal.show(f"error: {terminal.explain(error)}", err=True)
-            status = terminal.FAILED
-        finally:
-            signal.signal(signal.SIGTERM, before)
+        with _failures_as_exits(), warnings.catch_warnings(action="ignore", category=SigmaWarning):
+            for inputs in ctx.command.params:
+                if isinstance(inputs, click.Argument) and inputs.name:
+                    ctx.params[inputs.name] = with_wildcards_expanded(ctx.params[inputs.name])
+            try:
+                with signals.as_exits():
+                    status = click.Command.invoke(ctx.command, ctx)
+            except OptionError as error:
+                raise click.UsageError(printable(str(error)), ctx) from None
         ctx.exit(status)
+
+
+@contextmanager
+def _failures_as_exits() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise Exit(INTERRUPTED) from None
+    except (SigmaError, OSError, MemoryError) as error:
+        if _is_closed_pipe(error):
+            raise Exit(BROKEN_PIPE) from None
+        with suppress(OSError):  # The terminal may be what has gone.
+            terminal.show(f"error: {terminal.explain(error)}", err=True)
+        raise Exit(terminal.FAILED) from None
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows calls a write to one an invalid argument."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return not error.filename and stat.S_ISFIFO(os.fstat(1).st_mode)
+    return isinstance(error, BrokenPipeError)

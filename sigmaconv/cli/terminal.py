@@ -1,5 +1,7 @@
 """What the commands print. Text from files passes through `printable`, so it cannot steer."""
 
+import errno
+import os
 import sys
 import time
 from collections import defaultdict
@@ -28,7 +30,8 @@ def show(line: str = "", *, err: bool = False) -> None:
 
 def explain(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
-        reason = error.strerror[0].lower() + error.strerror[1:]
+        said = os.strerror(errno.ENOENT) if error.errno == errno.ENOENT else error.strerror
+        reason = said[0].lower() + said[1:]
         return f"{error.filename}: {reason}" if error.filename else reason
     return "out of memory" if isinstance(error, MemoryError) else str(error)
 

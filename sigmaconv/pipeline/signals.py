@@ -1,6 +1,7 @@
 """The signals that ask a process to end, and the steps that they must not cut in two."""
 
 import signal
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
@@ -10,6 +11,8 @@ ENDING = [
     if hasattr(signal, name)
 ]
 
+_CLEAN_UP_SECONDS = 2
+
 
 @contextmanager
 def as_exits() -> Iterator[None]:
@@ -17,9 +20,14 @@ def as_exits() -> Iterator[None]:
 
     So every `with` and `finally` cleans up. A signal that is ignored, as under `nohup`, stays so.
     """
+    cleaning_up_until = 0.0
 
     def end(number: int) -> None:
-        raise SystemExit(128 + number)
+        nonlocal cleaning_up_until
+        # Signals often come in pairs: from `timeout`, a closed terminal or an impatient finger.
+        if time.monotonic() > cleaning_up_until:
+            cleaning_up_until = time.monotonic() + _CLEAN_UP_SECONDS
+            raise SystemExit(128 + number)
 
     with _handled((each for each in ENDING if signal.getsignal(each) != signal.SIG_IGN), end):
         yield

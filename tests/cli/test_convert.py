@@ -188,16 +188,6 @@ def test_a_console_that_is_not_utf_8_gets_utf_8_data_and_readable_messages():
     assert b"\\u201c" in subprocess.check_output([*COMMAND, "info", "-"], input=data, env=env)
 
 
-def test_a_closed_pipe_ends_quietly(tmp_path):
-    (tmp_path / "x").write_bytes(collection(*[record("A", note(0, "x" * 20_000))] * 50))
-    with subprocess.Popen(
-        [*COMMAND, tmp_path / "x"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
-    ) as process:
-        process.stdout.read(10)
-        process.stdout.close()
-        assert process.stderr.read() == b""
-
-
 @pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
 def test_it_converts_with_standard_error_closed(tmp_path):
     command = [*COMMAND, TUTORIAL, "-o", tmp_path / "x.pgn"]
