@@ -70,12 +70,27 @@ def _disk_copy_6(file: MacFile) -> bool:
     return mapped or file.type == "rohd" or (file.type, file.creator) == ("APPL", "oneb")
 
 
+def _dmg(file: MacFile) -> bool:
+    """Its trailer, before any padding; or its tables, if that is cut off or damaged."""
+    named = file.name.lower().endswith(".dmg")
+    tail = file.data[-(1 << 16) if named else -2048 :]
+    return b"koly\0\0\0\4\0\0\2\0" in tail[-2048:] or (named and b"<key>blkx</key>" in tail)
+
+
+def _cue_sheet(file: MacFile) -> bool:
+    return len(file.data) < 1 << 16 and b" BINARY" in file.data[:4096]
+
+
+_ZLIB = _at(0, b"x\x01", b"x\x5e", b"x\x9c", b"x\xda")
+_BZIP2 = _both(_at(0, b"BZh"), _at(4, b"1AY&SY"))
+_XZ = _at(0, b"\xfd7zXZ\0")
 _STUFFIT = _both(_at(0, b"SIT!", b"ST"), _at(10, b"rLau"))
 _DISK = _either(
     _at(1024, b"BD", b"H+\0\4", b"HX\0\5", b"\xd2\xd7"),
-    lambda file: file.data[-1024:-1022] == b"BD",  # The spare volume header.
+    lambda file: file.data[-1024:-1020].startswith((b"BD", b"H+\0\4", b"HX\0\5")),  # The spare.
     _at(0, b"ER\2\0", b"ER\x08\0"),
-    _at(512, b"PM\0\0", b"EFI PART"),
+    _at(510, b"\x55\xaa"),
+    _at(512, b"PM\0\0", b"TS", b"EFI PART"),
     _at(16 * 2048 + 1, b"CD001"),
     _at(17 * 2048 + 1, b"CD001"),
 )
@@ -95,18 +110,24 @@ CERTAIN = (
 LIKELY = (
     Kind("tar", _tar, "tar"),
     Kind("MacBinary", _macbinary, "macbinary"),
-    Kind(".dmg", lambda file: file.data[-512:-508] == b"koly", "unsupported", "dmg"),
+    Kind(".dmg", _dmg, "disks.dmg"),
+    Kind(
+        "encrypted .dmg", lambda file: file.data[-8:] == b"cdsaencr", "unsupported", "encrypted_dmg"
+    ),
+    Kind(".dmg", _either(_ZLIB, _BZIP2, _XZ), "disks.dmg", "unpack_without_trailer"),
+    Kind("bzip2", _BZIP2, "streams"),
+    Kind("xz", _XZ, "streams"),
     Kind("Disk Copy 6", _disk_copy_6, "unsupported", "disk_copy_6"),
     Kind("Disk Copy 4.2", _at(82, b"\1\0"), "disks.diskcopy"),
     Kind("disk image", _DISK, "disks.image"),
+    Kind("APFS", _at(32, b"NXSB"), "unsupported", "apfs"),
+    Kind("cue sheet", _cue_sheet, "disks.cue"),
     Kind("DART", _at(0, b"\0", b"\1", b"\2"), "unsupported", "dart"),
     Kind("Compact Pro", _at(0, b"\1\1"), "unar", "unpack_compact_pro"),
     Kind("DiskDoubler", _at(0, b"\xab\xcd\0\x54", b"DDAR\0", b"DDA2\0")),
     Kind("PackIt", _at(0, b"PMag", b"PMa4")),
     Kind("7-Zip", _at(0, b"7z\xbc\xaf\x27\x1c")),
     Kind("RAR", _at(0, b"Rar!\x1a\x07")),
-    Kind("bzip2", _both(_at(0, b"BZh"), _at(4, b"1AY&SY"))),
-    Kind("xz", _at(0, b"\xfd7zXZ\0")),
     Kind("compress", _at(0, b"\x1f\x9d\x90")),
     Kind("BinHex", _binhex, "binhex"),
     # With a damaged start, or a program to unpack them in front.

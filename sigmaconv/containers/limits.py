@@ -12,6 +12,8 @@ MAX_DEPTH = 16
 MAX_MEMBERS = 100_000
 MAX_UNPACKED = 2 << 30  # For one member, and for one input.
 UNPACKED_PER_INPUT_BYTE = 4  # More for the input, so that a large disk image is no bomb.
+DISK_BYTES_PER_INPUT_BYTE = 32
+INPUT_BYTES_PER_DISK_FILE = 256  # What its record takes in the catalogue.
 MAX_IN_MEMORY = 32 << 20
 UNAR_SECONDS = 120
 
@@ -22,25 +24,37 @@ class Budget:
     """What is left for one input file, with all that is nested in it."""
 
     def __init__(self, input_size: int) -> None:
-        self._allowed = MAX_UNPACKED + UNPACKED_PER_INPUT_BYTE * input_size
-        self.bytes = self._allowed
-        self.members = MAX_MEMBERS
+        self._input_size = input_size
+        self._max_bytes = MAX_UNPACKED + UNPACKED_PER_INPUT_BYTE * input_size
+        self._max_member, self._max_members = MAX_UNPACKED, MAX_MEMBERS
+        self._bytes = self._members = 0
+
+    def allow_for_disk(self) -> None:
+        """Raise the limits to what a real disk of the input's size can hold, packed or not."""
+        self._max_bytes = MAX_UNPACKED + DISK_BYTES_PER_INPUT_BYTE * self._input_size
+        self._max_member = self._max_bytes
+        self._max_members = MAX_MEMBERS + self._input_size // INPUT_BYTES_PER_DISK_FILE
+
+    @property
+    def members(self) -> int:
+        """How many more are allowed."""
+        return self._max_members - self._members
 
     def spend_bytes(self, size: int) -> None:
-        if size > min(self.bytes, MAX_UNPACKED):
-            limit = MAX_UNPACKED if size > MAX_UNPACKED else self._allowed
+        if size > self._max_member or self._bytes + size > self._max_bytes:
+            limit = self._max_member if size > self._max_member else self._max_bytes
             cause = f"would unpack past the limit of {limit >> 20:,} MB"
             raise UnopenedError("too_large", f"{cause}; {_ADVICE}")
-        self.bytes -= size
+        self._bytes += size
 
     def check_members(self, count: int) -> None:
         if count > self.members:
-            cause = f"goes past the limit of {MAX_MEMBERS:,} members for one input"
+            cause = f"goes past the limit of {self._max_members:,} members for one input"
             raise UnopenedError("too_many_members", f"{cause}; {_ADVICE}")
 
     def spend_members(self, count: int) -> None:
         self.check_members(count)
-        self.members -= count
+        self._members += count
 
 
 def check_depth(depth: int) -> None:

@@ -1,19 +1,12 @@
 """Containers that cannot be opened. They are named, so that none passes as empty."""
 
-from construct import Array, Byte, Int16ub, Int64ub, Padding, Struct
+from construct import Array, Byte, Int16ub, Struct
 
 from sigmaconv.containers.disks.volume import all_of
 from sigmaconv.containers.limits import Budget
 from sigmaconv.containers.members import Listing, cannot_open, needs_password
 from sigmaconv.model.macfile import MacFile
 
-DMG_TRAILER = Struct(
-    Padding(32),
-    "data_size" / Int64ub,
-    Padding(452),
-    "sectors" / Int64ub,
-    Padding(12),
-)
 DART_HEADER = Struct(
     "compression" / Byte,
     "disk_type" / Byte,
@@ -24,14 +17,9 @@ DART_DISKS = {(1, 400), (1, 800), (2, 400), (2, 800), (3, 800), (16, 1440), (17,
 DART_UNCOMPRESSED = 2
 
 
-def dmg(file: MacFile, budget: Budget) -> Listing:
-    trailer = DMG_TRAILER.parse(file.data[-512:])
-    if trailer.data_size == trailer.sectors * 512 > 0:  # A plain image, with a trailer added.
-        from sigmaconv.containers.disks import image
-
-        return image.read(memoryview(file.data)[: trailer.data_size])._replace(kind=None)
-    advice = "open it on a Mac and copy its files out, or make a raw image of it with dmg2img"
-    return Listing([all_of(file)], [cannot_open("a .dmg image", advice)])
+def apfs(file: MacFile, budget: Budget) -> Listing:
+    advice = "open it on a Mac, and copy its files out"
+    return Listing([all_of(file)], [cannot_open("an APFS volume", advice)])
 
 
 def encrypted_dmg(file: MacFile, budget: Budget) -> Listing:

@@ -1,7 +1,5 @@
 """Partitions, Disk Copy, CDs, and the kinds that can only be named."""
 
-import bz2
-import lzma
 import struct
 import subprocess
 from dataclasses import replace
@@ -11,6 +9,7 @@ import pytest
 from sigmaconv.model.macfile import MacFile
 from tests.corpus import program
 from tests.fixtures import containers as build
+from tests.fixtures import disks
 from tests.fixtures.walking import content, entries, files, lost, only_file
 
 FILE = build.mac_file()
@@ -75,9 +74,75 @@ def test_a_damaged_partition_map_is_a_loss_and_hides_nothing(floppy, sector):
 
 
 def test_a_partition_that_cannot_be_opened_does_not_cost_the_others(floppy):
-    found = entries(build.partitioned(build.hfs_plus(LIVE, DELETED), floppy))
+    found = entries(build.partitioned(build.mfs(LIVE, DELETED), floppy))
     assert (files(found), lost(found[0])) == ([FILE, OTHER], ["unsupported_container"])
     assert LIVE in content(found, "remains")
+
+
+def test_a_small_partition_without_a_file_system_is_no_loss(floppy):
+    found = entries(build.partitioned((b"VENDOR_PRIVATE", build.noise(4096)), floppy))
+    assert (files(found), [entry.problems for entry in found if entry.problems]) == (
+        [FILE, OTHER],
+        [],
+    )
+    assert found[1].path == ("input", "Chess", FILE.name)
+
+
+@pytest.mark.parametrize(
+    "partition", [(b"Apple_HFS", bytes(4096)), (b"Other", bytes(3 << 20))], ids=["HFS", "large"]
+)
+def test_a_partition_that_should_hold_a_file_system_is_a_loss_without_one(floppy, partition):
+    assert lost(entries(build.partitioned(partition, floppy))[0]) == ["unsupported_container"]
+
+
+@pytest.mark.parametrize("table", [disks.guid_disk, disks.mbr_disk, disks.old_apple_disk])
+def test_each_kind_of_partition_map_is_read(floppy, table):
+    found = entries(table(floppy))
+    assert (found[0].kind, files(found), lost(*found)) == ("partitioned disk", [FILE, OTHER], [])
+
+
+def test_the_partitions_inside_an_extended_one_are_read():
+    volumes = [build.hfs(FILE, name=name, size=SMALL) for name in "ABC"]
+    assert [entry.volume for entry in entries(disks.mbr_disk(*volumes))[1:]] == list("ABC")
+
+
+def test_the_efi_partition_of_an_intel_mac_is_no_loss(floppy):
+    efi = disks.EFI_GUID, (bytes(82) + b"FAT32").ljust(3 << 20, b"\0")
+    found = entries(disks.guid_disk(efi, floppy))
+    assert (files(found), lost(*found)) == ([FILE, OTHER], [])
+
+
+@pytest.mark.parametrize("sector", [0, 1, 2])
+def test_the_copy_of_a_guid_table_stands_in_for_the_first(floppy, sector):
+    found = entries(build.changed(disks.guid_disk(floppy), sector * 512, bytes(512)))
+    assert (files(found), lost(*found)) == ([FILE, OTHER], [])
+
+
+def test_a_cue_sheet_names_the_file_to_convert():
+    (entry,) = entries(b'FILE "My CD.bin" BINARY\r\n  TRACK 01 MODE1/2352\r\n')
+    assert "My CD.bin" in entry.problems[0].message and not lost(entry)
+
+
+def test_raw_cd_sectors_may_carry_their_subchannels(floppy):
+    raw = build.raw_cd(floppy)
+    image = b"".join(raw[at : at + 2352] + b"Q" * 96 for at in range(0, len(raw), 2352))
+    assert (files(entries(image)), lost(*entries(image))) == ([FILE, OTHER], [])
+
+
+@pytest.mark.parametrize("merged", [False, True])
+def test_a_later_session_gives_its_files_by_name_and_the_earlier_once(tmp_path, merged):
+    def session(name, data, *options):
+        (tmp_path / name).write_bytes(data)
+        command = [program("genisoimage"), "-quiet", "-r", *options, name]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout
+
+    first = session("early", FILE.data)
+    (tmp_path / "first.iso").write_bytes(first)
+    start = len(first) // 2048 + 150
+    later = session("later", OTHER.data, "-C", f"0,{start}", *["-M", "first.iso"] * merged)
+    found = entries(first.ljust(start * 2048, b"\0") + later)
+    assert [(f.name, f.data) for f in files(found)] == [("early", FILE.data), ("later", OTHER.data)]
+    assert not [entry.problems for entry in found if entry.problems]
 
 
 def test_disk_copy_is_read(disk_copy):
@@ -162,53 +227,27 @@ def test_a_bad_raw_cd_sector_is_a_loss_for_the_file_on_it(floppy, mode):
     assert [lost(entry) for entry in found] == [["bad_checksum"], [], ["bad_checksum"]]
 
 
-def wrapped_hfs_plus():
-    header = struct.pack(">2s16xHI4xH94x2sHH", b"BD", 20, 4096, 8, b"H+", 1, 16)
-    return (bytes(1024) + header).ljust(8192, b"\0") + build.hfs_plus(LIVE, DELETED)
-
-
-@pytest.mark.parametrize(
-    ("kind", "image"),
-    [
-        ("HFS+", build.hfs_plus(LIVE, DELETED)),
-        ("HFS+", wrapped_hfs_plus()),
-        ("MFS", build.mfs(LIVE, DELETED)),
-    ],
-    ids=["HFS+", "wrapped HFS+", "MFS"],
-)
-def test_a_volume_that_cannot_be_listed_remains_but_for_its_free_space(kind, image):
-    found = entries(image, free_space=True)
-    assert (found[0].role, found[0].kind) == ("unopened", kind)
-    assert kind in found[0].problems[0].message
+def test_an_mfs_volume_remains_but_for_its_free_space():
+    found = entries(build.mfs(LIVE, DELETED), free_space=True)
+    assert (found[0].role, found[0].kind) == ("unopened", "MFS")
+    assert "MFS" in found[0].problems[0].message
     assert LIVE in content(found, "remains") and DELETED not in content(found, "remains")
     assert DELETED in content(found, "free")
-
-
-def dmg(data, sectors):
-    return data + struct.pack(">4s28xQ452xQ12x", b"koly", len(data), sectors)
 
 
 @pytest.mark.parametrize(
     ("words", "file"),
     [
-        (".dmg", MacFile("x", dmg(b"packed", 800))),
-        ("password", MacFile("x", b"encrcdsa" + bytes(100))),
+        ("APFS", MacFile("x", bytes(32) + b"NXSB")),
         ("Disk Copy 6", MacFile("x", b"packed", type="rohd")),
         ("Disk Copy 6", MacFile("x", b"packed", rsrc=b"..bcem..")),
         ("DART", MacFile("x", struct.pack(">BBH40H", 1, 1, 800, *[900] * 40))),
-        ("GUID", MacFile("x", bytes(512) + b"EFI PART" + bytes(1000))),
-        ("bzip2", MacFile("x", bz2.compress(b"games"))),
         ("DiskDoubler", MacFile("x", b"\xab\xcd\0\x54" + bytes(100))),
-        ("xz", MacFile("x", lzma.compress(b"games"))),
     ],
 )
 def test_a_kind_that_cannot_be_opened_is_named(words, file):
     entry = entries(file)[0]
     assert entry.role == "unopened" and words in entry.problems[0].message
-
-
-def test_a_dmg_that_is_not_compressed_is_read(floppy):
-    assert files(entries(dmg(floppy, len(floppy) // 512))) == [FILE, OTHER]
 
 
 def test_a_read_write_disk_copy_6_image_is_read():

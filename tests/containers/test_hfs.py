@@ -103,6 +103,11 @@ def test_a_freed_leaf_does_not_bring_deleted_files_back(floppy, header_lost):
     assert files(entries(zeroed(image, start) if header_lost else image)) == MANY
 
 
+def test_a_catalogue_is_as_long_as_its_extents_whatever_size_is_stated(floppy):
+    found = entries(build.changed(floppy, 1170, (1024).to_bytes(4)))
+    assert (files(found), found[0].problems) == (MANY, ())
+
+
 def test_files_of_a_lost_folder_are_still_listed(floppy):
     found = entries(zeroed(floppy, leaf_of(floppy, b"Chess")))
     assert found[-2].path == ("input", "(lost folder)", "Games 24")

@@ -1,13 +1,15 @@
-"""The B*-trees of HFS, read leaf by leaf, so that a broken link costs nothing and cannot loop."""
+"""The B-trees of HFS and HFS+, read leaf by leaf: a broken link costs nothing and cannot loop."""
 
+import struct
+from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
-from construct import Array, Byte, Int16ub, Int32ub, Padding, Struct
+from construct import Byte, Int16ub, Int32ub, Padding, Struct
 
-from sigmaconv.containers.disks.volume import bits
+from sigmaconv.containers.disks.sectors import Sectors
+from sigmaconv.containers.disks.volume import SECTOR, bits
 
-NODE_SIZE = 512
 NODE = Struct(
     "next" / Int32ub,
     "previous" / Int32ub,
@@ -16,6 +18,7 @@ NODE = Struct(
     "count" / Int16ub,
     Padding(2),
 )
+FIRST_RECORD = NODE.sizeof()
 HEADER_NODE, MAP_NODE, LEAF_NODE = 1, 2, 0xFF
 HEADER_RECORD = Struct(
     "depth" / Int16ub,
@@ -25,56 +28,90 @@ HEADER_RECORD = Struct(
     "last_leaf" / Int32ub,
     "node_size" / Int16ub,
 )
-MAX_RECORDS = 64
+NODE_SIZES = [SECTOR << n for n in range(7)]  # HFS has only the first.
+BLANK = bytes(SECTOR)
 
 
-class Tree(NamedTuple):
-    records: list[bytes]
-    stated_count: int | None
-    """How many records its header says there are; None if that is lost."""
+class Tree:
+    """The records in a tree's file.
 
+    Attributes:
+        stated_count: How many records its header says there are; None if that is lost.
+        has_blank_sector: Whether any that were read lay on a sector of zeros. A node of HFS+ has
+            many sectors, so such a record may have lost only its end.
+    """
 
-def read(tree: bytes) -> Tree:
-    nodes = [tree[at : at + NODE_SIZE] for at in range(0, len(tree) - NODE_SIZE + 1, NODE_SIZE)]
-    leaves = {n: NODE.parse(node) for n, node in enumerate(nodes) if node[8] == LEAF_NODE}
-    header = _header(nodes)
-    in_use = _node_map(nodes) if header else ""
-    # A node that was freed may still hold the records of deleted files.
-    live = [n for n in leaves if (in_use[n] == "1" if n < len(in_use) else _is_linked(n, leaves))]
-    records = [record for number in live for record in _records(nodes[number])]
-    return Tree(records, header.record_count if header else None)
+    def __init__(self, file: Sectors) -> None:
+        self._file = file
+        header = self._header()
+        self._node_size: int = header.node_size if header else max(NODE_SIZES, key=self._fit)
+        self._in_use = self._node_map() if header else ""
+        self.stated_count: int | None = header.record_count if header else None
+        self.has_blank_sector = False
+
+    def records(self) -> Iterator[bytes]:
+        leaves = {n: self._links(n) for n in self._leaves(self._node_size)}
+        for number in leaves:
+            # A node that was freed may still hold the records of deleted files.
+            mapped = number < len(self._in_use)
+            if self._in_use[number] == "1" if mapped else _is_linked(number, leaves):
+                node = self._node(number)
+                records = _records(node)
+                sectors = range(0, FIRST_RECORD + sum(map(len, records)), SECTOR)
+                self.has_blank_sector |= any(node.startswith(BLANK, at) for at in sectors)
+                yield from records
+
+    def _node(self, number: int) -> bytes:
+        return self._file.padded(number * self._node_size, self._node_size)
+
+    def _links(self, number: int) -> tuple[int, int]:
+        head = NODE.parse(self._file.read(number * self._node_size, FIRST_RECORD))
+        return head.previous, head.next
+
+    def _leaves(self, size: int) -> list[int]:
+        kinds = (self._file.read(n * size + 8, 1)[0] for n in range(self._file.size // size))
+        return [number for number, kind in enumerate(kinds) if kind == LEAF_NODE]
+
+    def _fit(self, size: int) -> int:
+        """How many leaves of this size would end as all nodes do: with their first offset."""
+        ends = (self._file.read((n + 1) * size - 2, 2) for n in self._leaves(size))
+        return sum(int.from_bytes(end) == FIRST_RECORD for end in ends)
+
+    def _header(self) -> Any:
+        start = self._file.padded(0, SECTOR)
+        header = HEADER_RECORD.parse(start[FIRST_RECORD:])
+        if NODE.parse(start).kind != HEADER_NODE or header.node_size not in NODE_SIZES:
+            return None
+        return header if len(_records(self._file.padded(0, header.node_size))) == 3 else None
+
+    def _node_map(self) -> str:
+        """A mark for each node in use: the header's last record, continued in map nodes."""
+        maps = {0: _records(self._node(0))[-1]}
+        _, number = self._links(0)
+        while number not in maps:
+            node = self._node(number)
+            head, records = NODE.parse(node), _records(node)
+            if head.kind != MAP_NODE or not records:
+                break
+            maps[number], number = records[0], head.next
+        return bits(b"".join(maps.values()))
 
 
 def _records(node: bytes) -> list[bytes]:
     """Their offsets run backwards from the end of the node."""
     count = NODE.parse(node).count
-    if count > MAX_RECORDS:
+    if count > len(node) // 8:
         return []
-    offsets = Array(count + 1, Int16ub).parse(node[-2 * (count + 1) :])[::-1]
-    spans = pairwise(offsets)
-    return [node[start:end] for start, end in spans if NODE.sizeof() <= start < end <= NODE_SIZE]
+    offsets = struct.unpack(f">{count + 1}H", node[-2 * (count + 1) :])[::-1]
+    records, reached = [], FIRST_RECORD
+    for start, end in pairwise(offsets):
+        if reached <= start < end <= len(node):
+            records.append(node[start:end])
+            reached = end
+    return records
 
 
-def _header(nodes: list[bytes]) -> Any:
-    if not nodes or NODE.parse(nodes[0]).kind != HEADER_NODE or len(_records(nodes[0])) != 3:
-        return None
-    header = HEADER_RECORD.parse(nodes[0][NODE.sizeof() :])
-    return header if header.node_size == NODE_SIZE else None
-
-
-def _node_map(nodes: list[bytes]) -> str:
-    """A mark for each node in use: the header's last record, continued in map nodes."""
-    maps = {0: _records(nodes[0])[-1]}
-    number = NODE.parse(nodes[0]).next
-    while number not in maps and number < len(nodes):
-        node, records = NODE.parse(nodes[number]), _records(nodes[number])
-        if node.kind != MAP_NODE or not records:
-            break
-        maps[number], number = records[0], node.next
-    return bits(b"".join(maps.values()))
-
-
-def _is_linked(number: int, leaves: dict[int, Any]) -> bool:
+def _is_linked(number: int, leaves: dict[int, tuple[int, int]]) -> bool:
     """Without the map: whether the neighbours that can be read still point back to this leaf."""
-    before, after = leaves.get(leaves[number].previous), leaves.get(leaves[number].next)
-    return (not before or before.next == number) and (not after or after.previous == number)
+    before, after = (leaves.get(neighbour) for neighbour in leaves[number])
+    return (not before or before[1] == number) and (not after or after[0] == number)

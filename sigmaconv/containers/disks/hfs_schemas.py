@@ -1,18 +1,32 @@
 """The records of an HFS volume, with Apple's names for their fields."""
 
+import struct
+from typing import Any
+
 from construct import (  # isort: skip
-    Aligned, Array, Byte, Bytes, GreedyBytes, Int16ub, Int32ub, Padding, Prefixed, Struct, Switch,
-    this,
+    Aligned, Byte, Bytes, ExprAdapter, GreedyBytes, Int16ub, Int32ub, Padding, Prefixed, Struct,
+    Switch, this,
 )  # fmt: skip
 
-from sigmaconv.containers.fields import MAC_DATE, TYPE_CODE
+from sigmaconv.containers.fields import MAC_DATE, TYPE_CODE, mac_text
 
 ROOT_ID, EXTENTS_ID, CATALOGUE_ID = 2, 3, 4
 DATA_FORK, RSRC_FORK = 0, 0xFF
-FOLDER, FILE, FOLDER_THREAD = 1, 2, 3
+FOLDER, FILE, FOLDER_THREAD, FILE_THREAD = 1, 2, 3, 4
 
-NAME = Prefixed(Byte, GreedyBytes)
-EXTENTS = Array(3, Struct("start" / Int16ub, "count" / Int16ub))
+
+def decoded(field: Any, decode: Any) -> Any:
+    return ExprAdapter(field, lambda raw, _: decode(raw), None)  # type: ignore[arg-type]
+
+
+def extents(count: int, layout: str) -> Any:
+    """Pairs of a first block and a count, less the unused. An `Array` takes ten times as long."""
+    field = Bytes(count * struct.calcsize(layout))
+    return decoded(field, lambda raw: [pair for pair in struct.iter_unpack(layout, raw) if pair[1]])
+
+
+NAME = decoded(Prefixed(Byte, GreedyBytes), mac_text)
+EXTENTS = extents(3, ">HH")
 
 VOLUME_HEADER = Struct(
     "signature" / Bytes(2),  # drSigWord
@@ -33,9 +47,9 @@ VOLUME_HEADER = Struct(
     "embedded_signature" / Bytes(2),  # "H+" if the volume only wraps an HFS+ one,
     "embedded_start" / Int16ub,  # which lies in these blocks.
     "embedded_count" / Int16ub,
-    "extents_size" / Int32ub,  # drXTFlSize
+    Padding(4),
     "extents_extents" / EXTENTS,  # drXTExtRec
-    "catalogue_size" / Int32ub,  # drCTFlSize
+    Padding(4),  # drCTFlSize, which on some disks leaves out the later extents
     "catalogue_extents" / EXTENTS,  # drCTExtRec
 )
 

@@ -8,6 +8,7 @@ from construct import (  # isort: skip
     Array, Byte, Bytes, ConstructError, GreedyBytes, Int32ul, Padding, Struct, this,
 )  # fmt: skip
 
+from sigmaconv.containers.disks.sectors import Sectors
 from sigmaconv.containers.disks.volume import DiskFile, Fork, Volume
 from sigmaconv.containers.fields import composed, date_of, decode_name, type_code
 from sigmaconv.containers.members import ANOTHER_COPY
@@ -17,6 +18,7 @@ from sigmaconv.model.problems import loss
 SECTOR = 2048
 FIRST_DESCRIPTOR = 16
 MAX_FOLDER_DEPTH = 100
+MAX_SESSIONS = 99
 RECORD = Struct(
     Padding(1),  # The size of the record.
     "attribute_sectors" / Byte,  # They come before the content.
@@ -38,7 +40,9 @@ DESCRIPTOR = Struct(
     "magic" / Bytes(5),
     Padding(34),
     "name" / Bytes(32),
-    Padding(16),
+    Padding(8),
+    "sectors" / Int32ul,
+    Padding(4),
     "character_set" / Bytes(3),
     Padding(65),
     "root" / Bytes(34),
@@ -47,37 +51,71 @@ PRIMARY, SUPPLEMENTARY = 1, 2
 JOLIET = (b"%/@", b"%/C", b"%/E")
 
 
-def read(image: memoryview) -> Volume | None:
-    sectors = (image[n * SECTOR :][:SECTOR] for n in range(FIRST_DESCRIPTOR, FIRST_DESCRIPTOR + 8))
-    found = [DESCRIPTOR.parse(bytes(sector).ljust(SECTOR, b"\0")) for sector in sectors]
-    if b"CD001" not in (found[0].magic, found[1].magic):
+def read(disk: Sectors) -> Volume | None:
+    """All the CD's sessions as one volume. A later one lists most earlier files again."""
+    if not (volume := _session(disk, 0)):
         return None
+    sessions, files = [volume], list(volume.files)
+    while len(sessions) < MAX_SESSIONS and (later := _next_session(disk, sessions[-1].used[0][1])):
+        known = {file.place or file.path for file in files}
+        files += (file for file in later.files if (file.place or file.path) not in known)
+        sessions.append(later)
+    return volume._replace(
+        files=files,
+        problems=[problem for each in sessions for problem in each.problems][:1],
+        unlisted=[span for each in sessions for span in each.unlisted],
+        used=[span for each in sessions for span in each.used],
+    )
+
+
+def _next_session(disk: Sectors, after: int) -> Volume | None:
+    """A session counts sectors from the start of the CD; an image joined to it, from its own."""
+    for number in range(after // SECTOR + FIRST_DESCRIPTOR, disk.size // SECTOR):
+        if disk.read(number * SECTOR, 6) == b"\1CD001":
+            root = _root(DESCRIPTOR.parse(disk.read(number * SECTOR, SECTOR)))
+            return _session(disk, number - FIRST_DESCRIPTOR) if root.sector > number else None
+    return None
+
+
+def _session(disk: Sectors, start: int) -> Volume | None:
+    first = start + FIRST_DESCRIPTOR
+    if all(disk.read(n * SECTOR + 1, 5) != b"CD001" for n in (first, first + 1)):
+        return None
+    found = [DESCRIPTOR.parse(disk.padded(n * SECTOR, SECTOR)) for n in range(first, first + 8)]
     found = [each for each in found if each.magic == b"CD001"]
     primary = next((each for each in found if each.kind == PRIMARY), None)
     joliet = next((d for d in found if d.kind == SUPPLEMENTARY and d.character_set in JOLIET), None)
-    tree = _Tree(image, primary, is_joliet=False)
+    tree = _Tree(disk, primary, is_joliet=False)
     files = tree.files
     if joliet:
-        files = _with_joliet(tree, _Tree(image, joliet, is_joliet=True).files)
+        files = _with_joliet(tree, _Tree(disk, joliet, is_joliet=True).files)
     volume = Volume("ISO 9660", decode_name(primary.name).strip(" \0") if primary else None, files)
-    if tree.is_whole:
-        return volume
+    if primary and tree.is_whole:
+        reach = max([first * SECTOR, *(end for file in files for _, end in file.data.spans)])
+        # Some programs count a later session's size from the start of the CD.
+        end = primary.sectors if primary.sectors * SECTOR >= reach else start + primary.sectors
+        return volume._replace(used=[(start * SECTOR, max(end * SECTOR, reach))])
     cause = "the CD's directory is cut off or damaged, so files may be missing"
     problem = loss("damaged_volume", f"{cause}; {ANOTHER_COPY}")
-    return volume._replace(problems=[problem], unlisted=[(0, len(image))])
+    rest = [(start * SECTOR, disk.size)]
+    return volume._replace(problems=[problem], unlisted=rest, used=rest)
+
+
+def _root(descriptor: Any) -> Any:
+    return RECORD.parse(descriptor.root[:32] + b"\1\0")
 
 
 class _Tree:
     """The files under one volume descriptor."""
 
-    def __init__(self, image: memoryview, descriptor: Any, *, is_joliet: bool) -> None:
-        self.image, self.is_joliet = image, is_joliet
+    def __init__(self, disk: Sectors, descriptor: Any, *, is_joliet: bool) -> None:
+        self.disk, self.is_joliet = disk, is_joliet
         self.files: list[DiskFile] = []
         self.is_whole = descriptor is not None
         self.has_long_names = False
         self._seen: set[int] = set()
         if descriptor:
-            self._list(RECORD.parse(descriptor.root[:32] + b"\1\0"), ())
+            self._list(_root(descriptor), ())
 
     def _list(self, folder: Any, path: tuple[str, ...]) -> None:
         records = list(self._records(folder))
@@ -103,7 +141,7 @@ class _Tree:
         """No record crosses a sector, so damage ends with the sector that it is in."""
         first = folder.sector + folder.attribute_sectors
         for number in range(first, first + -(-folder.size // SECTOR)):
-            sector = bytes(self.image[number * SECTOR :][:SECTOR])
+            sector = self.disk.read(number * SECTOR, SECTOR)
             if number in self._seen or len(sector) < SECTOR:
                 self.is_whole = False
                 return

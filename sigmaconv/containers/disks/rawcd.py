@@ -1,4 +1,4 @@
-"""The .bin of a BIN/CUE pair: a CD's sectors of 2,352 bytes, each with 2,048 of data."""
+"""A CD's raw sectors, each with 2,048 bytes of data: the .bin of a BIN/CUE pair, or an .mdf."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 
 from sigmaconv.containers.disks import image
-from sigmaconv.containers.disks.volume import Span
+from sigmaconv.containers.disks.sectors import Sectors
 from sigmaconv.containers.limits import Budget, gather
 from sigmaconv.containers.members import Listing, bad_checksum
-from sigmaconv.model.macfile import MacFile
+from sigmaconv.containers.spans import Span
+from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import Problem
 
-RAW_SIZE, DATA_SIZE = 2352, 2048
+RAW_SIZES = 2352, 2368, 2448  # Alone, with the Q subchannel, and with all eight.
+DATA_SIZE = 2048
 SYNC = np.frombuffer(b"\0" + b"\xff" * 10 + b"\0", np.uint8)
 MODE_OFFSET = 15
 LAYOUTS = {1: (0, 16), 2: (16, 24)}
@@ -24,19 +26,33 @@ BATCH = 4096
 
 
 def unpack(file: MacFile, budget: Budget) -> Listing | None:
-    count = len(file.data) // RAW_SIZE
-    if not count or file.data[MODE_OFFSET] not in LAYOUTS:
+    data = file.data
+    size = max(RAW_SIZES, key=lambda size: sum(_has_sync(data, n * size) for n in range(16)))
+    count = len(data) // size
+    while count and not _has_sync(data, (count - 1) * size):  # Audio tracks, or what follows.
+        count -= 1
+    if not count or data[MODE_OFFSET] not in LAYOUTS:
         return None
     budget.spend_bytes(count * DATA_SIZE)
-    raw = np.frombuffer(file.data, np.uint8, count * RAW_SIZE).reshape(count, RAW_SIZE)
+    raw = np.frombuffer(data, np.uint8, count * size).reshape(count, size)
     bad: list[int] = []
-    sectors = gather(_data(raw, file.data[MODE_OFFSET], bad))
+    disk = _CD(gather(_data(raw, data[MODE_OFFSET], bad)))
+    disk.bad = bad
+    return image.read(disk, budget)._replace(used=[(0, count * size)])
 
-    def damage(spans: Sequence[Span]) -> list[Problem]:
-        touched = any(bisect_left(bad, start) < bisect_left(bad, end) for start, end in spans)
+
+class _CD(Sectors):
+    bad: list[int]
+    """The offsets of the sectors that fail their checksum, in order."""
+
+    def damage(self, spans: Sequence[Span]) -> list[Problem]:
+        starts = ((start - start % DATA_SIZE, end) for start, end in spans)
+        touched = any(bisect_left(self.bad, a) < bisect_left(self.bad, b) for a, b in starts)
         return [bad_checksum("a sector of the CD")] if touched else []
 
-    return image.read(memoryview(sectors), damage)
+
+def _has_sync(data: Data, at: int) -> bool:
+    return data[at : at + len(SYNC)] == SYNC.tobytes()
 
 
 def _data(raw: Any, mode: int, bad: list[int]) -> Iterator[bytes]:

@@ -1,18 +1,16 @@
 """What a file system reports: its files, and the rest of its space, as spans of the image."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from sigmaconv.containers.limits import gather
 from sigmaconv.containers.members import Member, ready
+from sigmaconv.containers.spans import Span
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import Problem
 
 SECTOR = 512
-
-Span = tuple[int, int]
-"""A start and an end, in bytes from the start of the image."""
 
 
 class Fork(NamedTuple):
@@ -20,18 +18,19 @@ class Fork(NamedTuple):
     spans: Sequence[Span] = ()
     """Its blocks in order: usually a little more than its size and, after damage, less."""
 
-    def pieces(self, image: memoryview) -> list[memoryview]:
-        """Its bytes, up to the first that is missing."""
-        pieces, wanted = [], self.size
+    def stored(self, disk_size: int) -> list[Span]:
+        """Where its bytes lie, up to the first that is missing."""
+        stored, wanted = [], self.size
         for start, end in self.spans:
-            pieces.append(image[start : min(end, start + wanted)])
-            wanted -= len(pieces[-1])
-            if end > len(image):
+            if (size := min(end - start, wanted, disk_size - start)) > 0:
+                stored.append((start, start + size))
+                wanted -= size
+            if end > disk_size:
                 break
-        return pieces
+        return stored
 
-    def is_whole(self, image: memoryview) -> bool:
-        return sum(map(len, self.pieces(image))) == self.size
+    def is_whole(self, disk_size: int) -> bool:
+        return total(self.stored(disk_size)) == self.size
 
 
 class DiskFile(NamedTuple):
@@ -40,6 +39,13 @@ class DiskFile(NamedTuple):
     """Its name, type and dates; the forks are left empty."""
     data: Fork
     rsrc: Fork
+    problems: Sequence[Problem] = ()
+    link: str | None = None
+    """If it only points to another file, that one's name."""
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        return *self.folders, self.info.name
 
     @property
     def place(self) -> int | None:
@@ -57,6 +63,12 @@ class Volume(NamedTuple):
     """Where files that could not be listed may lie. Listed files are taken out of it later."""
     free: Sequence[Span] = ()
     """Where only deleted files lie, with the same proviso."""
+    used: Sequence[Span] = ()
+    """All that it accounts for, free space included."""
+
+
+def total(spans: Iterable[Span]) -> int:
+    return sum(end - start for start, end in spans)
 
 
 def bits(bitmap: bytes | memoryview) -> str:
@@ -69,17 +81,6 @@ def runs(blocks: str, mark: str, start: int, block_size: int) -> list[Span]:
         (start + run.start() * block_size, start + run.end() * block_size)
         for run in re.finditer(f"{mark}+", blocks)
     ]
-
-
-def subtract(spans: Iterable[Span], holes: Iterable[Span]) -> Iterator[Span]:
-    """What `spans` cover and `holes` do not, in order."""
-    edges = [(at, step, 0) for span in spans for at, step in zip(span, (1, -1), strict=True)]
-    edges += [(at, 0, step) for hole in holes for at, step in zip(hole, (1, -1), strict=True)]
-    in_spans = in_holes = previous = 0
-    for at, span_step, hole_step in sorted(edges):
-        if in_spans > 0 and not in_holes and at > previous:
-            yield previous, at
-        in_spans, in_holes, previous = in_spans + span_step, in_holes + hole_step, at
 
 
 NAMES = {"remains": "(remains)", "free": "(free space)"}

@@ -1,0 +1,91 @@
+"""HFS+, the file system of Mac OS 8.1 to macOS 10.12: what it adds to HFS."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sigmaconv.containers.disks import catalogue
+from sigmaconv.containers.disks import hfsplus_schemas as schemas
+from sigmaconv.containers.disks.volume import DiskFile, Volume
+from sigmaconv.containers.limits import Budget
+from sigmaconv.containers.spans import Span
+from sigmaconv.model.problems import Problem, loss, warning
+from sigmaconv.model.text import counted
+
+HARD_LINK = "hlnk", "hfs+"
+LINKS = HARD_LINK, ("slnk", "rhap"), ("fdrp", "MACS")  # Also symbolic, and to a folder.
+INODE_FOLDER = "␀␀␀␀HFS+ Private Data"
+SIGMA_TYPES = "∑", "XLGM", "CHGM"
+JOURNAL = (".journal",), (".journal_info_block",)
+
+_ADVICE = "open the disk on a Mac, and copy out any chess files"
+_COMPRESSED = loss("compressed", f"Mac OS X compressed it, so it was not read; {_ADVICE}")
+_UNFINISHED = warning(
+    "not_ejected", f"the disk was still in use, so its last changes may be missing; {_ADVICE}"
+)
+
+
+class Reader(catalogue.Reader):
+    FILE_SYSTEM = "HFS+"
+    CATALOGUE_RECORD = schemas.CATALOGUE_RECORD
+    OVERFLOW_RECORD = schemas.OVERFLOW_RECORD
+
+    def first_block(self) -> int:
+        return self.start
+
+    def own_spans(self) -> tuple[list[Span], list[Span]]:
+        header = self.header
+        bitmap = self.spans(schemas.BITMAP_ID, header.bitmap_extents)
+        first, last = (-(-size // self.block_size) for size in (1536, 1024))  # For the headers.
+        return bitmap, [
+            *bitmap,
+            *self.spans(schemas.ATTRIBUTES_ID, header.attributes_extents),
+            *self.spans(schemas.STARTUP_ID, header.startup_extents),
+            self.span(0, first),
+            self.span(header.block_count - last, last),
+        ]
+
+    def file(self, record: Any) -> DiskFile:
+        file = super().file(record)
+        if (file.info.type, file.info.creator) in LINKS:
+            return file._replace(link=f"iNode{record.body.inode}")
+        if record.body.owner_flags & schemas.COMPRESSED:
+            return file._replace(problems=(_COMPRESSED,))
+        return file
+
+    def volume(self, budget: Budget) -> Volume:
+        volume = super().volume(budget)
+        # The journal holds old copies of the catalogue, which is as good as deleted.
+        journal = [span for f in volume.files if f.path in JOURNAL for span in f.data.spans]
+        files = [file for file in _with_hard_links(volume.files) if _is_wanted(file)]
+        problems = [*volume.problems, *self._warnings(volume.files)]
+        return volume._replace(files=files, problems=problems, free=[*volume.free, *journal])
+
+    def _warnings(self, files: Sequence[DiskFile]) -> Iterator[Problem]:
+        state = self.header.attributes & (schemas.JOURNALED | schemas.UNMOUNTED)
+        if state == schemas.JOURNALED and not self.is_spare:
+            yield _UNFINISHED
+        if count := sum(_COMPRESSED in file.problems for file in files):
+            cause = f"left out {counted(count, 'file')} that Mac OS X compressed"
+            yield warning("compressed", f"{cause}, as it does its own; {_ADVICE}")
+
+
+def _is_wanted(file: DiskFile) -> bool:
+    """A system has thousands of compressed files; only one of Sigma's is a loss of its own."""
+    if _COMPRESSED in file.problems:
+        return (file.info.type or "").startswith(SIGMA_TYPES)
+    return file.path not in JOURNAL
+
+
+def _with_hard_links(files: Sequence[DiskFile]) -> Iterator[DiskFile]:
+    """A file with several names lies in a hidden folder. It comes out once, under the first."""
+    inodes = {file.info.name: file for file in files if file.folders == (INODE_FOLDER,)}
+    for file in files:
+        if (file.info.type, file.info.creator) == HARD_LINK and file.link in inodes:
+            inode = inodes.pop(file.link)
+            yield inode._replace(
+                folders=file.folders, info=replace(inode.info, name=file.info.name)
+            )
+        elif file.folders != (INODE_FOLDER,):
+            yield file
+    yield from inodes.values()
