@@ -1,8 +1,7 @@
-"""The process of the command: what must come before its imports, and after its end."""
+"""The command's entry point: what must come before its slow imports."""
 
 import os
 import signal
-import sys
 
 
 def main() -> None:
@@ -16,19 +15,7 @@ def main() -> None:
 
     from sigmaconv import cli
 
-    try:
-        cli.main(prog_name="sigmaconv")
-    except SystemExit as end:
-        if end.code:
-            _drop_unwritten_output()
-        raise
-
-
-def _drop_unwritten_output() -> None:
-    """Python flushes on its way out, and would wait for a stalled pipe or report a closed one."""
-    nowhere = os.open(os.devnull, os.O_WRONLY)
-    for stream in filter(None, [sys.stdout, sys.stderr]):
-        os.dup2(nowhere, stream.fileno())
+    cli.main(prog_name="sigmaconv")
 
 
 if __name__ == "__main__":

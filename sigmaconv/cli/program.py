@@ -8,7 +8,8 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
-from typing import Any
+from pathlib import Path
+from typing import Any, cast
 
 import click
 from click.exceptions import Exit
@@ -71,14 +72,34 @@ class Program(click.Command):
 def _failures_as_exits() -> Iterator[None]:
     try:
         yield
-    except KeyboardInterrupt:
-        raise Exit(INTERRUPTED) from None
-    except (SigmaError, OSError, MemoryError) as error:
-        if _is_closed_pipe(error):
-            raise Exit(BROKEN_PIPE) from None
-        with suppress(OSError):  # The terminal may be what has gone.
-            terminal.show(f"error: {terminal.explain(error)}", err=True)
-        raise Exit(terminal.FAILED) from None
+    except (SigmaError, OSError, MemoryError, KeyboardInterrupt, SystemExit) as failure:
+        status = _report(failure)
+        _drop_unwritten_output()
+        raise Exit(status) from None
+
+
+def _report(failure: BaseException) -> int:
+    """Say what went wrong, unless the user or a pipe asked for the end. Returns the exit code."""
+    if isinstance(failure, SystemExit):
+        return cast(int, failure.code)  # From `signals.as_exits`.
+    if not isinstance(failure, Exception):
+        return INTERRUPTED
+    if _is_closed_pipe(failure):
+        return BROKEN_PIPE
+    with suppress(OSError):  # The terminal may be what has gone.
+        terminal.show(f"error: {terminal.explain(failure)}", err=True)
+    return terminal.FAILED
+
+
+def _drop_unwritten_output() -> None:
+    """Python flushes on its way out, and would wait for a stalled pipe or report a closed one."""
+    for stream in filter(None, [sys.stdout, sys.stderr]):
+        with suppress(OSError), Path(os.devnull).open("wb") as nowhere:
+            real = os.dup(stream.fileno())
+            os.dup2(nowhere.fileno(), stream.fileno())
+            stream.flush()
+            os.dup2(real, stream.fileno())
+            os.close(real)
 
 
 def _is_closed_pipe(error: Exception) -> bool:

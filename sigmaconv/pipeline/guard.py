@@ -49,7 +49,7 @@ def _why_not_added_to(descriptor: int, inputs: Collection[Origin]) -> str | None
 
 
 def _likely_paths(descriptor: int, origins: Collection[Origin]) -> Iterator[Path]:
-    """Linux tells a descriptor's path. Elsewhere it is looked for in the folders that are inputs."""
+    """Linux tells a descriptor's path. Elsewhere it is looked for in the input folders."""
     yield Path(os.path.realpath(f"/proc/self/fd/{descriptor}"))
     for origin in origins:
         if isinstance(origin, Path) and origin.is_dir():

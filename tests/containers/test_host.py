@@ -1,11 +1,12 @@
 """Reading a file of this computer."""
 
 import errno
+import json
 import mmap
 import os
 import subprocess
 import sys
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -62,6 +63,18 @@ def test_the_fork_and_the_codes_that_macos_stores_are_read(games):
     file, problems = host.read(games, "Games")
     assert (file.rsrc, file.type, file.creator, problems) == (b"fork", "∑GC5", "∑CHS", [])
     assert file.created == datetime.fromtimestamp(int(games.stat().st_birthtime))
+
+
+@pytest.mark.parametrize("date", ["1904-01-01T00:10:00", "1956-08-27T12:00:00"])
+def test_a_date_before_1970_is_kept(date, games, run):
+    """A Mac with a flat battery gives these."""
+    seconds = (datetime.fromisoformat(date) - datetime(1970, 1, 1)).total_seconds()
+    os.utime(games, (seconds, seconds))
+    if games.stat().st_mtime != seconds:
+        pytest.skip("this file system cannot hold the date")
+    [summary] = json.loads(run("info", "--json", games).stdout)
+    off_by = datetime.fromisoformat(summary["modified"]) - datetime.fromisoformat(date)
+    assert abs(off_by) <= timedelta(hours=14)  # It is local time, in any zone.
 
 
 def test_a_source_that_shrinks_after_it_was_opened_is_still_read_whole(tmp_path):
