@@ -2,6 +2,6 @@
 
 from sigmaconv.containers.folders import DiskEntry, list_files
 from sigmaconv.containers.members import Entry
-from sigmaconv.containers.walker import walk
+from sigmaconv.containers.walker import Walker
 
-__all__ = ["DiskEntry", "Entry", "list_files", "walk"]
+__all__ = ["DiskEntry", "Entry", "Walker", "list_files"]

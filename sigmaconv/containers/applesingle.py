@@ -5,12 +5,13 @@ from enum import IntEnum
 from typing import Any
 
 from construct import (  # isort: skip
-    Bytes, Default, Int16ub, Int16ul, Int32sb, Int32ub, Int32ul, Padding, PrefixedArray, Struct,
+    Bytes, Int16ub, Int16ul, Int32sb, Int32ub, Int32ul, Padding, PrefixedArray, Struct,
 )  # fmt: skip
 
 from sigmaconv.containers.fields import MAC_DATE, TYPE_CODE, decode_name, inner_name, is_legible
 from sigmaconv.containers.limits import Budget, gather
 from sigmaconv.containers.members import ANOTHER_COPY, Listing, Unpacked, check_size, ready
+from sigmaconv.containers.spans import Span
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import loss, warning
 
@@ -47,8 +48,8 @@ MAC_FILE_INFO = Struct("created" / MAC_DATE, "modified" / MAC_DATE)
 DATES = Struct(
     "created" / Int32sb,
     "modified" / Int32sb,
-    "backed_up" / Default(Int32sb, UNKNOWN_DATE),
-    "accessed" / Default(Int32sb, UNKNOWN_DATE),
+    "backed_up" / Int32sb,
+    "accessed" / Int32sb,
 )
 
 
@@ -59,7 +60,7 @@ def unpack(file: MacFile, budget: Budget) -> Listing:
             return Listing(role="sidecar")  # It describes a folder.
         alone = "only the resource fork and type are here; put the file itself beside them"
         problems = [*problems, warning("no_data_fork", alone)]
-    return Listing([ready(inner, problems)], end=_end(_parse_header(file.data)))
+    return Listing([ready(inner, problems)], used=_used(_parse_header(file.data), len(file.data)))
 
 
 def decode(data: Data, name: str) -> Unpacked:
@@ -102,13 +103,12 @@ def decode(data: Data, name: str) -> Unpacked:
 
 
 def apple_double(file: MacFile) -> bytes:
-    """All of `file` but its data fork, to be kept beside that as `._name`."""
+    """The type codes and the resource fork of `file`, to be kept beside its data as `._name`.
+
+    Apple's `copyfile` takes only these two parts, in this order.
+    """
     parts = {
         Part.FINDER_INFO: FINDER_INFO.build({"type": file.type, "creator": file.creator}),
-        Part.NAME: file.name.encode(errors="replace"),
-        Part.DATES: DATES.build(
-            {"created": _seconds(file.created), "modified": _seconds(file.modified)}
-        ),
         Part.RSRC: file.rsrc,
     }
     table = [{"id": part, "offset": 0, "size": len(content)} for part, content in parts.items()]
@@ -128,11 +128,11 @@ def _end(header: Any) -> int:
     return max((part.offset + part.size for part in header.parts if part.id <= LAST_ID), default=0)
 
 
+def _used(header: Any, size: int) -> list[Span]:
+    """Programs keep spare room between Apple's parts, and netatalk adds parts of its own."""
+    ends = [part.offset + part.size for part in header.parts if part.offset + part.size <= size]
+    return [(0, max([len(HEADER.build(header)), _end(header), *ends]))]
+
+
 def _date(seconds: int) -> datetime | None:
     return None if seconds == UNKNOWN_DATE else EPOCH + timedelta(seconds=seconds)
-
-
-def _seconds(date: datetime | None) -> int:
-    """The format reaches from 1931 to 2068; a Mac with a flat battery dates its files 1904."""
-    seconds = int((date - EPOCH).total_seconds()) if date else UNKNOWN_DATE
-    return seconds if abs(seconds) < 2**31 else UNKNOWN_DATE

@@ -3,6 +3,7 @@
 import re
 import string
 from binascii import a2b_base64, crc_hqx
+from contextlib import suppress
 
 from construct import Byte, ConstructError, GreedyBytes, Int32ub, Padding, Prefixed, Struct, Tell
 
@@ -11,12 +12,13 @@ from sigmaconv.containers.limits import Budget
 from sigmaconv.containers.members import (
     ANOTHER_COPY,
     Listing,
-    Member,
+    Unpacked,
     bad_checksum,
     check_size,
     ready,
 )
-from sigmaconv.model.macfile import MacFile
+from sigmaconv.containers.spans import subtract
+from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import Problem, loss
 
 HEADER = Struct(
@@ -30,6 +32,8 @@ HEADER = Struct(
     "size" / Tell,
 )
 CRC_SIZE = 2
+BANNER_REACH = 2000  # How far the first line may be from its banner.
+LONGEST_HEADER_TEXT = 400
 DIGITS = b"!\"#$%&'()*+,-012345689@ABCDEFGHIJKLMNPQRSTUVXYZ[`abcdefhijklmpqr"
 BASE64 = (string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/").encode()
 # A stray character counts as a zero, which keeps the rest in step; the CRC will tell.
@@ -37,6 +41,9 @@ TO_BASE64 = bytes(BASE64[max(DIGITS.find(byte), 0)] for byte in range(256))
 
 BANNER = re.compile(rb"\(This file must be converted")
 OPENING = re.compile(rb"(?:\)[ \t]*|[\r\n][ \t>]*):(?=[!-r]{8})")
+FIRST_LINE = re.compile(rb":(?<![^\r\n]:)[!-r]{63}[\r\n]")
+CLOSING = re.compile(rb":(?:\r\n?|\n)")
+CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 FULL_LINE = re.compile(rb"[\r\n][!-r]{64}[\r\n]")
 # A long file was mailed in parts, with the next mail's headers between them.
 PART_BREAK = re.compile(rb"[\r\n]--- end of part.{0,8000}?[\r\n]---[ \t]*(?=[\r\n])", re.DOTALL)
@@ -46,21 +53,55 @@ RUN = re.compile(rb"\x90(.)", re.DOTALL)
 
 def unpack(file: MacFile, budget: Budget) -> Listing | None:
     """A mail, or a mailbox, may hold several files."""
-    starts = [banner.start() for banner in BANNER.finditer(file.data)]
-    budget.check_members(len(starts))
-    members, problems = [], []
-    for start, end in zip(starts, [*starts[1:], len(file.data)], strict=True):
-        reach = min(end, start + 2000)
-        opening = OPENING.search(file.data, start, reach)
-        if not opening and start > 0 and not FULL_LINE.search(file.data, start, reach):
+    data = file.data
+    starts = _starts(data, budget)
+    members, problems, binary = [], [], []
+    for start, end in zip(starts, [*starts[1:], len(data)], strict=False):
+        reach = min(end, start + BANNER_REACH)
+        opening = OPENING.search(data, start, reach)
+        body = start + 1 if data[start : start + 1] == b":" else opening.end() if opening else end
+        if body == end and start > 0 and not FULL_LINE.search(data, start, reach):
             continue  # Text that only speaks of BinHex.
-        text = file.data[opening.end() : end] if opening else b""
         try:
-            members.append(_member(_expand(_decode(text), budget), inner_name(file.name)))
+            inner, damage = _file(_expand(_decode(data[body:end]), budget), inner_name(file.name))
         except ConstructError:
             cause = "a BinHex header is cut off or damaged"
             problems.append(loss("damaged_container", f"{cause}; {ANOTHER_COPY}", start))
-    return Listing(members, problems) if members or problems else None
+            continue
+        members.append(ready(inner, damage))
+        if not damage:
+            binary.append((_end_of_text(data, body, end), end))
+    if not (members or problems):
+        return None
+    if CONTROL.search(data, 0, starts[0]):
+        binary.append((0, starts[0]))
+    return Listing(members, problems, used=list(subtract([(0, len(data))], binary)))
+
+
+def _starts(data: Data, budget: Budget) -> list[int]:
+    """Each banner, and each first line that has lost its banner but holds a sound header."""
+    starts = [banner.start() for banner in BANNER.finditer(data)]
+    budget.check_members(len(starts))
+    openings = (OPENING.search(data, start, start + BANNER_REACH) for start in starts)
+    announced = {opening.end() for opening in openings if opening}
+    for line in FIRST_LINE.finditer(data):
+        if (body := line.start() + 1) not in announced:
+            budget.spend_members(1)
+            with suppress(ConstructError):
+                stream = _expand(_decode(data[body : body + LONGEST_HEADER_TEXT]), budget)
+                header = HEADER.parse(stream)
+                if header.name and _is_sound(stream, 0, header.size):
+                    starts.append(line.start())
+    return sorted(starts)
+
+
+def _end_of_text(data: Data, body: int, end: int) -> int:
+    """The rest of a mail belongs to it, but binary data after the closing colon does not."""
+    control = CONTROL.search(data, body, end)
+    if not control:
+        return end
+    closings = [closing.end() for closing in CLOSING.finditer(data, body, control.start())]
+    return closings[-1] if closings else data.find(b":", body, end) + 1 or end
 
 
 def _decode(text: bytes) -> bytes:
@@ -81,7 +122,7 @@ def _expand(packed: bytes, budget: Budget) -> bytes:
     return bytes(stream)
 
 
-def _member(stream: bytes, fallback_name: str) -> Member:
+def _file(stream: bytes, fallback_name: str) -> Unpacked:
     header = HEADER.parse(stream)
     data_start = header.size + CRC_SIZE
     rsrc_start = data_start + header.data_size + CRC_SIZE
@@ -91,7 +132,7 @@ def _member(stream: bytes, fallback_name: str) -> Member:
     if not _is_sound(stream, 0, header.size):
         problems.insert(0, bad_checksum("the BinHex header"))
     name = mac_text(header.name) or fallback_name
-    return ready(MacFile(name, data, rsrc, header.type, header.creator), problems)
+    return MacFile(name, data, rsrc, header.type, header.creator), problems
 
 
 def _fork(which: str, stream: bytes, start: int, size: int) -> tuple[bytes, list[Problem]]:

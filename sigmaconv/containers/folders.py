@@ -3,15 +3,15 @@
 import os
 import stat
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from sigmaconv.containers import sidecars
+from sigmaconv.containers import host, sidecars
 from sigmaconv.containers.fields import composed
-from sigmaconv.containers.host import read_file
-from sigmaconv.containers.members import UnopenedError
+from sigmaconv.containers.members import UnopenedError, Unpacked
 from sigmaconv.containers.sidecars import Names
-from sigmaconv.model.macfile import MacFile
 
 
 class DiskEntry(NamedTuple):
@@ -24,6 +24,8 @@ class DiskEntry(NamedTuple):
     """Files whose names suggest that they belong to this one; they are walked with it."""
     given: bool = False
     """It was asked for by name: it may be a link or a pipe, and an `OSError` is raised."""
+    namesakes: tuple["DiskEntry", ...] = ()
+    """The files of its input that bear its name, itself too, if one may be a lone fork."""
 
 
 def list_files(source: Path, *, skip: Path | None = None) -> list[DiskEntry]:
@@ -33,17 +35,32 @@ def list_files(source: Path, *, skip: Path | None = None) -> list[DiskEntry]:
     skipped = skip.stat() if skip and skip.is_dir() else None
     name = _absolute(source).name or "root"
     found = list(_descend(DiskEntry(source, (name,)), skipped))
-    return [
-        found[owner]._replace(sidecars=tuple(found[other] for other in others))
-        for owner, *others in sidecars.group([listed.names for listed in found])
-    ]
+    paths = [listed.names for listed in found]
+    groups = list(sidecars.group(paths))
+    owners = {
+        owner: found[owner]._replace(sidecars=tuple(found[other] for other in others))
+        for owner, *others in groups
+    }
+    for alike in sidecars.namesakes(paths, groups).values():
+        namesakes = tuple(owners[owner] for owner, *_ in alike)
+        if any(map(_starts_as_a_fork, namesakes)):
+            owners |= {owner: owners[owner]._replace(namesakes=namesakes) for owner, *_ in alike}
+    return list(owners.values())
 
 
-def read(listed: DiskEntry) -> MacFile:
+def read(listed: DiskEntry) -> Unpacked:
     path = listed.path
     if not listed.given:
         _check_is_plain(path)
-    return read_file(path, composed(listed.names[-1]))
+    return host.read(path, composed(listed.names[-1]))
+
+
+def _starts_as_a_fork(listed: DiskEntry) -> bool:
+    with suppress(OSError, UnopenedError):
+        _check_is_plain(listed.path)
+        with listed.path.open("rb") as stream:
+            return stream.read(4) in sidecars.FORK_STARTS
+    return False
 
 
 def _descend(top: DiskEntry, skipped: os.stat_result | None) -> Iterator[DiskEntry]:
@@ -84,24 +101,53 @@ def _check_is_plain(path: Path) -> None:
 def _given_file(path: Path) -> DiskEntry:
     """The file with its sidecars; a sidecar stands for the file that it belongs to."""
     whole = _absolute(path)
-    owner = sidecars.owner_of(whole.parts)
-    if owner and _is_sidecar(whole) and Path(*owner).is_file():
-        path = whole = Path(*owner)
-    places = dict.fromkeys([whole, whole.resolve()])  # Beside a link, and beside its target.
+    owner = _owner_of(whole)
+    if owner and _is_sidecar(whole) and owner.is_file():
+        path = whole = owner
+    places = [whole, whole.resolve()] if whole.is_symlink() else [whole]
     found = [sidecar for place in places for sidecar in _sidecars_of(place)]
     return DiskEntry(path, (whole.name,), tuple(found), given=True)
 
 
 def _sidecars_of(path: Path) -> Iterator[DiskEntry]:
     for names in sidecars.candidates(path.parts):
-        if _is_sidecar(sidecar := Path(*names)):
+        sidecar = _locate(names, near=path)
+        # Of `Games` and `games`, only one owns `._games`.
+        if sidecar and _owner_of(sidecar) == path and _is_sidecar(sidecar):
             shared = len(Path(os.path.commonpath([path, sidecar])).parts)
             yield DiskEntry(sidecar, sidecar.parts[shared:])
 
 
+def _owner_of(sidecar: Path) -> Path | None:
+    names = sidecars.owner_of(sidecar.parts)
+    return _locate(names, near=sidecar) if names else None
+
+
+def _locate(names: Names, near: Path) -> Path | None:
+    """What lies at an absolute path, whatever the case of the names in which it leaves `near`."""
+    path, shared = str(near), near.parts  # Text is many times quicker than `Path`.
+    while names[: len(shared)] != shared:
+        path, shared = os.path.dirname(path), shared[:-1]  # noqa: PTH120
+    for name in names[len(shared) :]:
+        folder = path.removesuffix(os.sep) + os.sep
+        if not os.path.lexists(path := folder + name):
+            try:
+                changed = os.stat(folder).st_mtime_ns  # noqa: PTH116
+                path = folder + _names_in(folder, changed)[sidecars.folded(name)]
+            except (OSError, KeyError):
+                return None
+    return Path(path)
+
+
+@lru_cache(maxsize=64)
+def _names_in(folder: str, changed: int) -> dict[str, str]:
+    """By their folded form. It is kept, since thousands of inputs may lie in one folder."""
+    return {sidecars.folded(path.name): path.name for path in Path(folder).iterdir()}
+
+
 def _is_sidecar(path: Path) -> bool:
     try:
-        return sidecars.decode(path.parts, read(DiskEntry(path, path.parts))) is not None
+        return sidecars.decode(path.parts, read(DiskEntry(path, path.parts))[0]) is not None
     except PermissionError:
         return os.path.lexists(path)  # It may well be one, and its entry will say so.
     except (OSError, UnopenedError):

@@ -14,8 +14,9 @@ from sigmaconv.containers.members import ANOTHER_COPY, Listing, ready
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import Problem, loss
 
+MAGIC = b"\x1f\x8b\x08"
 HEADER = Struct(
-    Const(b"\x1f\x8b\x08"),
+    Const(MAGIC),
     "flags" / Byte,
     "modified" / Int32ul,
     Padding(2),
@@ -34,24 +35,36 @@ def unpack(file: MacFile, budget: Budget) -> Listing:
     name = inner_name(file.name)  # As gunzip does, unless that leaves nothing to go by.
     if header.name and not file.name.endswith(".gz"):
         name = split_path(decode_name(header.name))[-1]
-    problems: list[Problem] = []
-    data = gather(_pieces(memoryview(file.data), budget, problems))
-    modified = local_date(header.modified)
-    return Listing([ready(MacFile(name, data, modified=modified), problems)])
+    streams = _Streams(memoryview(file.data), budget)
+    inner = MacFile(name, gather(streams), modified=local_date(header.modified))
+    used = None if streams.problems else [(0, streams.end)]
+    return Listing([ready(inner, streams.problems)], used=used)
 
 
-def _pieces(rest: memoryview, budget: Budget, problems: list[Problem]) -> Iterator[bytes]:
-    # Zeros after the last stream are the padding of a tape or a transfer.
-    while not problems and any(rest[:MAX_HEADER]):
-        try:
-            stream = deflate.Stream(rest, HEADER.parse(rest[:MAX_HEADER]).size)
-        except ConstructError:
-            cause = f"the last {len(rest):,} bytes of the gzip file cannot be unpacked"
-            problems.append(loss("damaged_container", f"{cause}; {ANOTHER_COPY}"))
-            return
-        budget.spend_bytes(MAX_HEADER)  # So that millions of empty streams reach the limit too.
-        for piece in stream:
-            budget.spend_bytes(len(piece))
-            yield piece
-        trailer, rest = rest[stream.end : stream.end + 8], rest[stream.end + 8 :]
-        problems += stream.check(TRAILER.parse(trailer).crc if len(trailer) == 8 else None)
+class _Streams:
+    """Yields the unpacked pieces of each stream in turn, up to any damage."""
+
+    def __init__(self, view: memoryview, budget: Budget) -> None:
+        self._view = view
+        self._budget = budget
+        self.end = 0
+        self.problems: list[Problem] = []
+
+    def __iter__(self) -> Iterator[bytes]:
+        while not self.problems and (rest := self._view[self.end :])[: len(MAGIC)] == MAGIC:
+            try:
+                stream = deflate.Stream(rest, HEADER.parse(rest[:MAX_HEADER]).size)
+            except ConstructError:
+                cause = f"the last {len(rest):,} bytes of the gzip file cannot be unpacked"
+                self.problems = [loss("damaged_container", f"{cause}; {ANOTHER_COPY}")]
+                return
+            self._budget.spend_bytes(
+                MAX_HEADER
+            )  # So that millions of empty streams reach the limit.
+            for piece in stream:
+                self._budget.spend_bytes(len(piece))
+                yield piece
+            trailer = rest[stream.end :][: TRAILER.sizeof()]
+            is_whole = len(trailer) == TRAILER.sizeof()
+            self.problems = stream.check(TRAILER.parse(trailer).crc if is_whole else None)
+            self.end += stream.end + len(trailer)

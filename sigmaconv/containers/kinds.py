@@ -4,6 +4,7 @@ The tests here are quick looks at a few bytes. A kind's module is imported only 
 passes; its `unpack` may still return None, for a file that only looked the part.
 """
 
+import re
 from collections.abc import Callable
 from importlib import import_module
 from typing import NamedTuple
@@ -52,7 +53,8 @@ def _binhex(file: MacFile) -> bool:
     """Only text is searched, so a video costs nothing."""
     zero = file.data.find(b"\0", 0, 4096)
     end = len(file.data) if zero < 0 else zero
-    return file.data.find(b"(This file must be converted", 0, end) >= 0
+    banner_or_first_line = rb"\(This file must be converted|:(?<![^\r\n]:)[!-r]{63}[\r\n]"
+    return re.compile(banner_or_first_line).search(file.data, 0, end) is not None
 
 
 def _tar(file: MacFile) -> bool:

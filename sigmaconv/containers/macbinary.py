@@ -52,7 +52,7 @@ def unpack(file: MacFile, budget: Budget) -> Listing | None:
         problems.append(bad_checksum("the MacBinary header"))
     inner = MacFile(name, data, rsrc, header.type, header.creator, header.created, header.modified)
     sizes = header.data_size, header.rsrc_size, header.comment_size
-    return Listing([ready(inner, problems)], end=start + sum(map(_padded, sizes)))
+    return Listing([ready(inner, problems)], used=[(0, start + sum(map(_padded, sizes)))])
 
 
 def _is_plausible(header: Any, name: str, file_size: int) -> bool:

@@ -1,7 +1,7 @@
 """What a walk yields, what each container hands to it, and the problems that they share."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from sigmaconv.containers.spans import Span
@@ -9,7 +9,7 @@ from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import Problem, loss, warning
 
-Role = Literal["file", "container", "unopened", "sidecar", "remains", "free"]
+Role = Literal["file", "container", "unopened", "sidecar", "remains", "free", "unread"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +21,9 @@ class Entry:
     - `unopened`: something that could not be looked into; a loss in `problems` says why;
     - `sidecar`: a file such as `._name`, whose content went into another entry;
     - `remains`: bytes of a damaged or unsupported image that no listed file accounts for;
-    - `free`: the free space of a volume, only when asked for.
+    - `free`: the free space of a volume, only when asked for;
+    - `unread`: bytes of a file that its container or its reader did not use, and that are no
+      container themselves.
     """
 
     role: Role
@@ -34,6 +36,12 @@ class Entry:
     """The kind of container that it is itself, if any."""
     volume: str | None = None
     problems: tuple[Problem, ...] = ()
+    offset: int | None = None
+    """For bytes that were unread, where they start in the file that they are a part of."""
+    claim: object = None
+    """What the walker's `claim` said of it."""
+    budget: object = field(default=None, compare=False, repr=False)
+    """What its input may still unpack to, for `Walker.rest`."""
 
 
 ANOTHER_COPY = "try another copy"
@@ -64,8 +72,6 @@ class Listing(NamedTuple):
     role: Role = "container"
     used: Sequence[Span] | None = None
     """The bytes that it accounts for, with its own free space and slack; None for all of them."""
-    end: int | None = None
-    """Where it ends, if its format would not notice another being joined to it."""
 
 
 class UnopenedError(SigmaError):

@@ -3,6 +3,7 @@
 A name only makes a file a candidate; what it holds decides.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -22,6 +23,30 @@ FINDER_INFO_FOLDER = ".finf"  # Basilisk II and SheepShaver.
 RAW_FORK_FOLDERS = (".rsrc", "RESOURCE.FRK")  # The same two; a Mac writing to a DOS disk.
 FOLDERS = (".AppleDouble", FINDER_INFO_FOLDER, *RAW_FORK_FOLDERS)
 ZIP_FOLDER = "__MACOSX"  # The Finder's zips mirror the whole tree in it.
+MAX_NAMESAKES = 256  # Each of them may have to be tried with each.
+
+# The Resource Manager always starts a fork with the offset of its data, 256.
+RAW_FORK_START = b"\0\0\1\0"
+FORK_STARTS = (RAW_FORK_START, *applesingle.DOUBLE_MAGIC)
+
+# What programs add to a fork's name: 7-Zip `:rsrc`, a Synology server `@SynoResource`, and so on.
+_MARKS = re.compile(
+    r"\A(?:\._|%)|[\W_](?:rsrc?|res|(?:syno|afp_|com\.apple\.)?resource(?:fork)?)\Z"
+)
+
+
+def folded(name: str) -> str:
+    """The same for names that a Mac or a DOS disk would not tell apart."""
+    return composed(name).casefold()
+
+
+def bare_name(name: str) -> str:
+    """The same for a file and for its fork, whatever program stored that."""
+    return _MARKS.sub("", folded(name))
+
+
+def _is_one_of(name: str, names: Sequence[str]) -> bool:
+    return name.lower() in map(str.lower, names)
 
 
 def candidates(path: Names) -> Iterator[Names]:
@@ -39,27 +64,55 @@ def candidates(path: Names) -> Iterator[Names]:
 def owner_of(path: Names) -> Names | None:
     """The file whose sidecar `path` would be: the reverse of `candidates`."""
     *folders, name = path
-    if folders and folders[-1] in FOLDERS:
+    if folders and _is_one_of(folders[-1], FOLDERS):
         return (*folders[:-1], name)
-    if ZIP_FOLDER in folders and name.startswith("._"):
-        folders.remove(ZIP_FOLDER)
+    if name.startswith("._"):
+        folders = [folder for folder in folders if not _is_one_of(folder, [ZIP_FOLDER])]
     for prefix in PREFIXES:
         if name.startswith(prefix):
             return (*folders, name.removeprefix(prefix))
-    return (*folders, name.removesuffix(SUFFIX)) if name.endswith(SUFFIX) else None
+    return (*folders, name[: -len(SUFFIX)]) if name.lower().endswith(SUFFIX) else None
 
 
 def group(paths: Sequence[Names]) -> Iterator[list[int]]:
     """Every index of `paths` once, in groups: a file, then its candidate sidecars."""
-    keys = [tuple(map(composed, path)) for path in paths]
-    index_of = {key: index for index, key in enumerate(keys)}
-    groups = {index: [index] for index in range(len(keys))}
+    owners = {index: owner for index, path in enumerate(paths) if (owner := owner_of(path))}
+    wanted = {_folded_path(owner) for owner in owners.values()}
+    exact, alike = {}, {}
+    for index, path in enumerate(paths if owners else ()):
+        if (key := _folded_path(path)) in wanted:
+            exact[tuple(map(composed, path))] = alike[key] = index
+    sidecars_of: dict[int, list[int]] = {}
+    placed = set()
     # An owner's path is shorter than its sidecar's, so it is settled first.
-    for index in sorted(groups, key=lambda index: len("/".join(keys[index]))):
-        owner = index_of.get(owner_of(keys[index]) or ())
-        if owner in groups:
-            groups[owner] += groups.pop(index)
-    return iter(groups.values())
+    for index in sorted(owners, key=lambda index: len(_folded_path(paths[index]))):
+        path = owners[index]
+        found = exact.get(tuple(map(composed, path)), alike.get(_folded_path(path)))
+        if found is not None and found not in placed:
+            sidecars_of.setdefault(found, []).append(index)
+            placed.add(index)
+    owned = ([index, *sidecars_of.get(index, ())] for index in range(len(paths)))
+    return (indexes for indexes in owned if indexes[0] not in placed)
+
+
+def _folded_path(path: Names) -> str:
+    return folded("\0".join(path))
+
+
+def namesakes(paths: Sequence[Names], groups: Sequence[list[int]]) -> dict[str, list[list[int]]]:
+    """The groups whose files share a `bare_name`, by that name."""
+    by_name: dict[str, list[list[int]]] = {}
+    for indexes in groups:
+        by_name.setdefault(bare_name(paths[indexes[0]][-1]), []).append(indexes)
+    return {name: alike for name, alike in by_name.items() if 1 < len(alike) <= MAX_NAMESAKES}
+
+
+def lone_fork(file: MacFile) -> MacFile | None:
+    """What `file` could give to another, if it is a resource fork without a data fork."""
+    if file.rsrc or file.data[:4] not in FORK_STARTS:
+        return None if file.data or not file.rsrc else file
+    unpacked = decode((SUFFIX,), file)
+    return unpacked[0] if unpacked and not unpacked[1] else None
 
 
 def join(owner: Entry, others: Sequence[Entry]) -> list[Entry]:
@@ -70,7 +123,7 @@ def join(owner: Entry, others: Sequence[Entry]) -> list[Entry]:
         # A second resource fork that differs stays a file of its own, so that it is not lost.
         if found and len({owner.file.rsrc, found[0].rsrc} - {b""}) < 2:
             problems = (*owner.problems, *other.problems, *found[1])
-            file = _merge(owner.file, found[0])
+            file = merge(owner.file, found[0])
             owner = replace(owner, file=file, problems=tuple(dict.fromkeys(problems)))
             other = replace(other, role="sidecar")
         rest.append(other)
@@ -79,7 +132,7 @@ def join(owner: Entry, others: Sequence[Entry]) -> list[Entry]:
 
 def decode(path: Names, sidecar: MacFile) -> Unpacked | None:
     """What a sidecar says of its owner, or None if it is a file in its own right."""
-    data, folder = sidecar.data, path[-2] if len(path) > 1 else None
+    data, folder = sidecar.data, path[-2] if len(path) > 1 else ""
     if sidecar.rsrc:
         return None
     if data[:4] in applesingle.DOUBLE_MAGIC:
@@ -89,16 +142,17 @@ def decode(path: Names, sidecar: MacFile) -> Unpacked | None:
             cause = "the file beside it that holds its resource fork is damaged"
             return MacFile("", b""), [loss("damaged_sidecar", f"{cause}; {ANOTHER_COPY}")]
         return None if file.data else (file, problems)
-    if folder == FINDER_INFO_FOLDER and 16 <= len(data) <= 32:
+    if folder.lower() == FINDER_INFO_FOLDER and 16 <= len(data) <= 32:
         finder = applesingle.FINDER_INFO.parse(data[:].ljust(32, b"\0"))
         return MacFile("", b"", type=finder.type, creator=finder.creator), []
-    # The Resource Manager always starts a fork with the offset of its data, 256.
-    if folder in RAW_FORK_FOLDERS or (path[-1].endswith(SUFFIX) and data[:4] == b"\0\0\1\0"):
+    is_marked = path[-1].lower().endswith(SUFFIX) and data[:4] == RAW_FORK_START
+    if is_marked or _is_one_of(folder, RAW_FORK_FOLDERS):
         return MacFile("", b"", rsrc=data[:]), []
     return None
 
 
-def _merge(file: MacFile, sidecar: MacFile) -> MacFile:
+def merge(file: MacFile, sidecar: MacFile) -> MacFile:
+    """`file`, with all that `sidecar` knows of it."""
     return MacFile(
         sidecar.name or file.name,
         file.data,

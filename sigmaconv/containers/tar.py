@@ -2,11 +2,12 @@
 
 import io
 import tarfile
+from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from sigmaconv.containers.disks.volume import leftovers
+from sigmaconv.containers.applesingle import FINDER_INFO
 from sigmaconv.containers.fields import decode_name, local_date, split_path
 from sigmaconv.containers.limits import Budget, gather
 from sigmaconv.containers.members import (
@@ -22,33 +23,43 @@ from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import loss
 
 BLOCK = 512
+RECORD = 20 * BLOCK
 MAGIC, MAGIC_OFFSET = b"ustar", 257
 
 
 def unpack(file: MacFile, budget: Budget) -> Listing:
     data, view = file.data, memoryview(file.data)
-    members, skipped = [], []
-    position, closed = 0, False
+    members, used = [], []
+    position, is_whole = 0, False
     while position < len(data):
+        start = position
         for info, end in _listing(data, position):
             position = end
             if not info.isdir():
                 members.append(_member(view, info))
             budget.check_members(len(members))
-        following = _next_header(data, position + BLOCK)
-        closed = data[position : position + BLOCK] == bytes(BLOCK)
-        # Old tars fill their last record with leftovers, after the zeros that close the archive.
-        unread = view[position:following]
-        if (following < len(data) or not closed) and any(unread):
-            skipped.append(unread)
-        position = following
+        if end_of_archive := _closing(data, position):
+            used.append((start, end_of_archive))
+            is_whole = len(used) == 1
+            break
+        # Past a damaged header lies its member, which the walk will look at as it is.
+        used.append((start, position + BLOCK))
+        position = _next_header(data, position + BLOCK)
         budget.spend_members(1)
-    if closed and not skipped:
-        return Listing(members)
-    if skipped:
-        members.append(leftovers("remains", skipped))
     cause = "the tar archive is cut off or damaged, so files may be missing"
-    return Listing(members, [loss("damaged_container", f"{cause}; {ANOTHER_COPY}")])
+    problems = [] if is_whole else [loss("damaged_container", f"{cause}; {ANOTHER_COPY}")]
+    return Listing(members, problems, used=used)
+
+
+def _closing(data: Data, start: int) -> int | None:
+    """Where the archive ends, if the zeros that close it start here, and not a wiped header."""
+    end = start + 2 * BLOCK
+    if len(data) < start + BLOCK or any(data[start:end]):
+        return None
+    # Old tars fill their last record from a buffer that still holds the one before.
+    record_end = end + -end % RECORD
+    stale = data[end - RECORD : record_end - RECORD] if end > RECORD else b""
+    return record_end if data[end:record_end] in (stale, bytes(record_end - end)) else end
 
 
 def _listing(data: Data, start: int) -> Iterator[tuple[tarfile.TarInfo, int]]:
@@ -80,5 +91,22 @@ def _member(view: memoryview, info: tarfile.TarInfo) -> Member:
 def _read(stored: memoryview, info: tarfile.TarInfo, name: str) -> Unpacked:
     if info.issparse():
         raise UnopenedError("unsupported_container", "is a sparse file; unpack it with tar first")
-    file = MacFile(name, gather([stored]), modified=local_date(info.mtime))
+    finder = FINDER_INFO.parse(_attribute(info, "FinderInfo")[:32].ljust(32, b"\0"))
+    file = MacFile(
+        name,
+        gather([stored]),
+        _attribute(info, "ResourceFork"),
+        finder.type,
+        finder.creator,
+        modified=local_date(info.mtime),
+    )
     return file, check_size("data", len(stored), info.size)
+
+
+def _attribute(info: tarfile.TarInfo, name: str) -> bytes:
+    """One of Apple's from a pax header: as it is or, from macOS's own tar, in Base64."""
+    if plain := info.pax_headers.get(f"SCHILY.xattr.com.apple.{name}"):
+        return plain.encode(errors="surrogateescape")
+    with suppress(ValueError):
+        return b64decode(info.pax_headers.get(f"LIBARCHIVE.xattr.com.apple.{name}", "") + "==")
+    return b""

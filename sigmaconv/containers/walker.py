@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,50 +11,73 @@ from construct import ConstructError
 from sigmaconv.containers import folders, kinds, sidecars
 from sigmaconv.containers.folders import DiskEntry
 from sigmaconv.containers.limits import Budget, check_depth, gather
-from sigmaconv.containers.members import ANOTHER_COPY, Entry, Listing, Member, UnopenedError, ready
+from sigmaconv.containers.members import ANOTHER_COPY, Entry, Listing, Member, UnopenedError
 from sigmaconv.containers.sidecars import Names
+from sigmaconv.containers.spans import Span, content_starts, subtract
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import Problem, loss, losses
 
 _FAILURES = (UnopenedError, ConstructError, OSError, MemoryError)
 
+Namesakes = Callable[[], Sequence[Entry]]
+"""Reads the files of a folder or a container that bear one name, a sidecar's marks aside."""
 
-def walk(
-    source: Path | DiskEntry | MacFile,
-    *,
-    claimed: Callable[[MacFile], bool],
-    free_space: bool = False,
-    only: Set[Names] | None = None,
-) -> Iterator[Entry]:
-    """An entry for each file in `source`, and for each container, before its members.
 
-    A file that is `claimed` is not taken for a container, unless it starts with the magic number
-    of one. With `only`, members whose paths are not in it stay packed. Only a source that cannot
-    be read at all raises, with its `OSError`.
+class Walker(NamedTuple):
+    """How to walk.
+
+    Attributes:
+        claim: Says what a file is, if the caller knows it by its content; its entry keeps the
+            answer. A claimed file is taken for a container only by a magic number at its start.
+        adopt: May join a file with a fork among its namesakes, before it is looked at.
+        free_space: Whether to yield the free space of disks.
+        only: If given, members whose paths are not in it stay packed.
     """
-    if isinstance(source, Path):
-        for listed in folders.list_files(source):
-            yield from walk(listed, claimed=claimed, free_space=free_space, only=only)
-        return
-    if isinstance(source, MacFile):
-        entries = [Entry("file", source, (source.name,))]
-    else:
-        entries = sidecars.join(_from_disk(source), [_from_disk(each) for each in source.sidecars])
-    for entry in entries:
-        budget = Budget(len(entry.file.data))
-        yield from _Walk(claimed, free_space, only, budget).visit(entry, depth=0)
 
+    claim: Callable[[MacFile], object]
+    adopt: Callable[[Entry, Namesakes], Entry] = lambda entry, _: entry
+    free_space: bool = False
+    only: Set[Names] | None = None
 
-class _Walk(NamedTuple):
-    """The walk through one input file."""
+    def walk(self, source: Path | DiskEntry | MacFile) -> Iterator[Entry]:
+        """An entry for each file in `source`, and for each container, before its members.
 
-    claimed: Callable[[MacFile], bool]
-    free_space: bool
-    only: Set[Names] | None
-    budget: Budget
+        Only a source that cannot be read at all raises, with its `OSError`.
+        """
+        if isinstance(source, Path):
+            for listed in folders.list_files(source):
+                yield from self.walk(listed)
+            return
+        if isinstance(source, MacFile):
+            entries = [Entry("file", source, (source.name,))]
+        else:
+            namesakes = partial(_namesakes_on_disk, source)
+            entries = [self.adopt(entry, namesakes) for entry in _from_disk(source)]
+        for entry in entries:
+            yield from self._visit(entry, Budget(len(entry.file.data)), depth=0)
 
-    def visit(self, entry: Entry, depth: int) -> Iterator[Entry]:
-        listing = self._open(entry.file, depth) if entry.role == "file" else None
+    def rest(self, entry: Entry, start: int) -> Iterator[Entry]:
+        """The walk through the bytes of a plain file that its reader did not use."""
+        assert isinstance(entry.budget, Budget)
+        return self._unread(entry, (start, len(entry.file.data)), entry.budget, len(entry.wrappers))
+
+    def _visit(self, entry: Entry, budget: Budget, depth: int) -> Iterator[Entry]:
+        return self._unfold(*self._look_at(entry, budget, depth), budget, depth)
+
+    def _look_at(self, entry: Entry, budget: Budget, depth: int) -> tuple[Entry, Listing | None]:
+        """The entry with its claim, and its listing if it is a container."""
+        if entry.role not in ("file", "unread"):
+            return entry, None
+        listing = _open(kinds.CERTAIN, entry.file, budget, depth)
+        claim = None if listing else self.claim(entry.file)
+        if not (listing or claim):
+            listing = _open(kinds.LIKELY, entry.file, budget, depth)
+        return replace(entry, claim=claim, budget=budget), listing
+
+    def _unfold(
+        self, entry: Entry, listing: Listing | None, budget: Budget, depth: int
+    ) -> Iterator[Entry]:
+        """The entry; for a container, its members too, and what lies before and after them."""
         if listing is None:
             yield entry
             return
@@ -67,67 +91,108 @@ class _Walk(NamedTuple):
             volume=volumes.pop() if len(volumes) == 1 else entry.volume,
             problems=(*entry.problems, *listing.problems),
         )
-        for indexes in sidecars.group([member.path for member in members]):
-            paths = ((*entry.path, *members[index].path) for index in indexes)
-            if self.only is not None and self.only.isdisjoint(paths):
-                continue
-            owner, *others = (self._fetch(members[index], entry) for index in indexes)
-            for inner in sidecars.join(owner, others):
-                yield from self.visit(inner, depth + 1)
+        for inner in self._members(members, entry, budget):
+            yield from self._visit(inner, budget, depth + 1)
+        if listing.used is not None:
+            for span in subtract([(0, len(entry.file.data))], listing.used):
+                yield from self._unread(entry, span, budget, depth + 1)
 
-    def _open(self, file: MacFile, depth: int) -> Listing | None:
-        listing = self._open_as(kinds.CERTAIN, file, depth)
-        if listing is None and not self.claimed(file):
-            listing = self._open_as(kinds.LIKELY, file, depth)
-        return listing
+    def _members(self, members: list[Member], container: Entry, budget: Budget) -> Iterator[Entry]:
+        paths = [member.path for member in members]
+        groups = list(sidecars.group(paths))
+        by_name = cache(lambda: sidecars.namesakes(paths, groups))
 
-    def _open_as(self, table: Sequence[kinds.Kind], file: MacFile, depth: int) -> Listing | None:
-        for kind in table:
-            if not kind.test(file):
-                continue
-            try:
-                if listing := kind.unpack(file, self.budget):
-                    check_depth(depth)
-                    end = max(end for _, end in listing.used) if listing.used else listing.end
-                    members = [*listing.members, *_joined(file, end, kind)]
-                    self.budget.spend_members(len(members))
-                    return listing._replace(members=members, kind=listing.kind or kind.name)
-            except _FAILURES as error:
-                return Listing(problems=[_explain(error)], kind=kind.name)
-        return None
+        def fetch(indexes: list[int], budget: Budget) -> list[Entry]:
+            owner, *others = (_fetch(members[index], container, budget) for index in indexes)
+            return sidecars.join(owner, others)
 
-    def _fetch(self, member: Member, container: Entry) -> Entry:
-        role = member.role
+        def namesakes(name: str) -> list[Entry]:
+            spare = Budget(0)  # They are paid for when their own turn comes.
+            alike = by_name().get(sidecars.bare_name(name), [])
+            return [entry for indexes in alike for entry in fetch(indexes, spare)]
+
+        for indexes in groups:
+            wanted = ((*container.path, *paths[index]) for index in indexes)
+            if self.only is None or not self.only.isdisjoint(wanted):
+                for entry in fetch(indexes, budget):
+                    yield self.adopt(entry, partial(namesakes, paths[indexes[0]][-1]))
+
+    def _unread(self, whole: Entry, span: Span, budget: Budget, depth: int) -> Iterator[Entry]:
+        """Walk through bytes that nobody has read, like any input, unless they are padding."""
+        unknown = []
+        for start in content_starts(whole.file.data, span):
+            part, listing = self._look_at(_part(whole, (start, span[1]), budget), budget, depth)
+            if listing or part.claim:
+                return self._unfold(part, listing, budget, depth)
+            unknown.append(part)
+        return iter(unknown[:1])
+
+
+def _open(table: Sequence[kinds.Kind], file: MacFile, budget: Budget, depth: int) -> Listing | None:
+    for kind in table:
+        if not kind.test(file):
+            continue
         try:
-            self.budget.spend_bytes(member.size)
-            file, problems = member.read()
+            if listing := kind.unpack(file, budget):
+                check_depth(depth)
+                budget.spend_members(len(listing.members))
+                return listing._replace(kind=listing.kind or kind.name)
         except _FAILURES as error:
-            role, file, problems = "unopened", MacFile(member.path[-1], b""), [_explain(error)]
-        layers = dict.fromkeys([container.kind, member.file_system])
-        return Entry(
-            role,
-            file,
-            (*container.path, *member.path),
-            (*container.wrappers, *filter(None, layers)),
-            volume=member.volume or container.volume,
-            problems=(*losses(container.problems), *problems),
-        )
+            return Listing(problems=[_explain(error)], kind=kind.name)
+    return None
 
 
-def _joined(file: MacFile, end: int | None, kind: kinds.Kind) -> list[Member]:
-    """What follows a container is padding or leftovers, unless it is another of its kind."""
-    rest = MacFile("(joined file)", gather([memoryview(file.data)[end:]] if end else []))
-    return [ready(rest)._replace(size=len(rest.data))] if rest.data and kind.test(rest) else []
-
-
-def _from_disk(listed: DiskEntry) -> Entry:
+def _fetch(member: Member, container: Entry, budget: Budget) -> Entry:
+    role = member.role
     try:
-        return Entry("file", folders.read(listed), listed.names)
+        budget.spend_bytes(member.size)
+        file, problems = member.read()
+    except _FAILURES as error:
+        role, file, problems = "unopened", MacFile(member.path[-1], b""), [_explain(error)]
+    layers = dict.fromkeys([container.kind, member.file_system])
+    return Entry(
+        role,
+        file,
+        (*container.path, *member.path),
+        (*container.wrappers, *filter(None, layers)),
+        volume=member.volume or container.volume,
+        problems=(*losses(container.problems), *problems),
+    )
+
+
+def _part(whole: Entry, span: Span, budget: Budget) -> Entry:
+    """Some of the bytes of `whole`. Parts of a part stand beside it, to keep paths short."""
+    start, end = span
+    offset = start + (whole.offset or 0)
+    name = f"(from byte {offset})"
+
+    def read() -> tuple[MacFile, list[Problem]]:
+        budget.spend_members(1)
+        return MacFile(name, gather([memoryview(whole.file.data)[start:end]])), []
+
+    parent = replace(whole, path=whole.path if whole.offset is None else whole.path[:-1], kind=None)
+    part = _fetch(Member((name,), read, end - start, "unread"), parent, budget)
+    return replace(part, offset=offset)
+
+
+def _from_disk(listed: DiskEntry) -> list[Entry]:
+    """A file, joined with its sidecars, and then those."""
+    return sidecars.join(_read(listed), [_read(each) for each in listed.sidecars])
+
+
+def _namesakes_on_disk(listed: DiskEntry) -> list[Entry]:
+    return [entry for each in listed.namesakes for entry in _from_disk(each)]
+
+
+def _read(listed: DiskEntry) -> Entry:
+    try:
+        file, problems = folders.read(listed)
     except _FAILURES as error:
         if listed.given:
             raise
         empty = MacFile(listed.names[-1], b"")
         return Entry("unopened", empty, listed.names, problems=(_explain(error),))
+    return Entry("file", file, listed.names, problems=tuple(problems))
 
 
 def _explain(error: Exception) -> Problem:

@@ -1,6 +1,7 @@
 """zip. Its directory is at the end, so a cut-off archive is listed from its members' headers."""
 
 import io
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -24,6 +25,7 @@ from sigmaconv.containers.members import (
     check_size,
     needs_password,
 )
+from sigmaconv.containers.spans import Span
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import loss
 
@@ -44,8 +46,17 @@ HEADER = Struct(
 )
 HEADER_SIZE = 30
 END_MAGIC = b"PK\5\6"
-END = Struct(Const(END_MAGIC), Padding(6), "count" / Int16ul)
+END = Struct(
+    Const(END_MAGIC),
+    Padding(6),
+    "count" / Int16ul,
+    "directory_size" / Int32ul,
+    "directory_start" / Int32ul,
+    "comment_size" / Int16ul,
+)
+SPLIT_MARK = b"PK00"  # In front of an archive that was to be split, but fitted on one disk.
 DESCRIPTOR_MAGIC = b"PK\7\x08"
+LONGEST_DESCRIPTOR = 24
 ENCRYPTED, SIZES_FOLLOW, UTF8 = 1, 8, 0x800
 MADE_ON_DOS = 0
 
@@ -61,28 +72,56 @@ class Record(NamedTuple):
 
 def unpack(file: MacFile, budget: Budget) -> Listing:
     problems = []
-    records = _from_directory(file.data, budget)
+    records, used = _from_directory(file.data, budget) or (None, None)
     if records is None:
         records = list(islice(_from_headers(file.data, budget), budget.members + 1))
         cause = "the zip's directory is cut off or damaged, so files may be missing"
         problems = [loss("damaged_container", f"{cause}; {ANOTHER_COPY}")]
     files = [record for record in records if record.size or not record.name.endswith("/")]
-    return Listing([_member(file.data, record) for record in files], problems)
+    return Listing([_member(file.data, record) for record in files], problems, used=used)
 
 
-def _from_directory(data: Data, budget: Budget) -> list[Record] | None:
+def _from_directory(data: Data, budget: Budget) -> tuple[list[Record], list[Span]] | None:
+    """The members, and the bytes that they and the directory take."""
     try:
-        count = END.parse(data[data.rfind(END_MAGIC, max(len(data) - 70_000, 0)) :]).count
-        stream = io.BytesIO(data) if isinstance(data, bytes) else data
-        infos = zipfile.ZipFile(stream).infolist()  # type: ignore[arg-type]
+        at = _find_end(data)
+        end = END.parse(data[at : at + END.sizeof()])
+        size = at + END.sizeof() + end.comment_size
+        # zipfile looks for the directory from the end, so it must not see what follows.
+        own = data if size >= len(data) else gather([memoryview(data)[:size]])
+        archive = zipfile.ZipFile(io.BytesIO(own) if isinstance(own, bytes) else own)  # type: ignore[arg-type]
     except Exception:  # zipfile raises errors of many unrelated types on damage.
         return None
+    infos = archive.infolist()
     budget.check_members(len(infos))
-    if count not in (len(infos) & 0xFFFF, 0xFFFF):
+    if end["count"] not in (len(infos) & 0xFFFF, 0xFFFF):
         return None
     if any(data[info.header_offset : info.header_offset + 4] != MAGIC for info in infos):
         return None
-    return [Record(_name(info), info.header_offset, info.file_size, info.CRC) for info in infos]
+    records = [Record(_name(info), info.header_offset, info.file_size, info.CRC) for info in infos]
+    used = [_span(data, info) for info in infos] + [(archive.start_dir, size)]
+    return records, [*used, (0, len(SPLIT_MARK))] if data[:4] == SPLIT_MARK else used
+
+
+def _find_end(data: Data) -> int:
+    """The record that ends the first zip in `data`: the first whose directory ends right there.
+
+    A program in front, or 64-bit sizes, put its numbers out; then it is the last one.
+    """
+    at = -1
+    while (at := data.find(END_MAGIC, at + 1)) >= 0 and at + END.sizeof() <= len(data):
+        end = END.parse(data[at : at + END.sizeof()])
+        if end.directory_start + end.directory_size == at:
+            return at
+    return data.rfind(END_MAGIC, max(len(data) - 70_000, 0))
+
+
+def _span(data: Data, info: zipfile.ZipInfo) -> Span:
+    """A member's header, its packed data, and any sizes that follow."""
+    start = info.header_offset
+    name_and_extra = data[start + HEADER_SIZE - 4 : start + HEADER_SIZE].ljust(4, b"\0")
+    end = start + HEADER_SIZE + sum(struct.unpack("<HH", name_and_extra)) + info.compress_size
+    return start, end + (LONGEST_DESCRIPTOR if info.flag_bits & SIZES_FOLLOW else 0)
 
 
 def _name(info: zipfile.ZipInfo) -> str:

@@ -1,59 +1,165 @@
-"""What a file looks like, when it is not Sigma's."""
+"""What a file is, when it is not Sigma's: by its content, or else by its type code."""
 
 import re
+from typing import Literal, NamedTuple
 
-from sigmaconv.model.macfile import MacFile
+from sigmaconv.model.macfile import Data, MacFile
 
-_SIGNATURES = {
-    rb"%PDF": "a PDF document",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*": "a picture",
-    rb"....(ftyp|moov|mdat)|RIFF|\x1aE\xdf\xa3|OggS|ID3|\0\0\x01\xba": "a video or a sound",
-    rb"\x7fELF|MZ[\x90P]\0|Joy!peff|\xca\xfe\xba\xbe|\xcf\xfa\xed\xfe": "a program",
-    rb"\xd0\xcf\x11\xe0": "an office document",
-    rb"Scid\.s[ign]": "a Scid database",
+Nature = Literal["media", "text", "container", "suspect", "zeros", "unknown", "other"]
+"""A `container` is one that was not opened. A `suspect` may be or hold a part of a Sigma file."""
+
+
+class Foreign(NamedTuple):
+    nature: Nature
+    description: str
+
+
+_START = 40_000  # The signature library reads no further.
+_TEXT_SAMPLE = 1 << 18
+
+# What the signature library lacks: disks, and the files of a Mac.
+_SIGNATURES: dict[bytes, Foreign] = {
+    rb"[EL]VF[\t2]\r\n": Foreign("container", "an E01 forensic image"),
+    rb"[\xe9\xeb]..(?:NTFS|EXFAT)": Foreign("container", "a Windows disk"),
+    rb"[\xe9\xeb].{10}\0[\2\4\x08\x10].{3}[\1\2].{4}[\xf0-\xff]": Foreign(
+        "container", "a DOS disk"
+    ),
+    rb".{446}(?:[\0\x80].{15}){4}\x55\xaa": Foreign("container", "a partitioned PC disk"),
+    rb".{32}NXSB": Foreign("container", "an APFS disk"),
+    rb"conectix|vhdxfile|sprs\0\0\0\x03": Foreign("container", "a virtual disk"),
+    rb"SCP.{13}....\0\0|A2R[23]\xff|(?:MOOF|WOZ[12])\xff": Foreign("container", "a flux image"),
+    rb"\0\0\x01\0.{4}\0.{3}\0\0": Foreign("other", "a resource fork or an icon"),
+    rb"\0\0\0\x01Bud1": Foreign("other", "the Finder's notes on a folder"),
+    rb"Joy!peff|\xca\xfe\xba\xbe|[\xce\xcf]\xfa\xed\xfe|MZ[\x90P]\0": Foreign("other", "a program"),
+    rb"Scid\.s[ign]": Foreign("other", "a Scid database"),
+    rb"%PDF": Foreign("media", "a PDF document"),
 }
-_PGN = re.compile(rb'^\[[A-Z]\w* +"|\A\s*1\. ?[a-hN][a-h1-8]', re.MULTILINE)
-# Base64, uuencode, and the first line of BinHex that has lost its banner.
-_ATTACHMENT = re.compile(
-    rb"[\r\n](?:(?i:content-transfer-encoding: *base64)|begin [0-7]{3} |:[!-r]{63}[\r\n])"
-    rb"|\A(?:begin [0-7]{3} |:[!-r]{63}[\r\n])"
+_MEDIA = {"image": "a picture", "audio": "a video or a sound", "video": "a video or a sound"}
+_CONTAINER_NAME = re.compile(
+    r"archive|(?:dis[kc]|cd|iso) ?(?:image|masher)|evidence|file ?system|sparse extent|virtual"
+    r"|compressed (?:file|tape)",
+    re.IGNORECASE,
 )
+# For an archive or a disk whose start is destroyed.
+_CONTAINER_TYPE = re.compile("SIT[!D5]|PACT|ZIP |TARF|Gzip|d[Ii]mg|devi|hdrv|GImg")
+_CONTAINER_EXTENSION = re.compile(
+    r"\.(sitx?|sea|cpt|hqx|zip|tar|t?gz|bz2|xz|7z|rar|lha|lzh|dmg|img|image|dsk|hda|iso|toast)$",
+    re.IGNORECASE,
+)
+_MEANINGLESS_TYPE = re.compile(r"\?{4}|BINA| {4}|.*[\0-\x1f]", re.DOTALL)
+
+_NOT_ZERO = re.compile(rb"[^\0]")
+_NOT_TEXT = re.compile(rb"[\x00-\x06\x10-\x19]")
+_PGN = re.compile(rb'^\[[A-Z]\w* +"|\A\s*1\. ?[a-hN][a-h1-8]', re.MULTILINE)
+_BINHEX_LINE = re.compile(rb"[!-\-0-689@-NP-VX-Z\[`a-fh-mp-r:]{60,}")
+_BASE64_LINE = re.compile(rb"[A-Za-z0-9+/=]{60,}|M[ -`]{60}")  # Or uuencode's.
+_ATTACHMENT = re.compile(
+    rb"(?:\A|[\r\n])(?:(?i:content-transfer-encoding: *base64)|begin [0-7]{3} |:[!-r]{63}[\r\n])"
+)
+_LONE_MAP = "the resource fork of a version 4 collection; put it beside its NAME as NAME.rsrc"
 
 
-def signature(file: MacFile) -> str | None:
-    """The kind of file, if it starts as a well-known one does."""
-    start = file.data[:16]
-    return next((kind for magic, kind in _SIGNATURES.items() if re.match(magic, start, re.S)), None)
+def identify(file: MacFile) -> Foreign:
+    """What `file` is. It is `unknown` unless something says what it is."""
+    data = file.data
+    if not data:
+        return Foreign("other", "an empty file")
+    if not _NOT_ZERO.search(data):
+        return Foreign("zeros", "nothing but zeros")
+    if b"\xb7CMP" in data[-4096:]:
+        return Foreign("suspect", _LONE_MAP)
+    start = data[:_START]
+    own = (kind for magic, kind in _SIGNATURES.items() if re.match(magic, start, re.DOTALL))
+    found = next(own, None) or _as_text(data)
+    if found and found.nature != "text":
+        return found
+    # Text may start with the letters of some archive's signature.
+    signed = _by_signature(start, file.name)
+    if signed and (signed.nature == "media" or not found):
+        return signed
+    return found or _by_label(file)
 
 
-def hiding_place(file: MacFile) -> str | None:
-    """What it is, if it may be or hold a part of a Sigma file."""
-    if b"\xb7CMP" in file.data[-4096:]:
-        return "the resource fork of a version 4 collection; put it beside its NAME as NAME.rsrc"
-    if b"\0" not in file.data[:4096] and _ATTACHMENT.search(file.data):
-        return "a text with an attachment, which was not opened; save that with a mail program"
-    return None
+def is_pgn(file: MacFile) -> bool:
+    start = file.data[:4096].removeprefix(b"\xef\xbb\xbf")
+    return b"\0" not in start and _PGN.search(start.replace(b"\r", b"\n")) is not None
 
 
 def describe(file: MacFile) -> str:
+    """Why `file` gives no games, for someone who thought that it would."""
     start = file.data[:4096].removeprefix(b"\xef\xbb\xbf")
     if not file.data:
         return "the file is empty; if it was copied from an old Mac, try it in its archive or disk"
     if file.type == "∑GCF":
         return "a Sigma Chess search filter, which holds no games"
-    if kind := signature(file):
-        return f"not a Sigma Chess file: it looks like {kind}"
-    if not start.strip(b"\0"):
-        return "not a Sigma Chess file: it starts with nothing but zeros, and no game lies in it"
-    if b"\0" not in start and _PGN.search(start.replace(b"\r", b"\n")):
+    if is_pgn(file):
         return (
             "this is PGN, which is not an input: chess programs, and Sigma Chess, open it as it is"
         )
     if b"\0" not in start and re.match(rb'\s*[\[{]\s*[{"]', start):
         return "it looks like JSON; sigmaconv reads only its own, and only if named as an input"
-    if hidden := hiding_place(file):
-        return hidden
-    if not re.search(rb"[\x00-\x08\x0e-\x19]", start):
-        return "not a Sigma Chess file: it looks like text"
-    kind = f"a Mac file of type {file.type!r}" if file.type else "binary data of an unknown kind"
-    return f"not a Sigma Chess file: it looks like {kind}"
+    nature, description = identify(file)
+    if nature == "zeros":
+        return "not a Sigma Chess file: it holds nothing but zeros, and no game lies in it"
+    if nature == "suspect":
+        return description
+    return f"not a Sigma Chess file: it looks like {description}"
+
+
+def _as_text(data: Data) -> Foreign | None:
+    """Text is harmless unless it encodes a file. Encoded text is known in spite of damage."""
+    sample = data[:_TEXT_SAMPLE]
+    if _is_mostly(_BINHEX_LINE, sample):
+        return Foreign("container", "BinHex that has lost its start")
+    if _is_mostly(_BASE64_LINE, sample):
+        return Foreign("suspect", "text that is mostly Base64 or uuencoded; decode it first")
+    if sample.startswith((b"\xff\xfe", b"\xfe\xff")) and b"\0\0\0" not in sample:
+        return Foreign("text", "text")  # UTF-16.
+    if _NOT_TEXT.search(sample.rstrip(b"\0")):
+        return None
+    if _ATTACHMENT.search(data):
+        what = "a text with an attachment, which was not opened; save that with a mail program"
+        return Foreign("suspect", what)
+    return Foreign("text", "text")
+
+
+def _is_mostly(line: re.Pattern[bytes], sample: bytes) -> bool:
+    """Rules of dashes, and hexadecimal, fit the alphabets too, but use little of them."""
+    lines = b"".join(filter(line.fullmatch, sample.replace(b"\0", b"").splitlines()))
+    return 2 * len(lines) > len(sample) - sample.count(0) and len(set(lines)) > 32
+
+
+def _by_signature(start: bytes, name: str) -> Foreign | None:
+    import puremagic  # It reads its table, which a sound Sigma file need not wait for.
+
+    try:
+        matches = puremagic.magic_string(start)
+    except puremagic.PureError:
+        return None
+    for match in matches:
+        # A signature of zeros and a small number fits too much, unless the file's name agrees.
+        marks = match.byte_match.replace(b"\0", b"")
+        is_named = bool(match.extension) and name.lower().endswith(match.extension.lower())
+        if (
+            match.offset < 0
+            or not marks
+            or not (is_named or (len(marks) > 2 and len(set(marks)) > 1))
+        ):
+            continue
+        alike = [each for each in matches if each.byte_match == match.byte_match]
+        for each in alike:
+            if media := _MEDIA.get(each.mime_type.partition("/")[0]):
+                return Foreign("media", media)
+        nature: Nature = "container" if _CONTAINER_NAME.search(match.name) else "other"
+        return Foreign(nature, f"a file of the kind {match.name!r}")
+    return None
+
+
+def _by_label(file: MacFile) -> Foreign:
+    is_typed = file.type is not None and not _MEANINGLESS_TYPE.match(file.type)
+    label, pattern = (file.type, _CONTAINER_TYPE) if is_typed else (file.name, _CONTAINER_EXTENSION)
+    if pattern.search(label or ""):
+        return Foreign("container", "a damaged or unknown kind of archive or disk image")
+    if is_typed:
+        return Foreign("other", f"a Mac file of type {file.type!r}")
+    return Foreign("unknown", "binary data of an unknown kind")

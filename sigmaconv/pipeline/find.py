@@ -3,32 +3,23 @@
 import io
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import BinaryIO
 
-from sigmaconv import containers
-from sigmaconv.containers import DiskEntry, Entry
-from sigmaconv.formats import foreign, mangled, salvage, table
+from sigmaconv.containers import DiskEntry, Entry, Walker
+from sigmaconv.formats import foreign, table
 from sigmaconv.formats.table import Format
 from sigmaconv.model.contents import Origin
 from sigmaconv.model.errors import FormatError, OptionError
 from sigmaconv.model.macfile import MacFile
-from sigmaconv.model.problems import Problem, in_file, loss, losses, warning
+from sigmaconv.model.problems import Problem, in_file, losses
 from sigmaconv.model.text import counted, encodable
+from sigmaconv.pipeline import forks
+from sigmaconv.pipeline.identify import LOOKED_PAST as LOOKED_PAST
+from sigmaconv.pipeline.identify import UNKNOWN_CODES as UNKNOWN_CODES
+from sigmaconv.pipeline.identify import Identified, identify
 from sigmaconv.pipeline.inputs import as_path, origins_of
-
-LARGEST_SCANNED = 64 << 20
-"""An unknown file that was not asked for by name is scanned for records up to this size."""
-
-LOOKED_PAST = "looked_past"
-"""The code of the warning on a file that is not Sigma's, but could hide one."""
-
-_NOT_SCANNED = "unknown, and too large to be scanned unasked; `sigmaconv info` on it alone does"
-_CARVED = (
-    "found by scanning: its name is unknown, it may have been deleted, and if it lay in pieces, "
-    "its text may hold parts of other files"
-)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -57,7 +48,6 @@ class SigmaFile(MacFile):
 
 
 Input = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO | SigmaFile
-Identified = tuple[Entry, Format | None]
 
 
 @dataclass(frozen=True)
@@ -69,6 +59,21 @@ class Findings:
     """Those of everything else in the input, where more Sigma files could be hiding."""
 
 
+@dataclass
+class _Others:
+    """As much of what is not Sigma's as a message needs."""
+
+    first: Entry | None = None
+    first_file: Entry | None = None
+    files: int = 0
+
+    def add(self, entry: Entry) -> None:
+        self.first = self.first or entry
+        if entry.role == "file":
+            self.first_file = self.first_file or entry
+            self.files += 1
+
+
 def scan(
     source: Path | DiskEntry | MacFile,
     *,
@@ -78,57 +83,14 @@ def scan(
 ) -> Iterator[Identified]:
     """Everything in `source`, with its format if it is Sigma's.
 
-    A file that the user `named` may be our JSON too, and is scanned whatever its size. With
-    `toward`, only what lies on the way to those paths is unpacked.
+    Containers are opened first; `identify` then tries a file's content, its type code, and last
+    a search of its bytes. A file that the user `named` may be our JSON too, and is searched
+    whatever its size. With `toward`, only what lies on the way to those paths is unpacked.
     """
-    only = None if toward is None else {p[: n + 1] for p in toward for n in range(len(p))}
-    for entry in containers.walk(source, claimed=_is_sigmas, free_space=include_deleted, only=only):
-        is_named = named and len(entry.path) == 1
-        if entry.role in ("remains", "free"):
-            yield from _salvaged(entry)
-        elif entry.role != "file":
-            yield entry, None
-        elif format := _format_of(entry.file, json_too=is_named):
-            if format is table.GC5 and salvage.has_another_collection(entry.file):
-                yield from _salvaged(entry)
-            else:
-                yield entry, format
-        elif foreign.signature(entry.file):
-            yield entry, None
-        elif not is_named and len(entry.file.data) > LARGEST_SCANNED:
-            yield _looked_past(entry, _NOT_SCANNED), None
-        else:
-            yield from _salvaged(entry)
-
-
-def _is_sigmas(file: MacFile) -> bool:
-    return table.by_certain_signs(file) is not None
-
-
-def _format_of(file: MacFile, *, json_too: bool) -> Format | None:
-    return mangled.format_of(file) or table.identify(file, json_too=json_too)
-
-
-def _salvaged(entry: Entry) -> Iterator[Identified]:
-    collections, rest = salvage.carve(entry.file)
-    if entry.role == "file" and not collections:
-        format = table.identify_damaged(entry.file)
-        yield entry if format else _looked_past(entry, foreign.hiding_place(entry.file)), format
-        return
-    yield replace(entry, role="container") if entry.role == "file" else entry, None
-    found: list[tuple[MacFile, Format]] = [(file, table.GC5) for file in collections]
-    if salvage.has_v5_records(rest, at_least=1):
-        found.append((MacFile("loose games", rest.data), table.V5_RECORDS))
-    if salvage.has_v4_records(rest):
-        found.append((MacFile("loose version 4 games", rest.data), table.V4_RECORDS))
-    carved = loss("carved", _CARVED)
-    problems = entry.problems if entry.role == "free" else (*entry.problems, carved)
-    for file, format in found:
-        yield replace(entry, file=file, path=(*entry.path, file.name), problems=problems), format
-
-
-def _looked_past(entry: Entry, why: str | None) -> Entry:
-    return replace(entry, problems=(*entry.problems, warning(LOOKED_PAST, why))) if why else entry
+    path_prefixes = None if toward is None else {p[: n + 1] for p in toward for n in range(len(p))}
+    walker = Walker(table.by_content, forks.adopt, include_deleted, path_prefixes)
+    for entry in walker.walk(source):
+        yield from identify(entry, walker, named=named and len(entry.path) == 1)
 
 
 def sigma_file(
@@ -152,7 +114,7 @@ def search(source: Input, *, include_deleted: bool) -> Findings:
     if isinstance(source, SigmaFile):
         return Findings(source.path, [source], [])
     name, seen = open_input(source, include_deleted=include_deleted)
-    files, problems, others = [], [], []
+    files, problems, others = [], [], _Others()
     # A container's losses recur, as the same objects, in its members.
     told: dict[int, Problem] = {}
     for entry, format in seen:
@@ -160,9 +122,7 @@ def search(source: Input, *, include_deleted: bool) -> Findings:
         if format:
             files.append(sigma_file(entry, format, path, origins_of(source)))
         else:
-            others.append(
-                replace(entry, file=replace(entry.file, data=entry.file.data[:4096], rsrc=b""))
-            )
+            others.add(entry)
             fresh = [p for p in entry.problems if id(p) not in told]
             told |= {id(p): p for p in fresh}
             problems += [(p, path) for p in fresh if entry.role != "file" or _matters(p)]
@@ -175,7 +135,7 @@ def search(source: Input, *, include_deleted: bool) -> Findings:
 
 def _matters(problem: Problem) -> bool:
     """Whether a problem of a file that is not Sigma's is worth telling."""
-    return problem.severity == "loss" or problem.code == LOOKED_PAST
+    return problem.severity == "loss" or problem.code in UNKNOWN_CODES
 
 
 def open_input(source: Input, *, include_deleted: bool) -> tuple[str, Iterable[Identified]]:
@@ -198,17 +158,18 @@ def path_of(name: str, entry: Entry) -> str:
     return encodable("/".join(filter(None, [name.rstrip("/"), *entry.path[1:]])))
 
 
-def _nothing_found(name: str, entries: list[Entry], problems: list[Problem]) -> str:
-    plain = [entry for entry in entries if entry.role == "file"]
-    top = entries[0] if entries and len(entries[0].path) == 1 else None
+def _nothing_found(name: str, others: _Others, problems: list[Problem]) -> str:
+    top = others.first if others.first and len(others.first.path) == 1 else None
+    only = others.first_file if others.files == 1 else None
     if top and top.role == "file":
         said, problems = foreign.describe(top.file), losses(problems)
-    elif problems and not plain:
+    elif problems and not others.files:
         return "; ".join(problem.message for problem in problems[:3])
     else:
-        kinds = " in ".join(reversed(plain[0].wrappers)) if len(plain) == 1 else ""
+        kinds = " in ".join(reversed(only.wrappers)) if only else ""
         what = (kinds or top.kind or top.role) if top else "folder"
-        said = f"no Sigma Chess file in this {what}, among {counted(len(plain), 'file')}"
-        if len(plain) == 1:
-            said += f" ({plain[0].file.name}: {foreign.describe(plain[0].file)})"
+        said = f"no Sigma Chess file in this {what}, among {counted(others.files, 'file')}"
+        if only:
+            said += f" ({only.file.name}: {foreign.describe(only.file)})"
+            problems = [p for p in problems if p.code not in UNKNOWN_CODES]
     return "; ".join([f"{name}: {said}" if name else said, *(p.message for p in problems[:3])])

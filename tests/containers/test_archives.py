@@ -99,11 +99,11 @@ def test_a_link_in_a_tar_is_listed_and_not_followed(tmp_path):
     assert (member.file.data, member.problems[0].code) == (b"", "link")
 
 
-def test_a_damaged_tar_header_leaves_its_member_as_remains():
+def test_a_damaged_tar_header_leaves_its_member_unread():
     found = entries(build.changed(build.tar_of(THREE), 3584 + 1))
     assert lost(found[0]) == ["damaged_container"]
     assert list(sound(found)) == ["a", "c"]
-    assert THREE["b"] in content(found, "remains")
+    assert THREE["b"] in content(found, "unread")
 
 
 @pytest.mark.parametrize("size", [3584, 3700, 5000])
@@ -123,9 +123,9 @@ def test_gzip_with_a_bad_checksum_still_gives_its_data():
     assert (member.file.data, lost(member)) == (FILE.data, ["bad_checksum"])
 
 
-def test_bytes_after_the_last_gzip_stream_are_a_loss():
-    member = only_file(entries(gzip.compress(FILE.data) + b"more"))
-    assert (member.file.data, lost(member)) == (FILE.data, ["damaged_container"])
+def test_bytes_after_the_last_gzip_stream_are_unread():
+    found = entries(gzip.compress(FILE.data) + b"more")
+    assert (only_file(found).file.data, content(found, "unread")) == (FILE.data, b"more")
 
 
 class TestUnar:

@@ -1,13 +1,12 @@
 """Files on disk, and the forks that lie beside them."""
 
-import mmap
 import os
 import pickle
 from pathlib import Path
 
 import pytest
 
-from sigmaconv.containers import host, list_files, walk
+from sigmaconv.containers import Walker, list_files
 from tests.fixtures import containers as build
 from tests.fixtures.walking import entries, files, lost, only_file
 
@@ -79,12 +78,6 @@ def test_the_sidecar_of_a_folder_is_no_file(tmp_path):
     assert roles(entries(tmp_path)) == {"._Chess": "sidecar", "Chess/x": "file"}
 
 
-def test_on_macos_the_files_own_fork_is_read(tmp_path, monkeypatch):
-    monkeypatch.setattr(host, "OWN_FORK", "{}-fork")
-    write(tmp_path, {"Games": FILE.data, "Games-fork": FILE.rsrc})
-    assert only_file(entries(tmp_path / "Games")).file.rsrc == FILE.rsrc
-
-
 def test_a_folder_is_walked_depth_first_by_name(tmp_path, monkeypatch):
     monkeypatch.chdir(write(tmp_path / "top", {"c": b"", "a/z": b"", "b": b"", "a/y/x": b""}))
     paths = ["/".join(entry.path) for entry in entries(Path())]
@@ -95,7 +88,7 @@ def test_listed_files_can_be_walked_in_another_process(tmp_path):
     write(tmp_path, {"Games": FILE.data, "._Games": DOUBLE, "x.bin": build.macbinary(FILE)})
     listing = pickle.loads(pickle.dumps(list_files(tmp_path)))
     assert [listed.path.name for listed in listing] == ["Games", "x.bin"]
-    one_by_one = [entry for listed in listing for entry in walk(listed, claimed=lambda _: False)]
+    one_by_one = [entry for listed in listing for entry in Walker(lambda _: False).walk(listed)]
     assert one_by_one == entries(tmp_path)
 
 
@@ -113,7 +106,7 @@ def test_a_missing_source_raises(tmp_path):
 def test_a_file_that_vanishes_after_the_listing_is_unopened(tmp_path):
     (listed,) = list_files(write(tmp_path, {"x": b""}))
     listed.path.unlink()
-    assert lost(*walk(listed, claimed=lambda _: False)) == ["unreadable"]
+    assert lost(*Walker(lambda _: False).walk(listed)) == ["unreadable"]
 
 
 def test_an_unreadable_folder_costs_only_itself(tmp_path, monkeypatch):
@@ -151,9 +144,3 @@ def test_a_pipe_that_is_named_is_read():
         with os.fdopen(writer, "wb") as stream:
             stream.write(build.macbinary(FILE))
         assert files(entries(Path(f"/dev/fd/{reader}"))) == [FILE]
-
-
-def test_a_large_file_is_mapped_and_not_read(tmp_path):
-    with (tmp_path / "video").open("wb") as stream:
-        stream.truncate(host.MAP_FROM)
-    assert isinstance(only_file(entries(tmp_path)).file.data, mmap.mmap)

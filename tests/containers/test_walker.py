@@ -135,8 +135,8 @@ def test_a_claimed_file_imports_no_reader_of_archives_or_disks():
     script = """
 import sys
 from pathlib import Path
-from sigmaconv.containers import walk
-list(walk(Path(sys.argv[1]), claimed=lambda file: True))
+from sigmaconv.containers import Walker
+list(Walker(lambda file: True).walk(Path(sys.argv[1])))
 print(*sys.modules)
 """
     command = [sys.executable, "-c", script, __file__]

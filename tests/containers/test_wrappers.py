@@ -1,8 +1,8 @@
 """MacBinary, BinHex and AppleSingle."""
 
+import struct
 import subprocess
 from dataclasses import replace
-from datetime import datetime
 
 import pytest
 
@@ -131,12 +131,12 @@ def test_the_appledouble_that_we_write_restores_the_file(file, tmp_path):
     (tmp_path / "x").write_bytes(file.data)
     (tmp_path / "._x").write_bytes(apple_double(file))
     (found,) = files(entries(tmp_path / "x"))
-    assert found == replace(file, modified=file.modified or found.modified)
+    assert found == replace(file, name="x", created=None, modified=found.modified)
 
 
-def test_a_date_that_appledouble_cannot_hold_is_written_as_unknown():
-    (found,) = files(entries(apple_double(replace(FILE, created=datetime(1904, 1, 2)))))
-    assert (found.created, found.modified) == (None, FILE.modified)
+def test_the_appledouble_that_we_write_has_finder_info_and_then_the_fork():
+    header = struct.pack(">II16xH6I", 0x51607, 0x20000, 2, 9, 50, 32, 2, 82, len(FILE.rsrc))
+    assert apple_double(FILE) == header + build.codes(FILE) + bytes(24) + FILE.rsrc
 
 
 def test_unar_reads_the_appledouble_that_we_write(tmp_path):

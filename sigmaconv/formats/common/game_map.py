@@ -50,7 +50,7 @@ def _replace_bad_entries(
     """
     found = unlisted(records, valid_positions.start)
     accounted = records_start + sum(records.sizes) + sum(extent.size for extent in found)
-    found_only_lost_games = len(found) <= len(bad) and is_padding(records.data[accounted:])
+    found_only_lost_games = len(found) <= len(bad) and is_padding(records.data, accounted)
     if not found_only_lost_games and len(bad) < min(FEW_BAD_ENTRIES, len(records)):
         found = []  # Some may have been deleted on purpose, and we cannot tell which.
     for index, extent in zip(bad, found, strict=False):

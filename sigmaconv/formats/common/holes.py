@@ -1,13 +1,16 @@
 """Stored text: its line ends, and the holes that a bad disk leaves in it."""
 
 import re
+import sys
 
 from sigmaconv.formats.common.fields import ENCODING
+from sigmaconv.model.macfile import Data
 from sigmaconv.model.text import counted, with_newlines
 
 # Real text has no NUL. Disk tools fill what they cannot read with zeros, with another of these
-# bytes, or with a slogan, of which the edge of a text may hold only a part.
-FILL_BYTES = b"\x00\xe5\xf6\xff"
+# bytes, or with a slogan, of which the edge of a text may hold only a part. A transfer fills
+# the last block of a file that was cut off with 0x1A.
+FILL_BYTES = b"\x00\x1a\xe5\xf6\xff"
 _SLOGAN = rb"-=\[BAD SECTOR\]=-|-=\[BAD[ SECTOR\]=]*\Z|\A[=\[BAD SECT]*OR\]=-"
 
 
@@ -16,10 +19,11 @@ def fill_runs(length: int) -> bytes:
     return b"|".join(b"%c{%d,}" % (byte, length) for byte in FILL_BYTES)
 
 
-FILLER = re.compile(rb"(?:%s|\x00|%s)++" % (fill_runs(8), _SLOGAN))
+FILLER = re.compile(rb"(?:%s|\x00|\x1a++\Z|%s)++" % (fill_runs(8), _SLOGAN))
 _FILLER_IN_TEXT = re.compile(FILLER.pattern.decode(ENCODING))
 _IN_ANY_FILLER = FILL_BYTES.decode(ENCODING) + "="
 CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+_NOT_PADDING = re.compile(rb"[^\x00\x1a]")
 
 
 def mend(raw: str) -> tuple[str, int]:
@@ -43,6 +47,6 @@ def readable_runs(data: bytes) -> list[str]:
     return [with_newlines(run.decode(ENCODING)) for run in runs if re.search(rb"[A-Za-z]{3}", run)]
 
 
-def is_padding(data: bytes) -> bool:
+def is_padding(data: Data, start: int = 0, end: int = sys.maxsize) -> bool:
     """Whether this is only what a file transfer adds to fill its last block."""
-    return not data.strip(b"\x00\x1a")
+    return not _NOT_PADDING.search(data, start, end)

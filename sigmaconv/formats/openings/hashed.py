@@ -55,11 +55,18 @@ class _Layout(NamedTuple):
     def is_whole(self, file: MacFile) -> bool:
         header = self.header_of(file.data)
         rest = len(file.data) - header.file_size if header else -1
-        return 0 <= rest < 1 << 16 and is_padding(file.data[header.file_size :])
+        return 0 <= rest < 1 << 16 and is_padding(file.data, header.file_size)
 
-    def is_damaged(self, file: MacFile) -> bool:
+    def has_header(self, file: MacFile) -> bool:
+        """Whether it starts as a library does, though it is cut off or other bytes follow it."""
         header = self.header_of(file.data)
-        return header is not None and all(header.positions)
+        if header is None:
+            return False
+        return (any if header.file_size <= len(file.data) else all)(header.positions)
+
+    def size(self, file: MacFile) -> int:
+        header = self.header_of(file.data)
+        return int(header.file_size) if header else len(file.data)
 
     def read(self, file: MacFile, include_deleted: bool) -> Contents:
         header = parse(self.header, file.data[: self.header.sizeof()])

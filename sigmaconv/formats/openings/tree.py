@@ -21,6 +21,7 @@ from sigmaconv.moves.packed import is_legal
 from sigmaconv.moves.positions import unpack_move
 
 DEEPEST = 2000
+_FEW_MOVES = 3
 _SEVERAL_MOVES = 8
 _MOVE_SIZE = library.TREE_MOVE.sizeof()
 _ECO = re.compile(r"ECO/([A-Za-z0-9]{0,7})[ -]*(.*)", re.DOTALL)
@@ -35,15 +36,20 @@ class _Item(NamedTuple):
 
 
 def is_tree(file: MacFile) -> bool:
-    """Legal moves that use up the file, or several of them before any damage."""
+    """Legal moves that use up the file, a few that make a whole tree, or several before damage."""
     board, items = chess.Board(), list(islice(_items(file.data), _SEVERAL_MOVES))
     for item in items:
         _take_back(board, item.depth)
         if not is_legal(board, move := unpack_move(board, item.word)):
             return False
         board.push(move)
-    ends = bool(items) and items[-1].is_last and items[-1].end == len(file.data)
-    return ends or len(items) == _SEVERAL_MOVES
+    if items and items[-1].is_last:
+        return len(items) >= _FEW_MOVES or is_padding(file.data, items[-1].end)
+    return len(items) == _SEVERAL_MOVES
+
+
+def tree_size(file: MacFile) -> int:
+    return next((item.end for item in _items(file.data) if item.is_last), len(file.data))
 
 
 def read_tree(file: MacFile, include_deleted: bool) -> Contents:
@@ -113,6 +119,6 @@ def _problems(data: Data, last: _Item | None, skipped: int, gaps: int) -> Iterat
         yield loss("bad_move", f"left out {moves}: not legal, or following one that is not")
     if gaps:
         yield loss("text_gap", f"part of {counted(gaps, 'note')} is lost; the gaps are marked")
-    if last and not (last.is_last and is_padding(data[last.end :])):
+    if last and not last.is_last:
         message = f"the tree is cut off or damaged after {last.end:,} of {len(data):,} bytes"
         yield loss("truncated", message, last.end)

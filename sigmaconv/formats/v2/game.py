@@ -1,13 +1,14 @@
-"""A game of Sigma Chess 2 or earlier. It holds no result, castling rights or text."""
+"""A game of Sigma Chess 2 or earlier. It holds no result or castling rights."""
 
-from typing import Any
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
 
 import chess
-from construct import Struct
 
 from sigmaconv.formats.common.draft import Draft
-from sigmaconv.formats.common.fields import parse
-from sigmaconv.formats.common.holes import FILLER
+from sigmaconv.formats.common.fields import TEXT, parse
+from sigmaconv.formats.common.holes import is_padding
 from sigmaconv.formats.common.records import RawRecord
 from sigmaconv.formats.v2 import schema as v2
 from sigmaconv.formats.v4 import schema as v4
@@ -22,10 +23,36 @@ _LONGEST_FILE = 1 << 16
 _SEVERAL_PLIES = 4
 
 
+class _Stored(NamedTuple):
+    """A move or the end mark, as it is stored."""
+
+    at: int
+    end: int
+    fields: Any
+    """None for the end mark, and for a move that is cut off."""
+    comment: bytes = b""
+    is_mark: bool = False
+
+
 def is_game(file: MacFile) -> bool:
     """A legal move and an end mark, or several legal moves before the damage."""
-    game = _decode(file.data[:]) if len(file.data) <= _LONGEST_FILE else None
-    return game is not None and len(game.moves) >= (1 if game.status == "ok" else _SEVERAL_PLIES)
+    data = file.data[:_LONGEST_FILE]
+    game = _decode(data, plies=_SEVERAL_PLIES)
+    plies = len(game.moves) if game else 0
+    if plies in (0, _SEVERAL_PLIES):
+        return bool(plies)
+    return next(islice(_stored_moves(data), plies, None)).is_mark
+
+
+def game_size(file: MacFile) -> int:
+    """Up to its end mark, whether or not the moves before that are legal."""
+    data = file.data
+    stored = _stored_moves(data[:_LONGEST_FILE]) if data[:1] in v2.LAYOUTS else ()
+    mark = next((each for each in stored if each.is_mark), None)
+    if mark is None or is_padding(data, mark.end):
+        return len(data)
+    # Sigma 6 writes a whole move, from and to off the board; but one byte would do.
+    return mark.end if data[mark.at + 1] & v2.OFF_BOARD else mark.at + 1
 
 
 def read_game(file: MacFile, include_deleted: bool) -> Contents:
@@ -35,17 +62,16 @@ def read_game(file: MacFile, include_deleted: bool) -> Contents:
     return Contents("gam", Decoded([game]))
 
 
-def _decode(data: bytes) -> Game | None:
+def _decode(data: bytes, plies: int | None = None) -> Game | None:
+    """The game, or only its first `plies`."""
     if data[:1] not in v2.LAYOUTS:
         return None
-    head_schema, move_schema = v2.LAYOUTS[data[:1]]
-    head = parse(head_schema, data)
+    head = parse(v2.LAYOUTS[data[:1]][0], data)
     if head is None:
         return None
-    start, size = head_schema.sizeof(), move_schema.sizeof()
     fen = None
     if head.has_setup:
-        fen = _fen(head.position, parse(move_schema, data[start : start + size]))
+        fen = _fen(head.position, next(_stored_moves(data)).fields)
         if fen is None:
             return None
     draft = Draft(RawRecord(1, 0, len(data), data))
@@ -53,25 +79,41 @@ def _decode(data: bytes) -> Game | None:
     for name in "white", "black":
         if head.get(name):
             draft.fields[name] = draft.text(head[name], f"the tag {name}", 0)
-    return draft.finish(_read_moves(data, start, move_schema, draft))
+    return draft.finish(tuple(islice(_read_moves(data, draft), plies)))
 
 
-def _read_moves(data: bytes, start: int, move_schema: Struct, draft: Draft) -> tuple[Move, ...]:
-    board, size = chess.Board(draft.fields.get("fen", chess.STARTING_FEN)), move_schema.sizeof()
-    moves: list[Move] = []
-    for at in range(start, len(data) + 1, size):
-        if at < len(data) and data[at] & v2.OFF_BOARD:
-            # Any byte off the board is an end mark, so damage can make one.
-            following = parse(move_schema, data[at + size : at + 2 * size])
-            if FILLER.match(data, at) or (following and _move(following)):
-                draft.lose_moves(len(moves), "is destroyed", at)
-            break
-        stored = parse(move_schema, data[at : at + size])
-        if not (move := play(board, _move(stored)) if stored else None):
-            draft.lose_moves(len(moves), "is not legal" if stored else "is cut off", at)
-            break
-        moves.append(move)
-    return tuple(moves)
+def _stored_moves(data: bytes) -> Iterator[_Stored]:
+    """Up to the end mark, or to the end of the data. There is always one."""
+    head_schema, move_schema = v2.LAYOUTS[data[:1]]
+    at, size = head_schema.sizeof(), move_schema.sizeof()
+    while True:
+        is_mark = at < len(data) and bool(data[at] & v2.OFF_BOARD)
+        end, comment = at + size, b""
+        if move_schema is v2.LONG_MOVE and (found := v2.COMMENT.match(data, end - 1)):
+            end, comment = found.end(), found[1]
+        fields = None if is_mark else parse(move_schema, data[at : at + size])
+        yield _Stored(at, end, fields, comment, is_mark)
+        if fields is None:
+            return
+        at = end
+
+
+def _read_moves(data: bytes, draft: Draft) -> Iterator[Move]:
+    board = chess.Board(draft.fields.get("fen", chess.STARTING_FEN))
+    for ply, stored in enumerate(_stored_moves(data)):
+        move = play(board, _move(stored.fields)) if stored.fields else None
+        # Any byte off the board is an end mark, so damage can make one.
+        is_end = stored.is_mark and is_padding(data, stored.end)
+        if stored.comment and (move or is_end):
+            draft.annotate(ply, None, TEXT.parse(stored.comment), stored.at)
+        if move:
+            yield move
+            continue
+        if not stored.is_mark:
+            draft.lose_moves(ply, "is not legal" if stored.fields else "is cut off", stored.at)
+        elif not is_end:
+            draft.lose("bad_move", f"its end after ply {ply} may be damage, with more moves lost")
+        return
 
 
 def _fen(position: Any, first_move: Any) -> str | None:

@@ -1,5 +1,7 @@
 """Games of Sigma Chess 2 and earlier (`∑GAM`, `XLGM`, `CHGM`): a head, moves, an end mark."""
 
+import re
+
 from construct import Byte, Computed, Const, Padding, Struct
 
 from sigmaconv.formats.common.fields import pascal_text
@@ -7,6 +9,8 @@ from sigmaconv.formats.v4.schema import BOARD
 
 SHORT_MOVE = Struct("origin" / Byte, "target" / Byte, "kind" / Byte)
 LONG_MOVE = SHORT_MOVE + Padding(1)
+# That fourth byte is the NUL that ends a comment, which stands before the move and is mostly empty.
+COMMENT = re.compile(rb"([^\x00-\x08\x0e-\x1f]*)\x00")
 
 PLAIN, KINGSIDE, QUEENSIDE, EN_PASSANT = 0, 0x20, 0x40, 0x80  # Any other kind is a new piece.
 OFF_BOARD = 0x88  # An origin with one of these bits is the end mark.

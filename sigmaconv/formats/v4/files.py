@@ -1,18 +1,20 @@
 """Sigma Chess 3 and 4: single games (`∑GMX`), and collections (`∑GCX`) of the same records."""
 
+from collections.abc import Sequence
 from io import BytesIO
 from typing import Any
 
 from sigmaconv.formats.common import game_map
 from sigmaconv.formats.common.fields import column, parse
 from sigmaconv.formats.common.holes import is_padding, mend
-from sigmaconv.formats.common.records import Extent, Records
+from sigmaconv.formats.common.records import Extent, RawRecord, Records
 from sigmaconv.formats.v4 import schema as v4
-from sigmaconv.formats.v4.record import KNOWN_HEAD, RECORDS, declared_size
+from sigmaconv.formats.v4.record import KNOWN_HEAD, declared_size
+from sigmaconv.formats.v4.record import RECORDS as RECORDS
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.game import HEADER_TEXTS, Header
-from sigmaconv.model.macfile import MacFile
-from sigmaconv.model.problems import Problem, loss, warning
+from sigmaconv.model.macfile import Data, MacFile
+from sigmaconv.model.problems import Problem, loss
 from sigmaconv.model.text import counted
 
 _MAP_START = v4.MAP_HEADER.sizeof()
@@ -25,27 +27,70 @@ def is_record(file: MacFile) -> bool:
 
 def is_collection(file: MacFile) -> bool:
     """It has a map, or the type code, or more than the one record."""
-    if v4.MAP_RESOURCE[0] in file.rsrc and _map_resource(file.rsrc):
+    if has_map(file.rsrc):
         return True
     if not is_record(file):
         return False
     size = declared_size(file.data, 0)
-    rest = file.data[size:] if size else b""
-    return file.type == "∑GCX" or file.data.find(v4.MAGIC, 1) > 0 or rest[:1] == v4.MAGIC[:1]
+    rest = file.data[size : size + 1] if size else b""
+    return file.type == "∑GCX" or file.data.find(v4.MAGIC, 1) > 0 or rest == v4.MAGIC[:1]
 
 
 def read_game(file: MacFile, include_deleted: bool) -> Contents:
     records = Records(RECORDS, file.data)
-    size = declared_size(file.data, 0) or len(file.data)
-    records.add([Extent(0, size)])
-    if is_padding(rest := file.data[size:]):
-        return Contents("gmx", records)
-    [game] = RECORDS.decode([records.raw(0)])
-    if game.status == "ok" and not KNOWN_HEAD.match(rest):
-        message = f"left out the {counted(len(rest), 'byte')} after the end of the game"
-        return Contents("gmx", records, problems=[warning("trailing_bytes", message, size)])
-    records.sizes[0] = len(file.data)  # It is the size that is wrong.
+    records.add([Extent(0, game_size(file))])
     return Contents("gmx", records)
+
+
+def game_size(file: MacFile) -> int:
+    size = declared_size(file.data, 0)
+    return size if size and not _goes_on(file.data, size) else len(file.data)
+
+
+def _goes_on(data: Data, size: int) -> bool:
+    """Whether a record is longer than the size that it gives, which is then wrong."""
+    if is_padding(data, size):
+        return False
+    [game] = RECORDS.decode([RawRecord(1, 0, size, data[:size])])
+    return game.status != "ok" or KNOWN_HEAD.match(data, size) is not None
+
+
+def collection_size(file: MacFile) -> int:
+    """It states none. It reaches over its listed records, and on while others follow at once."""
+    data = file.data
+    ends = (sum(extent) for extent in _listed(file.rsrc))
+    end = max((end for end in ends if end <= len(data)), default=0)
+    while data[end : end + len(v4.MAGIC)] == v4.MAGIC and (size := declared_size(data, end)):
+        end += size + size % 2
+    return end if end and not KNOWN_HEAD.match(data, end) else len(data)
+
+
+def has_map(fork: bytes) -> bool:
+    return v4.MAP_RESOURCE[0] in fork and bool(_map_resource(fork))
+
+
+def left_out_by(fork: bytes, data: Data) -> int | None:
+    """How many records of `data` the map in `fork` leaves out; None if it does not fit them."""
+    listed = _listed(fork)
+    for position, size in listed:
+        record = data[position : position + size]
+        if not record.startswith(v4.MAGIC) or len(record) < size or not RECORDS.adds_up(record):
+            return None
+    positions = {extent.position for extent in listed}
+    records = RECORDS.scan(data, 0, len(data))
+    return sum(extent.position not in positions for extent in records) if listed else None
+
+
+def _listed(fork: bytes) -> list[Extent]:
+    """The entries of the map, unchecked."""
+    resource = _map_resource(fork) if fork else b""
+    header = parse(v4.MAP_HEADER, resource)
+    return list(map(Extent, *_columns(resource, header))) if header else []
+
+
+def _columns(resource: bytes, header: Any) -> tuple[Sequence[int], Sequence[int]]:
+    table = resource[_MAP_START : _MAP_START + header.game_count * v4.MAP_ENTRY.sizeof()]
+    return column(v4.MAP_ENTRY, "position", table), column(v4.MAP_ENTRY, "size", table)
 
 
 def read_collection(file: MacFile, include_deleted: bool) -> Contents:
@@ -63,8 +108,7 @@ def read_collection(file: MacFile, include_deleted: bool) -> Contents:
             return Contents("gcx", records, model_header, [*problems, lost])
         message = "the map has entries, but counts no games; --include-deleted shows the records"
         problems.append(loss("bad_count", message))
-    table = resource[_MAP_START : _MAP_START + header.game_count * v4.MAP_ENTRY.sizeof()]
-    positions, sizes = column(v4.MAP_ENTRY, "position", table), column(v4.MAP_ENTRY, "size", table)
+    positions, sizes = _columns(resource, header)
     if len(positions) < header.game_count:
         why = f"the map claims {counted(header.game_count, 'game')}, but has {len(positions):,}"
         return Contents(

@@ -3,18 +3,21 @@
 A collection is a header, a map and records. A single game is one record.
 """
 
+from collections.abc import Iterator
+from itertools import compress
+from operator import add
 from typing import Any
 
 from sigmaconv.formats.common import game_map
-from sigmaconv.formats.common.fields import column, parse
+from sigmaconv.formats.common.fields import column, offset_of, parse
 from sigmaconv.formats.common.holes import CONTROLS, is_padding, mend_field
 from sigmaconv.formats.common.records import Extent, RecordFormat, Records
 from sigmaconv.formats.v5 import schema as v5
 from sigmaconv.formats.v5.annotations import annotation_at
-from sigmaconv.formats.v5.info import LONGEST_INFO, sound_until
+from sigmaconv.formats.v5.info import LONGEST_INFO, are_sound, sound_until
 from sigmaconv.formats.v5.moves import SIZE_BYTES, block_size, head_at
 from sigmaconv.formats.v5.record import decode_records, decode_tags, sizes_add_up
-from sigmaconv.formats.v5.scan import scan
+from sigmaconv.formats.v5.scan import record_at, scan
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.game import HEADER_TEXTS, Header
@@ -29,6 +32,8 @@ MAGIC = v5.HEADER.version.build(v5.VERSION)
 MAP_START = v5.HEADER.sizeof()
 _ENTRY = v5.MAP_ENTRY.sizeof()
 _LONGEST_GAME_FILE = 1 << 17
+_MAP_START_FIELD = v5.HEADER.map_start.build(MAP_START)
+_MAP_START_OFFSET = offset_of(v5.HEADER, "map_start")
 
 
 def read_collection(file: MacFile, include_deleted: bool) -> Contents:
@@ -61,6 +66,43 @@ def in_order(header: Any) -> bool:
     """Whether its offsets rise, as those of a sound file do."""
     offsets = [header.map_end, header.records_start, header.records_end, header.file_size]
     return MAP_START <= header.map_end < v5.MAX_FILE_BYTES and offsets == sorted(offsets)
+
+
+def collections_in(data: Data, first: int = 0) -> Iterator[Extent]:
+    """Where each sound header starts, and the size that it claims for its file."""
+    at = data.find(_MAP_START_FIELD, first + _MAP_START_OFFSET)
+    while at >= 0:
+        start = at - _MAP_START_OFFSET
+        header = parse_header(data, start) if data[start : start + len(MAGIC)] == MAGIC else None
+        if header and in_order(header):
+            yield Extent(start, header.file_size)
+            at += _MAP_START_OFFSET
+        at = data.find(_MAP_START_FIELD, at + 1)
+
+
+def collection_size(file: MacFile) -> int:
+    """What its header says, unless its map reaches further, or it was cut off and then joined."""
+    data, header = file.data, parse_header(file.data)
+    if not header or not in_order(header) or header.file_size == len(data):
+        return len(data)
+    size: int = header.file_size
+    for other in collections_in(data, MAP_START):
+        # One that lies wholly inside is leftover memory, in the spare room of the map.
+        if other.position < size and sum(other) >= min(size, len(data)):
+            return other.position
+    if is_padding(data, size):
+        return len(data)
+    records = Records(RECORD_FORMAT, data)
+    _read_map(header, records, include_deleted=False)
+    listed = (index not in records.recovered for index in range(len(records)))
+    ends = compress(map(add, records.positions, records.sizes), listed)
+    return max([size, *(end for end in ends if size < end <= len(data))])
+
+
+def game_size(file: MacFile) -> int:
+    """Where its last block ends, if its tags and moves are sound."""
+    found = None if _fills_its_file(file.data) else record_at(file.data, 0)
+    return found.size if found else len(file.data)
 
 
 def _header_texts(header: Any) -> tuple[Header, list[Problem]]:
@@ -144,16 +186,35 @@ def is_damaged_collection(file: MacFile) -> bool:
 
 
 def is_game(file: MacFile) -> bool:
-    """A single game has no magic number: its blocks must add up to the file, and it must decode."""
+    """A single game has no magic number: its blocks must add up to the file.
+
+    Sound tags confirm that. Without any, it must decode, which takes far longer.
+    """
     data = file.data
-    if not 0 < len(data) <= _LONGEST_GAME_FILE or data[0] > LONGEST_INFO >> 8:
+    size = _fills_its_file(data)
+    if not size:
         return False
-    size = _size_of_blocks(data[:])
-    if not size or size > len(data) or not is_padding(data[size:]):
-        return False
-    if size < len(data) and not any(scan(data, 0, size)):
+    info_size = block_size(data[:SIZE_BYTES], 0)
+    if info_size > SIZE_BYTES and are_sound(data[:info_size], SIZE_BYTES, info_size):
+        return True
+    if size < len(data) and not record_at(data, 0):
         return False
     return all(game.status == "ok" for game in decode_records([_one_record(file).raw(0)]))
+
+
+def starts_with_game(file: MacFile) -> bool:
+    """Not if another record follows at once: those are what is left of a collection."""
+    first = record_at(file.data, 0)
+    return first is not None and not record_at(file.data, first.size)
+
+
+def _fills_its_file(data: Data) -> int | None:
+    """The size of a record whose blocks add up, if only padding follows it."""
+    if not 0 < len(data) <= _LONGEST_GAME_FILE or data[0] > LONGEST_INFO >> 8:
+        return None
+    size = _size_of_blocks(data[:])
+    fits = size and size <= len(data) and is_padding(data, size) and sizes_add_up(data[:size])
+    return size if fits else None
 
 
 def is_damaged_game(file: MacFile) -> bool:

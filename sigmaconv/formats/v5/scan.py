@@ -36,6 +36,14 @@ def scan(data: Data, start: int, end: int) -> Iterator[Extent]:
         yield _with_annotations(data, *last, limit=end)
 
 
+def record_at(data: Data, position: int) -> Extent | None:
+    """The record that `scan` would find at exactly this position, whatever follows it."""
+    found = _info_and_moves(data, position, len(data))
+    if not found or next(replay_all([found[1]])).fault:
+        return None
+    return _with_annotations(data, *found, limit=len(data))
+
+
 def _replayable(data: Data, start: int, end: int) -> Iterator[tuple[Extent, Packed]]:
     positions = heapq.merge(
         (

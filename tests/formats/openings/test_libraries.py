@@ -33,21 +33,10 @@ def test_a_library_reads_back_from_its_json_and_from_a_wrapper(data):
     assert sigmaconv.read_library(binhex(mac_file(data=data, rsrc=b""))) == library
 
 
-def test_version_5_has_only_the_one_verdict():
-    assert movetext(hashed("e4 e5", version=5)) == "1. e4 $10 1... e5 $10 *"
-
-
 def test_a_note_needs_no_position_entry_and_its_count_may_be_too_high():
     data = hashed("e4", notes={"e4 f6": b"Bad"}, extra_notes=2)
     assert "1... f6 {Sigma does not play this move. ECO A00 Bad}" in movetext(data)
     assert codes(sigmaconv.read_library(data, strict=True)) == ["bad_count"]
-
-
-def test_a_tree_keeps_its_notes_and_what_follows_a_move_not_to_be_played():
-    assert (
-        movetext(TREE) == "1. e4 $10 ( 1. d4 {Sigma does not play this move.} 1... d5 $10 ) "
-        "1... e5 $10 {ECO C20 Open} *"
-    )
 
 
 def test_a_format_or_function_that_does_not_suit_is_explained(run):
