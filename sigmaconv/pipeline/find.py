@@ -57,6 +57,8 @@ class Findings:
     files: list[SigmaFile]
     problems: list[Problem]
     """Those of everything else in the input, where more Sigma files could be hiding."""
+    why_empty: str = ""
+    """If there is no Sigma file, what the input is instead."""
 
 
 @dataclass
@@ -111,6 +113,14 @@ def sigma_file(
 
 def search(source: Input, *, include_deleted: bool) -> Findings:
     """The Sigma files in one input. If there is none, a `FormatError` says what it is instead."""
+    found = look_into(source, include_deleted=include_deleted)
+    if not found.files:
+        raise FormatError(found.why_empty)
+    return found
+
+
+def look_into(source: Input, *, include_deleted: bool) -> Findings:
+    """As `search`, but it is no error to find nothing."""
     if isinstance(source, SigmaFile):
         return Findings(source.path, [source], [])
     name, seen = open_input(source, include_deleted=include_deleted)
@@ -128,9 +138,8 @@ def search(source: Input, *, include_deleted: bool) -> Findings:
             problems += [(p, path) for p in fresh if entry.role != "file" or _matters(p)]
     inherited = {id(problem) for file in files for problem in file.problems}
     elsewhere = [in_file(path, p) for p, path in problems if id(p) not in inherited]
-    if not files:
-        raise FormatError(_nothing_found(name, others, elsewhere))
-    return Findings(name, files, elsewhere)
+    why_empty = "" if files else _nothing_found(name, others, elsewhere)
+    return Findings(name, files, elsewhere, why_empty)
 
 
 def _matters(problem: Problem) -> bool:
