@@ -28,11 +28,11 @@ from sigmaconv.model.text import with_newlines
 from sigmaconv.moves.packed import play
 from sigmaconv.moves.positions import impossibility
 
-_TEXTS = "white black event site date round eco annotator heading comment"
+_TEXTS = "white black event site date round eco annotator heading comment file"
 _HEADER = {"title": str, "author": str, "description": str, "publishing": bool}
 _GAME: dict[str, Any] = {
     **dict.fromkeys(_TEXTS.split(), str),
-    **dict.fromkeys(["page_break", "include_info", "deleted"], bool),
+    **dict.fromkeys(["page_break", "include_info", "deleted", "single"], bool),
     **dict.fromkeys(["white_elo", "black_elo"], (int, None)),
     "number": int,
     "result": set(get_args(Result)),

@@ -26,7 +26,8 @@ def read_library_json(file: MacFile, include_deleted: bool) -> Contents:
         root.fail("more follows after its closing brace")
     root.check_version()
     lists = ["positions", "unreached", "problems"]
-    front = root.fields({"description": str}, ["schema", "$schema", "format", *lists])
+    front = root.fields({"description": str, "format": str}, ["schema", "$schema", *lists])
+    front["original_format"] = front.pop("format", "")
     nodes = root.items("positions")
     boards = [node["fen"].board() for node in nodes]
     if not boards or boards[0] != chess.Board():
