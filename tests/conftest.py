@@ -9,6 +9,8 @@ from sigmaconv.cli import main
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
+os.environ.pop("PYTHONUNBUFFERED", None)  # Users' commands have buffers, which fail late.
+
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):

@@ -40,10 +40,6 @@ def read(path: Path, name: str) -> Unpacked:
     return _with_mac_parts(file, path, status) if OWN_FORK else (file, [])
 
 
-def read_file(path: Path, name: str) -> MacFile:
-    return read(path, name)[0]
-
-
 def _data(stream: BinaryIO, status: os.stat_result) -> Data:
     if status.st_size >= MAP_FROM:
         with suppress(OSError):  # Not every file system can map.

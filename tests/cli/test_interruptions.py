@@ -144,7 +144,7 @@ def test_ctrl_c_during_the_imports_prints_nothing(module, tmp_path):
 
 def test_a_signal_ends_it_though_nobody_reads_its_output(tmp_path):
     reader, writer = os.pipe()
-    (source := tmp_path / "x").write_bytes(collection(*[record("A", note(1, "words " * 400))] * 50))
+    (source := tmp_path / "x").write_bytes(collection(*[record()] * 1000))
     with running(tmp_path, *COMMAND, source, stdout=writer) as process, os.fdopen(reader, "rb", 0):
         os.close(writer)
         os.read(reader, 1)

@@ -56,6 +56,13 @@ def test_on_macos_a_file_may_have_no_fork_and_no_codes(games, like_macos):
     assert (file.rsrc, file.type, file.creator, problems) == (b"", None, None, [])
 
 
+def test_on_macos_a_fork_that_cannot_be_read_is_a_loss(games, like_macos, run):
+    Path(f"{games}-fork").mkdir()
+    result = run("Games", "-q")
+    assert (result.exit_code, result.stdout.count("[Event ")) == (3, 1)
+    assert result.stderr.startswith("loss: Games: its resource fork cannot be read")
+
+
 @pytest.mark.skipif(sys.platform != "darwin", reason="needs macOS itself")
 def test_the_fork_and_the_codes_that_macos_stores_are_read(games):
     Path(games, "..namedfork", "rsrc").write_bytes(b"fork")
