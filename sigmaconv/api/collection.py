@@ -5,17 +5,20 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable, Iterator, Sequence
 from numbers import Integral
-from typing import TYPE_CHECKING, Literal, Unpack, overload
+from typing import TYPE_CHECKING, Literal, SupportsIndex, Unpack, overload
 
 from sigmaconv.api.checking import checked, checked_header
-from sigmaconv.model.contents import Contents, Decoded, Origin
-from sigmaconv.model.errors import NoSuchIndexError, OptionError, SigmaError
+from sigmaconv.api.indexing import position, positions
+from sigmaconv.model.contents import Contents, Decoded, Origin, with_progress
+from sigmaconv.model.errors import OptionError, SigmaError
 from sigmaconv.model.game import Game, Header, uniquely_numbered
-from sigmaconv.model.problems import Problem, in_file, warn_or_raise
+from sigmaconv.model.problems import Problem, Progress, in_file, warn_or_raise
 from sigmaconv.model.text import counted
 from sigmaconv.pipeline.filters import Filters, selection
 from sigmaconv.pipeline.inputs import mark_origins, track_origins
 from sigmaconv.pipeline.select import pick
+from sigmaconv.pipeline.sort import sort_fields, sort_order
+from sigmaconv.pipeline.unique import join, unique
 
 if TYPE_CHECKING:
     import pandas
@@ -27,7 +30,8 @@ class Collection(Sequence[Game]):
     """A sequence of games in the book's order, with a title, an author and a description.
 
     `read` returns one, whose games are decoded when they are asked for; a loop is far faster than
-    indexing each. A slice is a collection too. There is nothing to close.
+    indexing each. There is nothing to close. `book[2:5]`, `book[[5, 3, 1]]`, `book[mask]` and
+    `a + b` are collections too, and keep the title.
 
     Args:
         games: Any games. Those that you made or changed are checked, and raise `FormatError`.
@@ -88,15 +92,26 @@ class Collection(Sequence[Game]):
     def __getitem__(self, index: int) -> Game: ...
 
     @overload
-    def __getitem__(self, index: slice) -> Collection: ...
+    def __getitem__(self, index: slice | Iterable[SupportsIndex]) -> Collection: ...
 
-    def __getitem__(self, index: int | slice) -> Game | Collection:
+    def __getitem__(self, index: int | slice | Iterable[SupportsIndex]) -> Game | Collection:
+        """A game; or a collection, for a slice, for positions in any order, or for a mask."""
+        contents = self._contents
         if isinstance(index, slice):
-            part = self._contents.only(self._contents.indices[index])
-            return collection_of(part, strict=self._strict)
-        if not -len(self) <= operator.index(index) < len(self):
-            raise NoSuchIndexError(f"no index {index} among {counted(len(self), 'game')}")
-        return next(iter(self[index : index + 1 or None]))
+            return self._with(contents.only(contents.indices[index]))
+        if not isinstance(index, Iterable) or getattr(index, "ndim", None) == 0:
+            [game] = self[[position(index, len(self))]]
+            return game
+        picked = contents.only([contents.indices[at] for at in positions(index, len(self))])
+        has_repeats = len(set(picked.indices)) < picked.size  # Each needs a number of its own.
+        return self._with(join([picked]) if has_repeats else picked)
+
+    def __add__(self, other: Collection) -> Collection:
+        """The games of both, in memory, under this one's title. A taken number gives way."""
+        if not isinstance(other, Collection):
+            return NotImplemented
+        joined = join([self._contents, other._contents])
+        return collection_of(joined, strict=self._strict or other._strict)
 
     def __iter__(self) -> Iterator[Game]:
         name, origins = self._contents.name, self._contents.origins
@@ -115,7 +130,7 @@ class Collection(Sequence[Game]):
         alike = self._contents.header == other._contents.header and len(self) == len(other)
         return alike and all(map(operator.eq, self._contents.games(), other._contents.games()))
 
-    def select(self, **filters: Unpack[Filters]) -> Collection:
+    def select(self, *, progress: Progress | None = None, **filters: Unpack[Filters]) -> Collection:
         """Return the games that pass every filter given, as a collection. They keep their numbers.
 
         Text is compared without regard to case or accents.
@@ -123,12 +138,16 @@ class Collection(Sequence[Game]):
         Args:
             games: Their numbers, as in `"1-5,9"`, or a number, a range or a list.
             player: Part of White's or Black's name.
+            white, black: Part of that side's name.
+            elo: The ratings that both players must have, as in `"2400-"`.
             event: Part of the event or the site.
             result: `"1-0"`, `"0-1"`, `"1/2-1/2"` or `"*"`.
             eco: Opening codes, as in `"B20-B99,C4"`.
             years: As in `"1990-1999"`, or a number, a range or a list.
             text: Part of a heading or a comment.
-            position: A FEN or a `chess.Board` that the game reaches.
+            position: One that the game reaches: a FEN, a `chess.Board`, or moves as in `"1. e4"`.
+            whole_words: Match text only as whole words, so that `"tal"` does not find Vitaly.
+            progress: Is called now and then with the games done, and how many there are.
 
         Raises:
             OptionError: A filter is unknown, or its value makes no sense.
@@ -136,9 +155,32 @@ class Collection(Sequence[Game]):
         >>> len(sigmaconv.read("samples/tutorial.gc5").select(player="morphy", years=1858))
         1
         """
-        book = collection_of(pick(self._contents, selection(**filters)), strict=self._strict)
-        warn_or_raise(book.problems[len(self.problems) :], strict=self._strict)
-        return book
+        return self._with(pick(self._contents, selection(**filters), progress))
+
+    def unique(self, *, progress: Progress | None = None) -> Collection:
+        """Return each game once, as a collection. `progress` is as for `select`.
+
+        A game is dropped only if one that is kept holds everything that it holds. So an annotated
+        copy beats a bare one, and two copies with different comments both stay.
+
+        >>> book = sigmaconv.read("samples/tutorial.gc5")
+        >>> len(book + book), len((book + book).unique())
+        (48, 24)
+        """
+        [kept] = unique([self._contents], progress)
+        return self._with(kept)
+
+    def sorted(self, *keys: str) -> Collection:
+        """Return the games in another order, as a collection. They keep their numbers.
+
+        Args:
+            keys: Any of `"date"`, `"white"`, `"black"`, `"event"`, `"site"`, `"round"`, `"result"`
+                and `"eco"`. Unknown values come last, and equal ones keep their order.
+
+        >>> sigmaconv.read("samples/tutorial.gc5").sorted("date", "white")[0].year <= 1858
+        True
+        """
+        return self[sort_order([self._contents], sort_fields(keys))]
 
     def to_dataframe(
         self,
@@ -146,13 +188,15 @@ class Collection(Sequence[Game]):
         *,
         max_ply: int | None = None,
         fen: bool = False,
+        progress: Progress | None = None,
     ) -> pandas.DataFrame:
         """Return a pandas table. docs/library.md lists its columns.
 
         Args:
             rows: `"games"` for a row a game, `"moves"` for a row a half-move.
             max_ply: With `"moves"`, take only so many of each game.
-            fen: With `"moves"`, add the position after each; this is slow.
+            fen: With `"moves"`, add the position after each.
+            progress: Is called now and then with the games done, and how many there are.
 
         Raises:
             SigmaError: pandas is not installed.
@@ -166,9 +210,12 @@ class Collection(Sequence[Game]):
             from sigmaconv.api import tables
         except ModuleNotFoundError as error:
             raise SigmaError("to_dataframe needs pandas: run `pip install pandas`") from error
-        if rows == "games":
-            return tables.games_table(self)
-        return tables.moves_table(self, max_ply, fen)
+        games = with_progress(self, len(self), progress)
+        return (
+            tables.games_table(games)
+            if rows == "games"
+            else tables.moves_table(games, max_ply, fen)
+        )
 
     def __repr__(self) -> str:
         title = f" {self.title!r}" if self.title else ""
@@ -180,6 +227,11 @@ class Collection(Sequence[Game]):
 
         first = list(self._contents.first(_SHOWN_IN_NOTEBOOKS).games())
         return contents_page(self._contents.header, first, len(self))
+
+    def _with(self, contents: Contents) -> Collection:
+        """A collection made from this one. The user is told of any loss that is new in it."""
+        warn_or_raise(contents.problems[len(self.problems) :], strict=self._strict)
+        return collection_of(contents, strict=self._strict)
 
 
 def collection_of(contents: Contents, *, strict: bool) -> Collection:

@@ -11,16 +11,24 @@ from sigmaconv.model.problems import in_file, warn_or_raise
 from sigmaconv.model.text import printable
 from sigmaconv.pipeline.find import Input, SigmaFile, open_input, path_of, search, sigma_file
 from sigmaconv.pipeline.inputs import mark_origins, origins_of
+from sigmaconv.pipeline.read import MAC_ROMAN
 from sigmaconv.pipeline.read import read as read_file
 
 
-def read(source: Input, *, include_deleted: bool = False, strict: bool = False) -> Collection:
+def read(
+    source: Input,
+    *,
+    include_deleted: bool = False,
+    strict: bool = False,
+    source_encoding: str = MAC_ROMAN,
+) -> Collection:
     """Open a collection or a single game, bare or in any wrapper, archive or disk image.
 
     Args:
         source: A path, bytes, a file opened with `"rb"`, or a `SigmaFile` from `find`.
         include_deleted: Add the deleted games that still lie in the file.
         strict: Raise `LossError` at a loss, instead of warning with `SigmaWarning`.
+        source_encoding: The codec of the text in the file, such as `"mac_cyrillic"`.
 
     Returns:
         A `Collection`, whose games are decoded when they are asked for.
@@ -31,15 +39,21 @@ def read(source: Input, *, include_deleted: bool = False, strict: bool = False) 
     >>> sigmaconv.read("samples/tutorial.gc5").title
     'A First Book of Chess'
     """
-    return collection_of(_read_the_one(source, False, include_deleted, strict), strict=strict)
+    file = _the_one(source, library=False, include_deleted=include_deleted)
+    contents = read_file(file, include_deleted=include_deleted, source_encoding=source_encoding)
+    _tell_losses(contents, strict)
+    return collection_of(contents, strict=strict)
 
 
-def read_library(source: Input, *, strict: bool = False) -> Library:
+def read_library(
+    source: Input, *, strict: bool = False, source_encoding: str = MAC_ROMAN
+) -> Library:
     """Open an opening library, bare or in any wrapper, archive or disk image.
 
     Args:
         source: A path, bytes, a file opened with `"rb"`, or a `SigmaFile` from `find`.
         strict: Raise `LossError` at a loss, instead of warning with `SigmaWarning`.
+        source_encoding: The codec of the text in the file, such as `"mac_cyrillic"`.
 
     Returns:
         A `Library`, for example for `write(read_library("Repertoire"), "repertoire.pgn")`.
@@ -47,7 +61,9 @@ def read_library(source: Input, *, strict: bool = False) -> Library:
     Raises:
         FormatError: The source holds no library, or several.
     """
-    contents = _read_the_one(source, True, False, strict)
+    file = _the_one(source, library=True, include_deleted=False)
+    contents = read_file(file, source_encoding=source_encoding)
+    _tell_losses(contents, strict)
     assert contents.library
     library = replace(contents.library, problems=tuple(contents.problems))
     return mark_origins(library, contents.origins)
@@ -75,7 +91,7 @@ def find(
             warn_or_raise((in_file(path, problem) for problem in entry.problems), strict=strict)
 
 
-def _read_the_one(source: Input, library: bool, include_deleted: bool, strict: bool) -> Contents:
+def _the_one(source: Input, *, library: bool, include_deleted: bool) -> SigmaFile:
     found = search(source, include_deleted=include_deleted)
     files = [file for file in found.files if file._format.is_library == library]
     prefix = f"{found.name}: " if found.name else ""
@@ -87,7 +103,8 @@ def _read_the_one(source: Input, library: bool, include_deleted: bool, strict: b
         raise FormatError(
             f"{prefix}holds {len(files)} Sigma files; pick one from sigmaconv.find: {listed}"
         )
-    file = replace(files[0], problems=(*files[0].problems, *found.problems))
-    contents = read_file(file, include_deleted=include_deleted)
-    warn_or_raise((in_file(file.path, problem) for problem in contents.problems), strict=strict)
-    return contents
+    return replace(files[0], problems=(*files[0].problems, *found.problems))
+
+
+def _tell_losses(contents: Contents, strict: bool) -> None:
+    warn_or_raise((in_file(contents.name, problem) for problem in contents.problems), strict=strict)

@@ -5,12 +5,11 @@ from itertools import chain
 from operator import attrgetter
 from typing import Any, get_args
 
-import chess
 import numpy as np
 import pandas as pd
 
-from sigmaconv.model.dates import year_of
 from sigmaconv.model.game import Game, HeadingType, Move, Result, Status, first_ply, line_of
+from sigmaconv.moves.follower import Follower
 
 OPENING_PLIES = 6
 _SCORES = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
@@ -26,7 +25,13 @@ _STORED: dict[str, Any] = {
     "status": pd.CategoricalDtype([*get_args(Status)]),
     "deleted": "bool",
 }
-_DERIVED = {"year": "Int64", "score": "float64", "plies": "int64", "opening": "string"}
+_DERIVED = {
+    "year": "Int64",
+    "score": "float64",
+    "plies": "int64",
+    "opening": "string",
+    "file": "string",
+}
 
 
 def games_table(games: Iterable[Game]) -> pd.DataFrame:
@@ -37,7 +42,7 @@ def games_table(games: Iterable[Game]) -> pd.DataFrame:
 
 def _derived(game: Game) -> tuple[object, ...]:
     opening = None if game.fen else line_of(move.san for move in game.moves[:OPENING_PLIES])
-    return year_of(game.date), _SCORES.get(game.result), len(game.moves), opening or None
+    return game.year, _SCORES.get(game.result), len(game.moves), opening or None, game.file
 
 
 def moves_table(games: Iterable[Game], max_ply: int | None, with_fen: bool) -> pd.DataFrame:
@@ -47,7 +52,7 @@ def moves_table(games: Iterable[Game], max_ply: int | None, with_fen: bool) -> p
         first_plies.append(first_ply(game))
         lines.append(game.moves[:max_ply])
         if with_fen:
-            fens += _fens(game.board(0), lines[-1])
+            fens += _fens(Follower(game.fen), lines[-1])
     lengths = np.array([len(line) for line in lines], np.int64)
     ply = np.arange(lengths.sum()) - np.repeat(lengths.cumsum() - lengths, lengths)
     since_start = ply + np.repeat(np.array(first_plies, np.int64), lengths)
@@ -81,7 +86,7 @@ def _move_columns(moves: Sequence[Move]) -> dict[str, Any]:
     }
 
 
-def _fens(board: chess.Board, moves: Iterable[Move]) -> Iterator[str]:
+def _fens(board: Follower, moves: Iterable[Move]) -> Iterator[str]:
     for move in moves:
-        board.push(chess.Move.from_uci(move.uci))
-        yield board.fen()
+        board.play(move.uci)
+        yield board.legal_fen()

@@ -10,7 +10,7 @@ from typing import Literal, TypedDict, Unpack
 
 from sigmaconv.api.checking import checked
 from sigmaconv.api.collection import Collection
-from sigmaconv.exporters import exporter_for, format_named
+from sigmaconv.exporters import BINARY_FORMATS, exporter_for, format_named
 from sigmaconv.exporters.base import Diagrams, Notation, Options
 from sigmaconv.model.contents import Contents, Origin, Streamed
 from sigmaconv.model.errors import OptionError
@@ -23,8 +23,10 @@ from sigmaconv.pipeline.filters import Filters, selection
 from sigmaconv.pipeline.find import Input, SigmaFile
 from sigmaconv.pipeline.guard import why_protected
 from sigmaconv.pipeline.inputs import as_path, origins_of, track_origins, without_sidecars
-from sigmaconv.pipeline.read import read_all
+from sigmaconv.pipeline.read import MAC_ROMAN, read_all
 from sigmaconv.pipeline.select import select as select_games
+from sigmaconv.pipeline.sort import sort_fields, sort_order
+from sigmaconv.pipeline.unique import unique as unique_games
 
 Writable = Collection | Library | Game | Iterable[Game]
 
@@ -39,6 +41,8 @@ class OutputOptions(TypedDict, total=False):
     notation: Notation
     piece_letters: str
     flip: bool
+    variations: bool
+    comment_letters: str
 
 
 def write(
@@ -55,8 +59,8 @@ def write(
     Args:
         games: A `Collection`, a `Game`, any iterable of games, or a `Library`.
         output: A path, or a file opened with `"wb"`.
-        format: `"pgn"`, `"json"`, `"jsonl"`, `"md"`, `"html"` or `"gc5"`. By default the path's
-            extension tells, and an open file gets PGN.
+        format: `"pgn"`, `"json"`, `"jsonl"`, `"md"`, `"html"`, `"gc5"` or, for a library,
+            `"polyglot"`. By default the path's extension tells, and an open file gets PGN.
         strict: At the first loss, raise `LossError` and write nothing.
         jobs: How many processes share a large collection.
         encoding: That of PGN; `"utf-8"` by default.
@@ -65,7 +69,9 @@ def write(
         diagrams: Markdown's boards, as `"pictures"` or as `"text"`.
         notation: The moves in a book: `"short"`, `"long"` or `"figurine"`.
         piece_letters: Those of a book, for king, queen, rook, bishop and knight, as in `"KDTLS"`.
-        flip: Draw a book's boards from Black's side.
+        flip: Show the boards of a book, or of a lichess study, from Black's side.
+        variations: Add the side lines that comments hold as text to PGN, as variations.
+        comment_letters: The piece letters that the author used in those, as in `"KDTLS"`.
 
     Returns:
         A `Report` of what was written, and of each problem.
@@ -103,8 +109,8 @@ def dumps(
     >>> sigmaconv.dumps(sigmaconv.read("samples/tutorial.gc5")[1]).splitlines()[0]
     '[Event "Reading the Moves"]'
     """
-    if format_named(format) == "gc5":
-        raise OptionError("gc5 is not text; give `write` a path or an io.BytesIO")
+    if format_named(format) in BINARY_FORMATS:
+        raise OptionError(f"{format} is not text; give `write` a path or an io.BytesIO")
     stream = io.BytesIO()
     write(games, stream, format, strict=strict, **options)
     encoding = _options(options).encoding if format_named(format) == "pgn" else "utf-8"
@@ -117,7 +123,10 @@ def convert(
     format: str | None = None,
     *,
     include_deleted: bool = False,
+    source_encoding: str = MAC_ROMAN,
     select: Filters | None = None,
+    unique: bool = False,
+    sort: str | Iterable[str] | None = None,
     strict: bool = False,
     jobs: int = 1,
     progress: Progress | None = None,
@@ -129,7 +138,10 @@ def convert(
         sources: Files or folders: each a path, bytes, a file opened with `"rb"`, or a `SigmaFile`.
         output, format, strict, jobs, options: As for `write`.
         include_deleted: Add the deleted games that still lie in the files.
+        source_encoding: The codec of the text in the files, such as `"mac_cyrillic"`.
         select: The filters of `Collection.select`, as in `{"player": "Tal"}`.
+        unique: Drop the spare copies among all the games, as `Collection.unique` does.
+        sort: The keys of `Collection.sorted`, as a list or as in `"date,white"`.
         progress: Is called now and then with the games done, and how many there are.
 
     Returns:
@@ -146,24 +158,30 @@ def convert(
     if not isinstance(select, Mapping | None):
         raise OptionError(f"select takes filters such as {{'player': 'Tal'}}, not {select!r}")
     wanted = selection(**select or {})
+    sort_by = None if sort is None else sort_fields(sort)
     is_one = isinstance(sources, str | os.PathLike | bytes | bytearray | memoryview | SigmaFile)
     inputs: list[Input] = [sources] if is_one or hasattr(sources, "read") else list(sources)  # type: ignore[list-item,arg-type]
     origins = {origin for each in inputs for origin in origins_of(each)}
 
-    contents, elsewhere = read_all(without_sidecars(inputs), include_deleted=include_deleted)
+    contents, elsewhere = read_all(
+        without_sidecars(inputs), include_deleted=include_deleted, source_encoding=source_encoding
+    )
     selected = select_games(contents, wanted)
     with opened(output, partial(why_protected, inputs=origins), strict=strict) as destination:
+        kept = unique_games(selected, progress) if unique else selected
         exporter = exporter_for(format)(settings, destination.file_name)
         report = export(
-            selected,
+            kept,
             exporter,
             destination,
             elsewhere=elsewhere,
+            order=sort_order(kept, sort_by) if sort_by else None,
             strict=strict,
             jobs=jobs,
             progress=progress,
         )
-    return _warn_of_losses(report)
+    dropped = sum(each.size for each in selected) - sum(each.size for each in kept)
+    return _warn_of_losses(replace(report, dropped=dropped))
 
 
 def _format(output: Output, format: str | None) -> str:

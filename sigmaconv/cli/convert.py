@@ -35,6 +35,7 @@ def _split(context: click.Context, option: click.Parameter, value: str | None) -
     help=f"One of {', '.join(FORMATS)}; overrides OUT's extension.",
 )
 @arguments.include_deleted
+@arguments.source_encoding
 @click.option("--strict", is_flag=True, help="At the first loss, stop and write nothing.")
 @click.option(
     "--split",
@@ -43,6 +44,8 @@ def _split(context: click.Context, option: click.Parameter, value: str | None) -
     help="Write parts of N games, or that fit a study.",
 )
 @arguments.encoding
+@arguments.variations
+@arguments.comment_letters
 @click.option("--wrap", is_flag=True, help="Wrap PGN's comments too, at 79 columns.")
 @click.option(
     "--diagrams",
@@ -62,12 +65,20 @@ def _split(context: click.Context, option: click.Parameter, value: str | None) -
 @click.option("--flip", is_flag=True, help="Draw the boards from Black's side.")
 @arguments.once("--games", metavar="1-5,9", help="Pick games by number.")
 @arguments.once("--player", metavar="NAME", help="Pick by White or Black.")
+@arguments.once("--white", metavar="NAME", help="Pick by White.")
+@arguments.once("--black", metavar="NAME", help="Pick by Black.")
+@arguments.once("--elo", metavar="2400-", help="Pick by the ratings of both players.")
 @arguments.once("--event", metavar="NAME", help="Pick by event or site.")
 @arguments.once("--result", metavar="RESULT", help="Pick by result: 1-0, 0-1, 1/2-1/2 or *.")
 @arguments.once("--eco", metavar="B20-B99", help="Pick by opening code.")
 @arguments.once("--years", metavar="1990-1999", help="Pick by year.")
 @arguments.once("--text", metavar="WORDS", help="Pick by headings and comments.")
-@arguments.once("--position", metavar="FEN", help="Pick the games that reach a position.")
+@arguments.once("--position", metavar="FEN|MOVES", help='Pick by a position, such as "1. e4 c5".')
+@click.option("--whole-words", is_flag=True, help="Match whole words: tal, but not Vitaly.")
+@click.option("--unique", is_flag=True, help="Each game once: drop copies that add nothing.")
+@arguments.once(
+    "--sort", metavar="date,white", help="Or by black, event, site, round, result, eco."
+)
 @arguments.jobs
 @arguments.quiet
 @click.version_option(VERSION, prog_name="sigmaconv", message="%(prog)s %(version)s")
@@ -86,7 +97,9 @@ def main(files: Sequence[str], output: str | None, quiet: bool, **options: Any) 
     if output is None and len(files) > 1 and not Path(last := files[-1]).exists() and last != "-":
         raise SigmaError(f"{last}: no such file or directory; to write it, use -o {last}")
     if output is None and arguments.binary(sys.stdout).isatty():
-        status: int = click.get_current_context().invoke(subcommand("info"), files=files)
+        status: int = click.get_current_context().invoke(
+            subcommand("info"), files=files, source_encoding=options["source_encoding"]
+        )
         if status != terminal.FAILED:
             terminal.show(err=True)
             terminal.show(
@@ -118,4 +131,6 @@ def _summary(report: sigmaconv.Report) -> str:
     lost = len(losses(report.problems))
     tally = [(lost, "loss", "losses"), (len(report.problems) - lost, "warning", "")]
     problems = " and ".join(counted(*count) for count in tally if count[0])
-    return f"Wrote {' and '.join(written)} to {where}{f'; {problems}' if problems else ''}."
+    dropped = counted(report.dropped, "spare copy", "spare copies") if report.dropped else ""
+    said = [f"Wrote {' and '.join(written)} to {where}", dropped and f"dropped {dropped}", problems]
+    return f"{'; '.join(filter(None, said))}."

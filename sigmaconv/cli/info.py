@@ -18,12 +18,17 @@ from sigmaconv.pipeline.inputs import without_sidecars
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON list, an object for each file.")
 @click.option("--all", "every_game", is_flag=True, help="List and check every game, however many.")
-def info(files: Sequence[str], as_json: bool = False, every_game: bool = False) -> int:
+@arguments.source_encoding
+def info(
+    files: Sequence[str], source_encoding: str, as_json: bool = False, every_game: bool = False
+) -> int:
     """Show what each FILE is: its title, its numbered contents and its problems."""
     summaries, failed = [], False
-    for source in without_sidecars(arguments.inputs(files)):
+    sources = without_sidecars(arguments.inputs(files))
+    arguments.check_standard_output(sources)
+    for source in sources:
         try:
-            summaries += summarise(source, every_game=every_game)
+            summaries += summarise(source, every_game=every_game, source_encoding=source_encoding)
         except (SigmaError, OSError) as error:
             terminal.show(f"error: {terminal.explain(error)}", err=True)
             failed = True
@@ -47,13 +52,17 @@ def _lines(summary: dict[str, Any]) -> Iterator[str]:
     wrappers = "".join(f" in {wrapper}" for wrapper in reversed(summary["wrappers"]))
     yield f"{summary['path']}: {summary['kind']}{wrappers}{', cut off' if cut else ''}"
     for name, value in _facts(summary).items():
-        for number, line in enumerate(value.split("\n") if value else ()):
-            yield f"  {'' if number else name:<12}{line}".rstrip()
+        for number, text in enumerate(value.split("\n") if value else ()):
+            yield f"  {'' if number else name:<12}{text}".rstrip()
     if contents := summary.get("contents"):
         yield ""
         yield from (_entry(entry, len(str(contents[-1]["number"]))) for entry in contents)
         if more := summary["games"] - len(contents):
             yield f"  and {more:,} more, which were not read; --all lists and checks them"
+    if main_lines := summary.get("main_lines"):
+        yield ""
+        for line in main_lines:
+            yield f"  {line['moves']}  ({line['note']})" if line["note"] else f"  {line['moves']}"
     if summary["problems"]:
         yield ""
         yield from terminal.problem_lines(Problem(**problem) for problem in summary["problems"])

@@ -7,6 +7,7 @@ from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.game import Game, label
 from sigmaconv.model.library import Library
+from sigmaconv.model.main_lines import main_lines
 from sigmaconv.model.problems import Problem, loss
 from sigmaconv.pipeline.find import Input, SigmaFile, search
 from sigmaconv.pipeline.read import read
@@ -15,19 +16,22 @@ LISTED_WHOLE, LISTED_OF_MANY = 1000, 20
 """A collection of up to so many games is listed and checked whole; of a larger one, so many."""
 
 
-def summarise(source: Input, *, every_game: bool) -> list[dict[str, Any]]:
+def summarise(source: Input, *, every_game: bool, source_encoding: str) -> list[dict[str, Any]]:
     """One for each Sigma file. The first also has the problems of the input's other parts."""
     found = search(source, include_deleted=False)
     return [
-        _file(file, found.problems if file is found.files[0] else [], every_game)
+        _file(file, found.problems if file is found.files[0] else [], every_game, source_encoding)
         for file in found.files
     ]
 
 
-def _file(file: SigmaFile, elsewhere: list[Problem], every_game: bool) -> dict[str, Any]:
+def _file(
+    file: SigmaFile, elsewhere: list[Problem], every_game: bool, source_encoding: str
+) -> dict[str, Any]:
     facts: dict[str, Any] = {}
     try:
-        contents = read(replace(file, path=""))  # The summary names the file, so no error need.
+        # Without its path, which the summary gives already, and an error would repeat.
+        contents = read(replace(file, path=""), source_encoding=source_encoding)
     except FormatError as error:
         problems = [*file.problems, loss("unreadable", str(error))]
     else:
@@ -58,6 +62,7 @@ def _library(library: Library) -> dict[str, Any]:
         "description": library.description,
         "positions": len(library.positions),
         "unreached": len(library.unreached),
+        "main_lines": [line._asdict() for line in main_lines(library)],
     }
 
 

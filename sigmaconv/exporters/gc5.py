@@ -9,8 +9,8 @@ from sigmaconv.exporters.base import Exporter, Part, remarks
 from sigmaconv.exporters.spool import spool
 from sigmaconv.formats.v5 import writer
 from sigmaconv.formats.v5.schema import MAX_GAMES
-from sigmaconv.model.game import Game, Header, Result
-from sigmaconv.model.problems import Problem
+from sigmaconv.model.game import Game, Header, Result, file_title
+from sigmaconv.model.problems import Problem, warning
 
 
 class Gc5Exporter(Exporter[tuple[bytes, Result]]):
@@ -22,6 +22,9 @@ class Gc5Exporter(Exporter[tuple[bytes, Result]]):
         if game.deleted or game.status == "partial":
             said = [f"[{remark}]" for remark in remarks(game)]
             game = replace(game, comment="\n\n".join(filter(None, [*said, game.comment])))
+        if file_title(game):
+            message = "its file's name, which is its only name, is left out"
+            problems.append(warning("header_dropped", message))
         return writer.record(game, problems), game.result
 
     def assemble(self, pieces: Iterable[tuple[bytes, Result]], part: Part) -> Iterator[bytes]:

@@ -13,7 +13,7 @@ from sigmaconv.model.problems import Problem, warning
 from sigmaconv.model.text import counted
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
-_KEYS = [f.name for f in fields(Game) if f.name not in ("nag", "moves", "problems")]
+_KEYS = [f.name for f in fields(Game) if f.name not in ("nag", "moves", "problems", "single")]
 _values = attrgetter(*_KEYS)
 
 
@@ -36,7 +36,10 @@ class JsonExporter(Exporter[str]):
     def assemble_library(
         self, library: Library, problems: Sequence[Problem], report: Callable[[Problem], None]
     ) -> Iterator[str]:
-        front = {"format": library.format, "description": library.description}
+        front = {
+            "format": library.original_format or library.format,
+            "description": library.description,
+        }
         yield _encode({"schema": SCHEMA_VERSION, **front}).removesuffix("}")
         yield from list_member("positions", map(_encode, map(asdict, library.positions)))
         yield from list_member("unreached", map(_encode, map(asdict, library.unreached)))
@@ -64,6 +67,8 @@ def _game(game: Game, values: dict[str, object], line_break: str) -> str:
     values.update(zip(_KEYS, _values(game), strict=True))
     if game.nag:
         values["nag"] = game.nag
+    if game.single:
+        values["single"] = True
     # The UCI and SAN of a legal move need no escaping.
     moves = [
         _annotated(m) if m.nag or m.comment else f'{{"uci": "{m.uci}", "san": "{m.san}"}}'

@@ -1,19 +1,24 @@
-"""`Contents`: what a reader returns, and what an exporter takes."""
+"""`Contents`: what a reader returns, and what `pipeline.export` takes."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple, Protocol, Self
+from typing import NamedTuple, Protocol, Self, TypeVar
 
 from sigmaconv.model.game import Game, Header
 from sigmaconv.model.library import Library
-from sigmaconv.model.problems import Problem
+from sigmaconv.model.problems import Problem, Progress
+
+T = TypeVar("T")
 
 Origin = Path | os.stat_result
 """A file or folder that was read; for an open file, whose name may be unknown, its status."""
+
+Finish = Callable[[Game], Game]
+"""Gives a decoded game what its record does not know: its file's name, and its text's script."""
 
 
 class Batch(NamedTuple):
@@ -21,6 +26,10 @@ class Batch(NamedTuple):
 
     size: int
     decode: Callable[[], Iterable[Game]]
+    finish: Finish | None = None
+
+    def games(self) -> Iterable[Game]:
+        return map(self.finish, self.decode()) if self.finish else self.decode()
 
 
 class GameSource(Protocol):
@@ -56,7 +65,7 @@ class Decoded:
 
 
 class Streamed(Decoded):
-    """Games that pass once, on their way to an output. Their count is unknown, and given as 0."""
+    """Games that can be gone through once, for `write`. Only `batches` works, and gives all."""
 
     def __init__(self, games: Iterable[Game]) -> None:
         super().__init__()
@@ -70,6 +79,14 @@ def _batches_of(games: Iterable[Game]) -> Iterator[Batch]:
     remaining = iter(games)
     while batch := tuple(islice(remaining, 256)):
         yield Batch(len(batch), partial(tuple, batch))
+
+
+def with_progress(items: Iterable[T], total: int, progress: Progress | None) -> Iterator[T]:
+    """`items`, of which `progress` is told now and then, and at the last."""
+    for done, item in enumerate(items, start=1):
+        if progress and (done == total or not done % 1000):
+            progress(done, total)
+        yield item
 
 
 @dataclass(frozen=True)
@@ -86,6 +103,7 @@ class Contents:
     origins: Iterable[Origin] = ()
     picked: Sequence[int] | None = None
     """The indices of the source's games that count; None for all."""
+    finish: Finish | None = None
 
     @classmethod
     def of_library(cls, library: Library) -> Self:
@@ -97,13 +115,20 @@ class Contents:
 
     @property
     def size(self) -> int:
+        """The number of games."""
         return len(self.indices)
 
     def batches(self) -> Iterator[Batch]:
-        return self.source.batches(self.indices)
+        return (batch._replace(finish=self.finish) for batch in self.source.batches(self.indices))
 
-    def games(self) -> Iterator[Game]:
-        return (game for batch in self.batches() for game in batch.decode())
+    def games(self, progress: Progress | None = None) -> Iterator[Game]:
+        games = chain.from_iterable(batch.games() for batch in self.batches())
+        return with_progress(games, self.size, progress)
+
+    def tags(self, progress: Progress | None = None) -> Iterator[Game]:
+        """The games, perhaps without their moves and text, at next to no cost."""
+        games = map(self.source.tags, self.indices)
+        return with_progress(map(self.finish, games) if self.finish else games, self.size, progress)
 
     def only(self, indices: Sequence[int]) -> Self:
         return replace(self, picked=indices)
@@ -113,4 +138,4 @@ class Contents:
 
     def in_memory(self) -> Self:
         """The same with its games decoded, for going through them more than once."""
-        return replace(self, source=Decoded(self.games()), picked=None)
+        return replace(self, source=Decoded(self.games()), picked=None, finish=None)

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 import chess
 
-from sigmaconv.model.dates import pgn_date
+from sigmaconv.model.dates import pgn_date, year_of
 from sigmaconv.model.errors import FormatError, NoSuchIndexError
-from sigmaconv.model.problems import Problem, prefixed
+from sigmaconv.model.from_chess import fields_of, notes_of
+from sigmaconv.model.letters import GLYPHS as GLYPHS
+from sigmaconv.model.problems import Problem, loss, prefixed, warn_or_raise
 from sigmaconv.model.text import counted
 
 if TYPE_CHECKING:
@@ -22,9 +25,9 @@ Status = Literal["ok", "partial", "recovered", "lost"]
 
 HIGHEST_NUMBER = 100_000_000
 HEADER_TEXTS = ("title", "author", "description")
+TEXT_TAGS = ("white", "black", "event", "site", "date", "round", "eco", "annotator", "heading")
 
-GLYPHS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
-"""Sigma's glyphs, by the number that they share with PGN's NAGs."""
+_EXTENSION = re.compile(r"(?<=.)\.(gm5|gmx|gam)$", re.IGNORECASE)
 
 
 def is_diagram_marker(line: str) -> bool:
@@ -48,7 +51,8 @@ class Move:
 
     Attributes:
         uci: The move by its squares, such as `"g1f3"`.
-        san: The move in short notation, such as `"Nf3"`.
+        san: The move in short notation, such as `"Nf3"`. If you leave it out, it is worked out
+            when the game joins a `Collection` or is written.
         nag: Its glyph, from 1 to 6 for `!` `?` `!!` `??` `!?` `?!`, or None.
         comment: The author's text after it.
 
@@ -57,7 +61,7 @@ class Move:
     """
 
     uci: str
-    san: str
+    san: str = ""
     nag: int | None = None
     comment: str = ""
 
@@ -86,7 +90,9 @@ class Game(_Marked):
         status: `"ok"`; `"recovered"` if it was found by scanning; `"partial"` if some of it is
             lost; `"lost"` if only its place is left.
         deleted: Whether its owner had deleted it.
-        problems: What is odd or lost in it. They do not count in `==`.
+        problems: What is odd or lost in it.
+        file: The name of the file that it came from, without any folder.
+        single: Whether it was that file's one game. The last three do not count in `==`.
 
     >>> [game] = sigmaconv.read("samples/tutorial.gc5").select(player="morphy")
     >>> game.result, len(game.moves)
@@ -116,6 +122,13 @@ class Game(_Marked):
     status: Status = "ok"
     deleted: bool = False
     problems: tuple[Problem, ...] = field(default=(), compare=False)
+    file: str = field(default="", compare=False)
+    single: bool = field(default=False, compare=False)
+
+    @property
+    def year(self) -> int | None:
+        """The year of its date, if that was typed in full."""
+        return year_of(self.date)
 
     def board(self, ply: int | None = None) -> chess.Board:
         """Return the `chess.Board` after `ply` half-moves: 0 is the start, None the end.
@@ -132,8 +145,33 @@ class Game(_Marked):
             raise FormatError(f"game {self.number}: {error}") from None
         return board
 
-    def to_chess(self) -> chess.pgn.Game:
-        """Return the game as a `chess.pgn.Game`, with its tags, comments and NAGs."""
+    @classmethod
+    def from_chess(cls, game: chess.pgn.Game) -> Game:
+        """Make a game from the tags, the main line, the comments and the glyphs of python-chess's.
+
+        Variations, other tags and other NAGs have no place in it: a `SigmaWarning` names them.
+        """
+        left_out: list[str] = []
+        fields, board, moves = fields_of(game, left_out), game.board(), []
+        for node in game.mainline():
+            moves.append(
+                Move(node.move.uci(), board.san_and_push(node.move), **notes_of(node, left_out))
+            )
+        made = cls(**fields, **notes_of(game, left_out), moves=tuple(moves))
+        if left_out:
+            said = f"a Sigma Chess game has no place for {', '.join(dict.fromkeys(left_out))}"
+            warn_or_raise([in_game(made, loss("no_place", said))], strict=False)
+        return made
+
+    def to_chess(
+        self, *, variations: bool = False, comment_letters: str = "KQRBN"
+    ) -> chess.pgn.Game:
+        """Return the game as a `chess.pgn.Game`, with its tags, comments and NAGs.
+
+        Args:
+            variations: Add the side lines that its comments hold as text.
+            comment_letters: The piece letters that the author used in those, as in `"KDTLS"`.
+        """
         import chess.pgn  # Slow to import, and a conversion does not need it.
 
         game = chess.pgn.Game()
@@ -145,6 +183,10 @@ class Game(_Marked):
                 chess.Move.from_uci(move.uci), nags=[move.nag] if move.nag else []
             )
             node.comments = [move.comment] if move.comment else []
+        if variations:
+            from sigmaconv.model.variations import add_variations  # Slow to import.
+
+            add_variations(game, self, comment_letters)
         return game
 
     def __repr__(self) -> str:
@@ -157,7 +199,16 @@ class Game(_Marked):
     def _repr_html_(self) -> str:
         from sigmaconv.exporters.book.notebook import game_page  # Jinja2 is slow to import.
 
-        return game_page(self)
+        return game_page(_with_sans(self))
+
+
+def _with_sans(game: Game) -> Game:
+    """A game whose moves were given by their squares alone, ready to be shown."""
+    if all(move.san for move in game.moves):
+        return game
+    played, board = game.board().move_stack, game.board(0)
+    pairs = zip(game.moves, played, strict=True)
+    return replace(game, moves=tuple(replace(m, san=board.san_and_push(p)) for m, p in pairs))
 
 
 def mark_validated(game: Game) -> Game:
@@ -192,7 +243,14 @@ def players(game: Game) -> str:
 
 def label(game: Game) -> str:
     """What to call a game in a message or a list; may be empty."""
-    return game.heading or players(game) or game.event
+    return file_title(game) or game.heading or players(game) or game.event
+
+
+def file_title(game: Game) -> str:
+    """A single game's file name, which Sigma showed as its title; empty if it has another name."""
+    if not game.single or (game.heading + game.white + game.black + game.event).strip("? "):
+        return ""
+    return _EXTENSION.sub("", game.file)
 
 
 def in_game(game: Game, problem: Problem) -> Problem:
@@ -219,9 +277,9 @@ def uniquely_numbered(games: Iterable[Game]) -> Iterator[Game]:
 
 def pgn_tags(game: Game) -> dict[str, str]:
     """The game's fields under their PGN names, the Seven Tag Roster first."""
-    date = pgn_date(game.date)
+    date, title = pgn_date(game.date), file_title(game)
     tags = {
-        "Event": game.event or game.heading or "?",
+        "Event": title or game.event or game.heading or "?",
         "Site": game.site or "?",
         "Date": date,
         "Round": game.round or "?",
@@ -237,7 +295,7 @@ def pgn_tags(game: Game) -> dict[str, str]:
         ("Annotator", game.annotator),
         ("SetUp", game.fen and "1"),
         ("FEN", game.fen),
-        ("ChapterName", game.heading),
+        ("ChapterName", title or game.heading),
         ("SigmaLayout", _layout_words(game)),
         ("SigmaStatus", game.status != "ok" and game.status),
         ("SigmaDeleted", game.deleted and "1"),

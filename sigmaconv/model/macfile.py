@@ -10,7 +10,7 @@ Data = bytes | mmap.mmap
 
 @dataclass(frozen=True, slots=True)
 class MacFile:
-    """What is unknown is None. Mac dates have no time zone."""
+    """A name, two forks and the Finder's facts, each None if unknown. Dates have no time zone."""
 
     name: str
     data: Data = field(repr=False)

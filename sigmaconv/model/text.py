@@ -19,7 +19,7 @@ def with_newlines(text: str) -> str:
 
 
 def encodable(name: str) -> str:
-    """A name on disk need not be valid Unicode."""
+    """`name` with any lone surrogate escaped: a name on disk need not be valid Unicode."""
     return name.encode(errors="backslashreplace").decode()
 
 

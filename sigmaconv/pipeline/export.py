@@ -16,7 +16,7 @@ from sigmaconv.model.errors import FormatError, OptionError
 from sigmaconv.model.game import HEADER_TEXTS, Header
 from sigmaconv.model.problems import Problem, Progress, in_file, losses, warn_or_raise, warning
 from sigmaconv.pipeline.destination import Destination
-from sigmaconv.pipeline.parts import Parts
+from sigmaconv.pipeline.parts import Parts, reordered
 from sigmaconv.pipeline.rendering import Rendered, render_all
 
 
@@ -29,12 +29,14 @@ class Report:
         positions: How many positions of opening libraries were written.
         outputs: The files, and any folder of pictures; empty for a stream.
         problems: Every warning and loss. Each message starts with the name of its input file.
+        dropped: How many games `unique=True` left out as spare copies.
     """
 
     games: int
     positions: int
     outputs: tuple[Path, ...]
     problems: tuple[Problem, ...]
+    dropped: int = 0
 
 
 def export(
@@ -43,11 +45,16 @@ def export(
     destination: Destination,
     *,
     elsewhere: Sequence[Problem] = (),
+    order: Sequence[int] | None = None,
     strict: bool = False,
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Report:
-    """Write `inputs` as one output. `elsewhere` has the problems that belong to none of them."""
+    """Write `inputs` as one output.
+
+    `elsewhere` has the problems that belong to none of them. `order` has the places of the games,
+    counted through all inputs, if they are to be written in another order than they come.
+    """
     collections = [each for each in inputs if not each.library]
     log = _Log(strict, names_files=len(collections) > 1)
     log.problems += _check_options(exporter, destination, jobs)
@@ -61,7 +68,8 @@ def export(
         for each in collections:
             log.add(each.name, *_dropped_header(each, header, exporter))
         with closing(render_all(exporter, collections, jobs, progress)) as games:
-            pieces = chain(games, _render_libraries(inputs, exporter, log))
+            ordered = reordered(games, order) if order else games
+            pieces = chain(ordered, _render_libraries(inputs, exporter, log))
             _write_parts(pieces, collections, exporter, destination, log)
     if not log.games and not log.positions and (lost := losses(log.problems)):
         raise FormatError(f"{lost[0].message}; no game could be read")
@@ -148,11 +156,11 @@ def _write_parts(
     destination: Destination,
     log: _Log,
 ) -> None:
-    of_files = len(log.for_output)
+    file_problem_count = len(log.for_output)
     parts = Parts(games, exporter, destination.file_name, sum(each.size for each in collections))
     first = collections[0] if collections else Contents()
     while parts.has_next() or not parts.number:
-        del log.for_output[of_files:]
+        del log.for_output[file_problem_count:]
         pieces = parts.next_pieces(log.count)
         part = Part(
             header=_first_header(collections),
@@ -186,7 +194,7 @@ def _write_library(
             f"{exporter.format} makes no sense for it; choose {' or '.join(LIBRARY_FORMATS)}"
         )
     if others:
-        raise FormatError("JSON holds one opening library; use PGN, or `migrate`")
+        raise FormatError(f"{exporter.format} holds one opening library; use PGN, or `migrate`")
     log.add(only.name, *only.problems)
     log.positions = len(only.library.positions)
     chunks = exporter.assemble_library(only.library, log.for_output, partial(log.add, only.name))

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from numbers import Integral
 from typing import NamedTuple, TypedDict, Unpack, get_args
 
 import chess
 
-from sigmaconv.model.dates import year_of
 from sigmaconv.model.errors import OptionError
 from sigmaconv.model.game import Game, Result
 from sigmaconv.model.text import folded
+from sigmaconv.moves.follower import EMPTY, Follower
 
 Test = Callable[[Game], bool]
 Numbers = str | int | Iterable[int]
@@ -19,12 +20,26 @@ Numbers = str | int | Iterable[int]
 class Filters(TypedDict, total=False):
     games: Numbers | None
     player: str | None
+    white: str | None
+    black: str | None
+    elo: Numbers | None
     event: str | None
     result: str | None
     eco: str | None
     years: Numbers | None
     text: str | None
     position: str | chess.Board | None
+    whole_words: bool
+
+
+_MOVE_NUMBER_OR_GLYPH = re.compile(r"(?<!\S)\d*[.…]+|[!?]+")
+_NUMBERS = ("games", "years", "elo")
+_SEARCHED_TAGS = {
+    "player": ("white", "black"),
+    "white": ("white",),
+    "black": ("black",),
+    "event": ("event", "site"),
+}
 
 
 class Selection(NamedTuple):
@@ -41,19 +56,22 @@ def selection(**filters: Unpack[Filters]) -> Selection:
     on_content: list[Test] = []
     games = filters.get("games")
     on_number = None if games is None else _among(games, "games", "1-5,9")
-    if (player := filters.get("player")) is not None:
-        on_tags.append(_mentions(player, lambda game: [game.white, game.black]))
-    if (event := filters.get("event")) is not None:
-        on_tags.append(_mentions(event, lambda game: [game.event, game.site]))
+    whole_words = bool(filters.get("whole_words"))
+    for name, tags in _SEARCHED_TAGS.items():
+        if isinstance(words := filters.get(name), str):
+            on_tags.append(_mentions(words, whole_words, partial(_tags, tags)))
+    if (elo := filters.get("elo")) is not None:
+        is_rated = _among(elo, "elo", "2400-")
+        on_tags.append(lambda game: is_rated(game.white_elo) and is_rated(game.black_elo))
     if (result := filters.get("result")) is not None:
         on_tags.append(_has_result(result))
     if (eco := filters.get("eco")) is not None:
         on_tags.append(_has_eco(eco))
     if (years := filters.get("years")) is not None:
         in_years = _among(years, "years", "1990-1999")
-        on_tags.append(lambda game: (year := year_of(game.date)) is not None and in_years(year))
+        on_tags.append(lambda game: in_years(game.year))
     if (text := filters.get("text")) is not None:
-        on_content.append(_mentions(text, _texts))
+        on_content.append(_mentions(text, whole_words, _texts))
     if (position := filters.get("position")) is not None:
         on_content.append(_reaches(position))
     return Selection(on_number, on_tags, on_content)
@@ -63,11 +81,12 @@ def _check(filters: Filters) -> None:
     for name, value in filters.items():
         if name not in Filters.__annotations__:
             raise OptionError(f"unknown filter: {name}")
-        if name not in ("games", "years") and not isinstance(value, str | chess.Board | None):
+        kinds = str | chess.Board if name == "position" else str
+        if name not in (*_NUMBERS, "whole_words") and not isinstance(value, kinds | None):
             raise OptionError(f"{name} takes text, not {value!r}")
 
 
-def _among(wanted: Numbers, name: str, example: str) -> Callable[[int], bool]:
+def _among(wanted: Numbers, name: str, example: str) -> Callable[[int | None], bool]:
     if not isinstance(wanted, str):
         numbers = list(wanted) if isinstance(wanted, Iterable) else [wanted]
         for number in numbers:
@@ -85,13 +104,19 @@ def _among(wanted: Numbers, name: str, example: str) -> Callable[[int], bool]:
         if not (low or high) or not span:
             raise OptionError(f"{name} takes numbers and ranges such as {example}, not {wanted!r}")
         ranges.append(span)
-    return lambda number: any(number in span for span in ranges)
+    return lambda number: number is not None and any(number in span for span in ranges)
 
 
-def _mentions(words: str, texts_of: Callable[[Game], Iterable[str]]) -> Test:
+def _mentions(words: str, whole_words: bool, texts_of: Callable[[Game], Iterable[str]]) -> Test:
     if not (wanted := folded(words)):
         raise OptionError(f"there is nothing to search for in {words!r}")
-    return lambda game: any(wanted in folded(text) for text in texts_of(game) if text)
+    pattern = re.escape(wanted)
+    search = re.compile(rf"(?<!\w){pattern}(?!\w)" if whole_words else pattern).search
+    return lambda game: any(search(folded(text)) for text in texts_of(game) if text)
+
+
+def _tags(names: Iterable[str], game: Game) -> list[str]:
+    return [getattr(game, name) for name in names]
 
 
 def _texts(game: Game) -> list[str]:
@@ -120,29 +145,35 @@ def _has_eco(codes: str) -> Test:
 
 def _reaches(position: str | chess.Board) -> Test:
     """The same pieces on the same squares, and the same side to move if the FEN gives one."""
-    fen = position if isinstance(position, str) else position.fen()
-    try:
-        wanted = chess.Board(fen)
-    except ValueError as error:
-        raise OptionError(f"position takes a FEN: {error}") from None
+    fen = _fen_of(position)
+    wanted = Follower(chess.Board(fen).fen())
+    squares, empty = wanted.squares, wanted.squares.count(EMPTY)
     turns = [wanted.turn] if len(fen.split()) > 1 else chess.COLORS
-    placement = wanted.board_fen()
-    white, black = wanted.pieces(chess.PAWN, chess.WHITE), wanted.pieces(chess.PAWN, chess.BLACK)
-    home_pawns = (white & chess.BB_RANK_2) | (black & chess.BB_RANK_7)
 
     def reaches(game: Game) -> bool:
-        board, moves = game.board(0), iter(game.moves)
-        # Neither a pawn that has left home nor a captured piece comes back.
-        while home_pawns.issubset(board.pawns) and board.piece_count() >= wanted.piece_count():
-            if (
-                board.occupied == wanted.occupied
-                and board.turn in turns
-                and board.board_fen() == placement
-            ):
-                return game.status != "lost"
-            if (move := next(moves, None)) is None:
-                break
-            board.push(chess.Move.from_uci(move.uci))
-        return False
+        board, moves = Follower(game.fen), iter(game.moves)
+        while board.squares != squares or board.turn not in turns:
+            move = next(moves, None)
+            # A captured piece does not come back.
+            if move is None or ("x" in move.san and board.squares.count(EMPTY) >= empty):
+                return False
+            board.play(move.uci)
+        return game.status != "lost"
 
     return reaches
+
+
+def _fen_of(position: str | chess.Board) -> str:
+    """A valid FEN, from a board, a FEN, or moves from the normal start such as `1. e4 c5`."""
+    if isinstance(position, chess.Board):
+        return position.fen()
+    board, words = chess.Board(), _MOVE_NUMBER_OR_GLYPH.sub(" ", position).split()
+    try:
+        if "/" in position or not words:
+            board.set_fen(position)
+            return position
+        for word in words:
+            board.push_san(word)
+    except ValueError as error:
+        raise OptionError(f"position takes a FEN, or moves such as '1. e4 c5': {error}") from None
+    return board.fen()

@@ -1,6 +1,8 @@
-"""Cutting the run of rendered games into files, and naming those."""
+"""Putting the run of rendered games in order, cutting it into files, and naming those."""
 
-from collections.abc import Callable, Iterator
+from array import array
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import PurePath
 from typing import Any
 
@@ -21,14 +23,17 @@ def _numbered(path: PurePath, number: int, parts: int) -> str:
 
 
 class Parts:
+    """Splits rendered games into output files, looking one game ahead."""
+
     def __init__(
         self, games: Iterator[Rendered], exporter: Exporter[Any], file_name: str | None, total: int
     ) -> None:
         self._games, self._exporter, self._path = games, exporter, PurePath(file_name or "")
         self._upcoming = next(games, None)
         split = exporter.options.split
-        self._most = split if isinstance(split, int) else exporter.max_games if file_name else None
-        self._expected = -(-total // self._most) if self._most else 1
+        unasked = exporter.max_games if file_name else None
+        self._max_games = split if isinstance(split, int) else unasked
+        self._expected = -(-total // self._max_games) if self._max_games else 1
         self.number = 0
 
     def has_next(self) -> bool:
@@ -43,7 +48,7 @@ class Parts:
         fits, taken = self._exporter.room(), 0
         while game := self._upcoming:
             piece = game[0]
-            if piece is not None and (not fits(piece) or taken == self._most) and taken:
+            if piece is not None and (not fits(piece) or taken == self._max_games) and taken:
                 return
             on_game(game)
             if piece is not None:
@@ -52,7 +57,34 @@ class Parts:
             self._upcoming = next(self._games, None)
 
     def name_of(self, number: int) -> str:
-        """Right once the current part's pieces are used up: only then is a split certain."""
+        """The file name of a part. Whether it needs a number is known only at the first's end."""
         if self._exporter.options.split or self.number > 1 or self.has_next():
             return _numbered(self._path, number, self._expected)
         return self._path.name
+
+
+def reordered(games: Iterator[Rendered], order: Sequence[int]) -> Iterator[Rendered]:
+    """`games` by their places in `order`."""
+    with _shelved(games) as (_, fetch):
+        yield from map(fetch, order)
+
+
+@contextmanager
+def _shelved(games: Iterator[Rendered]) -> Iterator[tuple[list[bool], Callable[[int], Rendered]]]:
+    """Put all `games` on disk. Gives whether each has a piece, and a way to fetch one by place."""
+    import pickle  # Slow to import, and seldom needed.
+    from tempfile import TemporaryFile
+
+    with TemporaryFile() as file:
+        starts, has_piece = array("Q"), []
+        for game in games:
+            starts.append(file.tell())
+            has_piece.append(game[0] is not None)
+            pickle.dump(game, file)
+
+        def fetch(place: int) -> Rendered:
+            file.seek(starts[place])
+            game: Rendered = pickle.load(file)
+            return game
+
+        yield has_piece, fetch

@@ -52,7 +52,7 @@ def _render(
     exporter: Exporter[Any], name: str, header: Header, batch: Batch, first_number: int | None
 ) -> list[Rendered]:
     rendered: list[Rendered] = []
-    for index, game in enumerate(batch.decode()):
+    for index, game in enumerate(batch.games()):
         if first_number:
             game = renumbered(game, first_number + index)
         is_lost = game.status == "lost"

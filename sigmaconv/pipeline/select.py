@@ -7,7 +7,7 @@ from itertools import islice
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.game import Game
-from sigmaconv.model.problems import loss, losses
+from sigmaconv.model.problems import Progress, loss, losses
 from sigmaconv.model.text import counted
 from sigmaconv.pipeline.filters import Selection, Test
 
@@ -24,15 +24,15 @@ def select(inputs: Sequence[Contents], wanted: Selection) -> Sequence[Contents]:
     return picked
 
 
-def pick(contents: Contents, wanted: Selection) -> Contents:
+def pick(contents: Contents, wanted: Selection, progress: Progress | None = None) -> Contents:
     """The games of one file that are `wanted`. A damaged one that fails a test is a loss."""
     source = contents.source
     if on_number := wanted.on_number:
         contents = contents.only([i for i in contents.indices if on_number(source.number(i))])
     if wanted.on_tags:
-        contents = _passing(contents, wanted.on_tags, map(source.tags, contents.indices))
+        contents = _passing(contents, wanted.on_tags, contents.tags(progress))
     if wanted.on_content:
-        contents = _passing(contents, wanted.on_content, contents.games())
+        contents = _passing(contents, wanted.on_content, contents.games(progress))
     return contents
 
 

@@ -39,7 +39,16 @@ def test_writing_a_game_gives_its_original_bytes(name):
         if game.fen:
             kept = sum(4 << bit for bit, right in enumerate("KQkq") if right in game.fen.split()[2])
             original[int.from_bytes(original[:2]) + 2] &= ~0x3C | kept
-        assert (writer.record(game, problems), problems) == (original, [])
+        assert writer.record(game, problems) == original
+        is_too_long_to_show = max(len(each.comment) for each in (game, *game.moves)) > 9999
+        assert [problem.code for problem in problems] == ["sigma_overrun"] * is_too_long_to_show
+
+
+def without_origin(text):
+    """Our JSON, less what it says of the file that it was read from."""
+    values = json.loads(text)
+    games = [game | {"file": None, "single": None} for game in values["games"]]
+    return values | {"format": None, "problems": None, "games": games}
 
 
 @pytest.mark.parametrize("name", ALL)
@@ -50,8 +59,7 @@ def test_json_to_gc5_to_json_changes_nothing(name):
     assert from_json == book
     sigmaconv.write(from_json, stream, "gc5", strict=True)
     second = sigmaconv.dumps(sigmaconv.read(stream.getvalue()), "json")
-    aside = {"format": None, "problems": None}
-    assert json.loads(second) | aside == json.loads(first) | aside
+    assert without_origin(second) == without_origin(first)
 
 
 def test_impossible_positions_are_warnings():

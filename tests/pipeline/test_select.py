@@ -3,7 +3,8 @@
 import pytest
 
 import sigmaconv
-from tests.fixtures.games import VARIED_GAMES, codes
+from sigmaconv import Game
+from tests.fixtures.games import VARIED_GAMES, codes, game_of
 from tests.fixtures.v5 import collection, record
 
 SICILIAN = "rnbqkbnr/pp1ppppp/8/2p5/4P3/5N2/PPPP1PPP/RNBQKB1R"
@@ -29,6 +30,9 @@ SICILIAN = "rnbqkbnr/pp1ppppp/8/2p5/4P3/5N2/PPPP1PPP/RNBQKB1R"
         ({"position": f"{SICILIAN} w KQkq - 1 2"}, []),
         ({"position": "8/3k4/8/8/8/8/8/4K2R"}, [3]),
         ({"position": SICILIAN, "result": "1-0"}, [1]),
+        ({"position": "1. e4 c5 2.Nf3!"}, [1, 2]),
+        ({"position": "1.Nf3 1...c5 2. e4"}, [1, 2]),
+        ({"position": "1. e4 e5"}, []),
     ],
 )
 def test_select_keeps_the_games_that_pass_with_their_numbers(filters, numbers):
@@ -43,6 +47,8 @@ def test_select_keeps_the_games_that_pass_with_their_numbers(filters, numbers):
         {"eco": "Z1"},
         {"result": "2-0"},
         {"position": "8/8"},
+        {"position": "1. e5"},
+        {"elo": "strong"},
         {"text": " "},
         {"colour": "w"},
     ],
@@ -50,6 +56,38 @@ def test_select_keeps_the_games_that_pass_with_their_numbers(filters, numbers):
 def test_a_filter_that_makes_no_sense_is_named(filters):
     with pytest.raises(sigmaconv.SigmaError, match=r"nothing to search|" + next(iter(filters))):
         VARIED_GAMES.select(**filters)
+
+
+@pytest.mark.parametrize(
+    ("filters", "numbers"),
+    [
+        ({"player": "tal"}, [1, 2, 3]),
+        ({"player": "tal", "whole_words": True}, [1, 3]),
+        ({"white": "tal", "whole_words": True}, [1]),
+        ({"black": "tal"}, [3]),
+        ({"elo": "2400-"}, [1]),
+        ({"elo": "-2700"}, [1, 2]),
+    ],
+)
+def test_players_are_picked_by_side_by_whole_words_and_by_both_ratings(filters, numbers):
+    games = [
+        Game(white="Tal, Mikhail", white_elo=2700, black_elo=2400),
+        Game(white="Rozentalis", white_elo=2600, black_elo=2399),
+        Game(black="M.Tal", black_elo=2700),
+    ]
+    assert [game.number for game in sigmaconv.Collection(games).select(**filters)] == numbers
+
+
+def test_a_position_is_found_right_after_a_capture():
+    book = sigmaconv.Collection([game_of("e4 d5 exd5 Qxd5 Nc3")])
+    assert [len(book.select(position=line)) for line in ("e4 d5 exd5", "e4 d5 exd5 Nf6")] == [1, 0]
+
+
+def test_progress_is_told_of_a_search_and_of_a_table():
+    told = []
+    VARIED_GAMES.select(text="idea", progress=lambda *counts: told.append(counts))
+    VARIED_GAMES.to_dataframe("moves", progress=lambda *counts: told.append(counts))
+    assert told == [(4, 4), (4, 4)]
 
 
 def test_a_damaged_game_that_might_have_matched_is_a_loss():

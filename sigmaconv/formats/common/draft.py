@@ -1,5 +1,6 @@
 """A game being put together from a record of any version, and what was lost on the way."""
 
+import re
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -9,6 +10,10 @@ from sigmaconv.model.game import GLYPHS, Game, Move, in_game, is_diagram_marker,
 from sigmaconv.model.problems import Problem, loss, losses, warning
 from sigmaconv.model.text import counted
 from sigmaconv.moves.positions import impossibility
+
+# Our marks in the text of a damaged game: before a note whose move is lost, and after a diagram.
+STRANDED = re.compile(r"(?:\A|\n\n)\(at (?:ply (\d{1,9})|an unknown ply):\) ")
+LOST_POSITION = " (position lost)"
 
 
 class Note(NamedTuple):
@@ -28,9 +33,10 @@ class Draft:
         self.notes: list[Note] = []
         self.problems: list[Problem] = []
         self.start_known = False
+        self._bad_glyphs = 0
 
     def lose(self, code: str, message: str, at: int = 0) -> None:
-        # That nothing can be read past the end of a cut-off record is said once, in `finish`.
+        """Note a loss, unless it lies past the end of a cut-off record, which `finish` reports."""
         if at < len(self.raw.data) or len(self.raw.data) == self.raw.size:
             self.problems.append(loss(code, message, self.raw.position + at))
 
@@ -52,7 +58,7 @@ class Draft:
             self.lose("bad_ply", f"a comment or glyph names ply {ply}, past the game's end", at)
         if glyph is not None and glyph not in GLYPHS:
             self.lose("bad_glyph", f"the glyph at ply {ply} has the unknown number {glyph}", at)
-            glyph = None
+            self._bad_glyphs, glyph = self._bad_glyphs + 1, None
         self.notes.append(Note(ply, glyph, self.text(text, f"the comment at ply {ply}", at)))
 
     def start_from(self, fen: str | None, at: int = 0) -> None:
@@ -68,6 +74,8 @@ class Draft:
 
     def finish(self, moves: tuple[Move, ...] = ()) -> Game:
         raw = self.raw
+        if self._bad_glyphs:
+            self._drop_stray_glyphs()
         if self.notes:
             moves = self._place_notes(moves)
         if 0 < len(raw.data) < raw.size:
@@ -96,6 +104,22 @@ class Draft:
         game = Game(number=raw.number, status="lost", deleted=raw.deleted)
         problem = loss("lost_game", f"lost: {why}", raw.position if raw.size else None)
         return replace(game, problems=(in_game(game, problem),))
+
+    def _drop_stray_glyphs(self) -> None:
+        """Sigma can save leftover memory as the glyph of every ply, and some of it looks valid.
+
+        One bad glyph alone is as likely a good one that was damaged, so it stays a loss.
+        """
+        bad, good = self._bad_glyphs, sum(bool(note.glyph) for note in self.notes)
+        is_otherwise_sound = (
+            len(losses(self.problems)) == bad and len(self.raw.data) == self.raw.size
+        )
+        if is_otherwise_sound and bad > max(good, 1):
+            self.notes = [note._replace(glyph=None) for note in self.notes]
+            self.problems = [problem for problem in self.problems if problem.code != "bad_glyph"]
+            self.warn(
+                "stray_glyphs", f"left out its {bad + good} glyphs, which are leftover memory"
+            )
 
     def _place_notes(self, moves: tuple[Move, ...]) -> tuple[Move, ...]:
         """Each note goes to its move, and one whose move is lost goes to the end."""
@@ -130,4 +154,4 @@ def _stranded(note: Note) -> str:
 def _without_diagrams(text: str) -> str:
     """A marker whose position is lost becomes plain text, or it would draw another one."""
     lines = text.split("\n")
-    return "\n".join(f"{ln} (position lost)" if is_diagram_marker(ln) else ln for ln in lines)
+    return "\n".join(ln + LOST_POSITION if is_diagram_marker(ln) else ln for ln in lines)

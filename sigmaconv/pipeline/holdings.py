@@ -1,0 +1,133 @@
+"""What a game holds, in the form in which its copies are compared."""
+
+import re
+from collections.abc import Iterator, Mapping
+from operator import attrgetter
+from typing import NamedTuple
+
+from sigmaconv.formats.common.draft import LOST_POSITION, STRANDED
+from sigmaconv.model.game import GLYPHS, TEXT_TAGS, Game, file_title, label
+
+_FIELDS = (
+    *TEXT_TAGS,
+    "result",
+    "white_elo",
+    "black_elo",
+    "heading_type",
+    "page_break",
+    "include_info",
+)
+_values = attrgetter(*_FIELDS)
+_BLANK = _values(Game())
+_UNKNOWN = ("?", "????.??.??")  # As in games that Sigma imported from PGN.
+_GAP = re.compile(r"\[[\d,]+ bytes? lost\]")
+_OUR_MARKS = re.compile(rf"{_GAP.pattern}|{re.escape(LOST_POSITION)}|\n\n")
+_NAGS = {sign: nag for nag, sign in GLYPHS.items()}
+
+Notes = Mapping[int | None, tuple[int | None, str]]
+"""The glyph and the text of each ply that has either. None is for text whose ply is lost."""
+
+_NO_NOTES: Notes = {}
+
+
+class Holdings(NamedTuple):
+    """Everything in a game that must not be lost when it is dropped."""
+
+    line: str
+    """Its start and its moves, such that a game that was cut short has a prefix of it."""
+    tags: tuple[object, ...]
+    """None for each that is not set."""
+    notes: Notes
+    file_title: str
+    is_named: bool
+    is_partial: bool
+
+    @property
+    def has_moves(self) -> bool:
+        return not self.line.endswith(":")
+
+    @property
+    def amount(self) -> tuple[int, int]:
+        """A measure by which a game is at least as great as any that it includes."""
+        texts = [str(tag) for tag in self.tags if tag is not None]
+        texts += [text for _, text in self.notes.values()]
+        pieces = (piece for text in texts for piece in _pieces(text))
+        glyphs = sum(nag is not None for nag, _ in self.notes.values())
+        return len(self.line), sum(map(len, pieces)) + glyphs + bool(self.file_title)
+
+    def includes(self, other: "Holdings") -> bool:
+        """Whether `other` holds nothing that this one lacks."""
+        if other.file_title not in ("", self.file_title) and not self.is_named:
+            return False
+        if other.is_partial:
+            return self._includes_remains(other)
+        return (
+            self.line == other.line
+            and all(
+                theirs in (None, ours) for ours, theirs in zip(self.tags, other.tags, strict=True)
+            )
+            and all(
+                nag in (None, self._note(ply)[0]) and text in ("", self._note(ply)[1])
+                for ply, (nag, text) in other.notes.items()
+            )
+        )
+
+    def _includes_remains(self, other: "Holdings") -> bool:
+        """Whether all that is left of a damaged game is here."""
+        # Damage that took all the moves may have taken the set-up too.
+        if not (self.line.startswith(other.line) or other.line == ":"):
+            return False
+        for ours, theirs in zip(self.tags, other.tags, strict=True):
+            has_gap = isinstance(theirs, str) and _GAP.search(theirs)
+            if not (
+                _is_within(str(theirs), str(ours or "")) if has_gap else theirs in (None, ours)
+            ):
+                return False
+        anywhere = "\n\n".join(text for _, text in self.notes.values())
+        return all(
+            nag in (None, self._note(ply)[0])
+            and _is_within(text, anywhere if ply is None else self._note(ply)[1])
+            for ply, (nag, text) in other.notes.items()
+        )
+
+    def _note(self, ply: int | None) -> tuple[int | None, str]:
+        return self.notes.get(ply, (None, ""))
+
+
+def holdings_of(game: Game) -> Holdings:
+    line = f"{game.fen or ''}:{''.join([move.uci + ' ' for move in game.moves])}"
+    pairs = zip(_values(game), _BLANK, strict=True)
+    tags = tuple([None if value == blank or value in _UNKNOWN else value for value, blank in pairs])
+    notes: dict[int | None, tuple[int | None, str]] = {
+        ply: (move.nag, move.comment)
+        for ply, move in enumerate(game.moves, start=1)
+        if move.nag or move.comment
+    }
+    if game.nag or game.comment:
+        notes[0] = game.nag, game.comment
+    is_partial, title = game.status == "partial", file_title(game)
+    if is_partial and len(game.moves) in notes:
+        _put_back_stranded(notes, len(game.moves))
+    is_named = not title and bool(label(game).strip("?- "))
+    return Holdings(line, tags, notes or _NO_NOTES, title, is_named, is_partial)
+
+
+def _put_back_stranded(notes: dict[int | None, tuple[int | None, str]], last_ply: int) -> None:
+    """The notes of lost moves stand in the last comment, each after a mark that gives its ply."""
+    nag, comment = notes[last_ply]
+    own, *stranded = STRANDED.split(comment)
+    notes[last_ply] = nag, own
+    for number, said in zip(stranded[::2], stranded[1::2], strict=True):
+        ply = int(number) if number else None
+        sign, _, rest = said.partition(" ")
+        nag, earlier = notes.get(ply, (None, ""))
+        nag, text = (_NAGS[sign], rest) if ply and sign in _NAGS else (nag, said)
+        notes[ply] = nag, f"{earlier}\n\n{text}" if earlier else text
+
+
+def _pieces(text: str) -> Iterator[str]:
+    return filter(None, map(str.strip, _OUR_MARKS.split(text)))
+
+
+def _is_within(damaged: str, text: str) -> bool:
+    return all(piece in text for piece in _pieces(damaged))

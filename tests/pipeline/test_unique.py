@@ -1,0 +1,140 @@
+"""Each game once."""
+
+import io
+import random
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import sigmaconv
+from sigmaconv import Collection, Game
+from tests.corpus import corpus
+from tests.fixtures.games import codes, game_of, gc5, random_moves
+from tests.fixtures.raw import overwritten
+from tests.fixtures.v5 import collection, extents, note, record
+
+BARE = game_of("e4 e5 Nf3", white="Tal")
+NOTED = game_of("e4 e5 Nf3", white="Tal", comments={2: "Solid."})
+LESSON = Game(heading="Pins", comment="A pinned piece stays put.")
+TAGS = {"black": "Keres", "event": "Bled", "date": "1959", "result": "1-0", "white_elo": 2700}
+
+
+def merged(*sources, **options):
+    """The games that come out, and the report."""
+    stream = io.BytesIO()
+    report = sigmaconv.convert(sources, stream, "json", unique=True, **options)
+    return list(sigmaconv.read(stream.getvalue())), report
+
+
+@pytest.mark.parametrize(
+    ("games", "kept"),
+    [
+        ([BARE, BARE], [1]),
+        ([BARE, NOTED], [2]),
+        ([BARE, replace(BARE, **TAGS), replace(BARE, date="1959")], [2]),
+        ([BARE, replace(BARE, black="?", date="????.??.??")], [1]),
+        ([BARE, replace(BARE, white="Tal, M")], [1, 2]),
+        ([BARE, replace(BARE, moves=BARE.moves[:2])], [1, 2]),
+        ([BARE, replace(BARE, moves=BARE.moves[:2], status="partial")], [1]),
+        ([NOTED, game_of("e4 e5 Nf3", white="Tal", comments={2: "Solid. Dull."})], [1, 2]),
+        ([NOTED, game_of("e4 e5 Nf3", white="Tal", comments={1: "Solid."})], [1, 2]),
+        ([NOTED, game_of("e4 e5 Nf3", white="Tal", nags={1: 1})], [1, 2]),
+        ([BARE, game_of("e4 e5 Nf3", fen=BARE.board(0).fen().replace("KQkq", "-"))], [1, 2]),
+        ([replace(BARE, status="recovered"), BARE], [2]),
+        ([replace(NOTED, deleted=True), BARE], [1, 2]),
+        ([replace(BARE, deleted=True), BARE], [2]),
+        ([LESSON, LESSON], [1, 2]),
+    ],
+)
+def test_a_game_goes_only_if_another_holds_all_that_it_holds(games, kept):
+    assert [game.number for game in Collection(games).unique()] == kept
+
+
+@pytest.mark.parametrize(("title", "count"), [("Course", 2), ("Another course", 4)])
+def test_an_entry_without_moves_goes_only_as_a_copy_from_a_file_of_the_same_title(title, count):
+    first, second = gc5([LESSON] * 2, title="Course"), gc5([LESSON] * 2, title=title)
+    assert len(merged(first, second)[0]) == count
+    assert len((sigmaconv.read(first) + sigmaconv.read(second)).unique()) == count
+
+
+def test_games_whose_only_names_are_their_files_stay_if_those_differ(tmp_path):
+    nameless = b"\0\2" + record()[16:]
+    for path in "a/Trap", "b/Trap", "b/Win":
+        (tmp_path / path).parent.mkdir(exist_ok=True)
+        (tmp_path / path).write_bytes(nameless)
+    games, report = merged(collection(nameless), tmp_path)
+    assert ([game.file for game in games], report.dropped) == (["Trap", "Win"], 2)
+
+
+@pytest.mark.parametrize(
+    "damaged",
+    [
+        record("Tal", note(1, "The be\0\0\0move"), note(4, "Natural", 1)),
+        record("T\0l", note(1, "The best move")),
+        record("Tal", note(1, "The best move"), note(4, "Natural", 1), bits=b"\xc5\x1f\xf2\x80"),
+    ],
+)
+def test_a_damaged_copy_goes_but_its_loss_is_still_reported(damaged):
+    whole = record("Tal", note(1, "The best move"), note(4, "Natural", 1))
+    games, report = merged(collection(damaged), collection(whole))
+    assert ([game.status for game in games], report.dropped) == (["ok"], 1)
+    assert [problem.severity for problem in report.problems] == ["loss"]
+
+
+def test_a_damaged_copy_with_other_text_stays():
+    damaged = record("Tal", note(1, "The wor\0\0\0move"))
+    assert len(merged(collection(damaged, record("Tal", note(1, "The best move"))))[0]) == 2
+
+
+def facts(game):
+    """What a whole game holds, by the test's own reckoning."""
+    tags = {(name, value) for name, value in TAGS.items() if getattr(game, name) == value}
+    notes = {(ply, each) for ply, m in enumerate(game.moves) for each in (m.nag, m.comment) if each}
+    return {game.white, tuple(move.uci for move in game.moves), *tags, *notes}
+
+
+def copy_of(game, rng):
+    """With some tags, comments and glyphs added, and some left out."""
+    moves = [
+        replace(
+            move,
+            nag=rng.choice([None, None, 1]),
+            comment=rng.choice(["", "", f"Note {ply}.", f"Second thoughts on {ply}."]),
+        )
+        if ply in (0, 11) and rng.random() < 0.6
+        else move
+        for ply, move in enumerate(game.moves)
+    ]
+    tags = {name: value for name, value in TAGS.items() if rng.random() < 0.7}
+    return replace(game, moves=tuple(moves), **tags)
+
+
+@given(st.integers(0, 10**6))
+def test_nothing_that_went_in_is_missing_and_no_spare_copy_is_left(seed):
+    rng = random.Random(seed)
+    originals = [Game(white=f"Player {n}", moves=random_moves(seed + n, 12)) for n in range(2)]
+    files = [[copy_of(rng.choice(originals), rng) for _ in range(4)] for _ in range(3)]
+    # One more copy of the first file is cut off, and one has a hole, in its last game.
+    data = gc5(files[0])
+    position, size = extents(data)[-1]
+    cut = data[: position + rng.randrange(12, size)]
+    last_comment = files[0][-1].moves[-1].comment
+    holed = overwritten(data, len(data) - 5, bytes(3)) if last_comment else data
+    sources = [*map(gc5, files), cut, holed]
+    rng.shuffle(sources)
+
+    games, report = merged(*sources)
+
+    went_in, came_out = [facts(game) for file in files for game in file], list(map(facts, games))
+    greatest = {frozenset(each) for each in went_in if not any(each < other for other in went_in)}
+    assert (set(map(frozenset, came_out)), len(came_out)) == (greatest, len(greatest))
+    assert {game.status for game in games} == {"ok"}
+    assert (report.dropped, "cut_off" in codes(report)) == (20 - len(games), True)
+
+
+def test_the_real_collection_in_all_its_wrappers_is_18_games(run):
+    result = run(corpus("wrapped"), "--unique", "-o", "all.pgn")
+    assert result.exit_code == 0
+    assert result.stderr.splitlines()[-1].startswith("Wrote 18 games to all.pgn; dropped ")
