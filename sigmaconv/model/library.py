@@ -155,7 +155,8 @@ class Tree:
         return [loss("unreached", message)] if stranded else []
 
     def nag(self, step: Step) -> int | None:
-        return VERDICT_NAGS.get(step.position.verdict)
+        verdict = step.position.verdict
+        return VERDICT_NAGS.get(verdict) if verdict != 1 or self._library.has_evaluations else None
 
     def comment(self, step: Step) -> str:
         said = [] if step.position.verdict else ["Sigma does not play this move."]

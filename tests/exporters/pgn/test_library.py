@@ -3,6 +3,9 @@
 import json
 from pathlib import Path
 
+import pytest
+
+import sigmaconv
 from sigmaconv.formats.openings.zobrist import hash_of
 from tests.fixtures.containers import zip_of
 from tests.fixtures.openings import LIBRARY, TREE, after, hashed, movetext
@@ -40,3 +43,24 @@ def test_a_library_among_games_follows_them_in_pgn_and_is_a_loss_elsewhere(run):
     Path("x.zip").write_bytes(zip_of({"a": TREE, "b": collection(record())}))
     assert [game.headers["Event"] for game in python_chess(run("x.zip").stdout)] == ["?", "a"]
     assert run("x.zip", "--to", "json").exit_code == 3
+
+
+def test_a_tree_keeps_its_notes_and_what_follows_a_move_not_to_be_played():
+    assert movetext(TREE) == (
+        "1. e4 ( 1. d4 {Sigma does not play this move.} 1... d5 ) 1... e5 {ECO C20 Open} *"
+    )
+
+
+@pytest.mark.parametrize("data", [hashed("e4 e5", version=5), TREE], ids=["lb5", "lbx"])
+def test_a_library_before_version_6_has_no_evaluations_however_often_it_goes_through_json(data):
+    for _ in range(2):
+        library = sigmaconv.read_library(data)
+        assert "$" not in sigmaconv.dumps(library) + str(library.to_chess())
+        data = sigmaconv.dumps(library, "json").encode()
+
+
+def test_verdict_1_of_version_6_means_equal():
+    as_json = sigmaconv.dumps(sigmaconv.read_library(hashed("e4")), "json")
+    assert (
+        movetext(as_json.replace('"verdict": 3', '"verdict": 1').encode()) == "{Mine} 1. e4 $10 *"
+    )
