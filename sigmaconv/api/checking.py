@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import fields, replace
+from itertools import islice
 from numbers import Integral
 
+from sigmaconv.formats.json.games import BATCH_GAMES, read_games, with_problems
+from sigmaconv.formats.json.syntax import Node
 from sigmaconv.model.errors import OptionError
 from sigmaconv.model.game import HEADER_TEXTS, Game, Header, Move, is_validated
 from sigmaconv.model.text import encodable
@@ -12,9 +15,7 @@ from sigmaconv.model.text import encodable
 def checked(games: Iterable[Game]) -> Iterator[Game]:
     if isinstance(games, str | bytes) or not isinstance(games, Iterable):
         raise OptionError(f"expected games, not {type(games)}; `convert` takes files")
-    return (
-        game if is_validated(game) else _check(game, n) for n, game in enumerate(games, start=1)
-    )
+    return _in_batches(enumerate(games, start=1))
 
 
 def checked_header(header: Header) -> Header:
@@ -24,19 +25,25 @@ def checked_header(header: Header) -> Header:
     return replace(header, publishing=bool(header.publishing))
 
 
-def _check(game: Game, place: int) -> Game:
-    from sigmaconv.formats.json.games import read_game
-    from sigmaconv.formats.json.syntax import Node  # A conversion of files needs neither.
+def _in_batches(games: Iterator[tuple[int, Game]]) -> Iterator[Game]:
+    while batch := list(islice(games, BATCH_GAMES)):
+        new = read_games(_node(game, place) for place, game in batch if not is_validated(game))
+        for _, game in batch:
+            yield game if is_validated(game) else with_problems(next(new), game.problems)
 
+
+def _node(game: Game, place: int) -> Node:
     if not isinstance(game, Game):
         raise OptionError(f"expected games, but found {type(game)} among them")
     values = _as_json(game)
     assert isinstance(values, dict)
     del values["problems"]
-    return read_game(Node(values, f"game {place}"), place, {game.number: list(game.problems)})
+    return Node(values, f"game {place}")
 
 
 def _as_json(value: object) -> object:
+    if type(value) is Move and value.nag is None and value.comment == "":
+        return {"uci": value.uci, "san": value.san}  # As our JSON has it, which is read fastest.
     if isinstance(value, Game | Move):
         return {field.name: _as_json(getattr(value, field.name)) for field in fields(value)}
     if isinstance(value, tuple | list):

@@ -38,7 +38,7 @@ def test_a_game_that_was_read_is_replayed_again_only_if_it_was_changed(monkeypat
     game = sigmaconv.read(record())[0]
     with pytest.raises(SigmaError, match="not a legal move"):
         sigmaconv.dumps(replace(game, moves=game.moves[1:]))
-    monkeypatch.setattr("sigmaconv.formats.json.games.read_game", None)
+    monkeypatch.setattr("sigmaconv.formats.json.games.with_legal_moves", None)
     assert "Nc6" in sigmaconv.dumps([game])
 
 

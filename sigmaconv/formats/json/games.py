@@ -1,20 +1,19 @@
 """Our own JSON and JSON Lines, perhaps corrected in an editor, so with every move checked anew."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
+from itertools import islice
 from typing import Any, get_args
 
-import chess
-
-from sigmaconv.formats.json.syntax import Node, documents
+from sigmaconv.formats.json.moves import MoveReader, with_legal_moves
+from sigmaconv.formats.json.syntax import Node, documents, elements_of, fields_of
 from sigmaconv.model.contents import Contents, Decoded
 from sigmaconv.model.game import (
     GLYPHS,
     Game,
     Header,
     HeadingType,
-    Move,
     Result,
     Status,
     in_game,
@@ -22,11 +21,12 @@ from sigmaconv.model.game import (
     mark_validated,
     uniquely_numbered,
 )
-from sigmaconv.model.macfile import MacFile
+from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import Problem, in_file, loss, losses, prefixed, warning
-from sigmaconv.model.text import with_newlines
-from sigmaconv.moves.packed import play
 from sigmaconv.moves.positions import impossibility
+
+BATCH_GAMES = 4096
+"""How many games have their moves checked at once."""
 
 _TEXTS = "white black event site date round eco annotator heading comment file"
 _HEADER = {"title": str, "author": str, "description": str, "publishing": bool}
@@ -41,7 +41,6 @@ _GAME: dict[str, Any] = {
     "fen": (str, None),
     "nag": (set(GLYPHS), None),
 }
-_MOVE = {"uci": str, "san": str, "nag": (set(GLYPHS), None), "comment": str}
 _PROBLEM = {
     "severity": {"warning", "loss"},
     "code": str,
@@ -53,25 +52,24 @@ _EARLIER = "in the original file: "
 
 
 def read_json(file: MacFile, include_deleted: bool) -> Contents:
-    nodes = list(documents(file.data))
-    root = nodes[0]
+    # The games are read last, one at a time: the problems that belong to them may follow them.
+    roots = documents(file.data, emptied="games")
+    root = next(roots)
     if "collection" in root:
-        return _read_lines(nodes)
-    if len(nodes) > 1:
+        return _read_lines(file.data)
+    if next(roots, None):
         root.fail("more follows after its closing brace")
     root.check_version()
     if "files" in root or not ("games" in root or "schema" in root):
         root.fail('is not a collection as sigmaconv writes it: it has no "games"')
-    header = _fields(root, _HEADER, "schema", "$schema", "format", "games", "problems")
+    header = fields_of(root, _HEADER, "schema", "$schema", "format", "games", "problems")
     problems: dict[int | None, list[Problem]] = {}
     for problem in read_problems(root):
         problems.setdefault(problem.game, []).append(problem)
-    games = [
-        read_game(node, number, problems) for number, node in enumerate(root.items("games"), 1)
-    ]
-    return Contents(
-        "json", Decoded(uniquely_numbered(games)), Header(**header), problems.get(None, [])
-    )
+    root.list_at("games")  # Raises unless it is a list.
+    games = read_games(elements_of(file.data, "games"))
+    source = Decoded(uniquely_numbered(with_problems(g, problems.get(g.number, [])) for g in games))
+    return Contents("json", source, Header(**header), problems.get(None, []))
 
 
 def read_problems(root: Node) -> list[Problem]:
@@ -86,39 +84,53 @@ def read_problems(root: Node) -> list[Problem]:
     return problems
 
 
-def _read_lines(nodes: list[Node]) -> Contents:
-    lines = [Node(node.value, f"record {number}") for number, node in enumerate(nodes, 1)]
-    titles = list(dict.fromkeys(line["collection"].of(str) for line in lines))
-    games = [read_game(line, number, {}, "collection") for number, line in enumerate(lines, 1)]
+def _read_lines(data: Data) -> Contents:
+    titles: dict[str, None] = {}
+
+    def lines() -> Iterator[Node]:
+        for number, node in enumerate(documents(data), start=1):
+            line = Node(node.value, f"record {number}")
+            titles[line["collection"].of(str)] = None
+            yield line
+
+    games = read_games(lines(), "collection")
+    source = Decoded(uniquely_numbered(with_problems(game, []) for game in games))
     if len(titles) == 1:
-        return Contents("jsonl", Decoded(uniquely_numbered(games)), Header(titles[0]))
-    message = f"its games are from several collections, so it gets none of their titles: {titles}"
-    problems = [warning("header_dropped", message)]
-    return Contents("jsonl", Decoded(uniquely_numbered(games)), problems=problems)
+        return Contents("jsonl", source, Header(next(iter(titles))))
+    several = list(titles)
+    message = f"its games are from several collections, so it gets none of their titles: {several}"
+    return Contents("jsonl", source, problems=[warning("header_dropped", message)])
 
 
-def _fields(node: Node, kinds: dict[str, Any], *others: str) -> dict[str, Any]:
-    values = node.fields(kinds, others).items()
-    return {key: with_newlines(v) if isinstance(v, str) else v for key, v in values}
+def read_games(nodes: Iterable[Node], *other_keys: str) -> Iterator[Game]:
+    """Games with every value and every move checked, but not yet `with_problems`."""
+    reader = MoveReader()
+    given = (
+        (_as_given(node, number, reader, other_keys), node.place)
+        for number, node in enumerate(nodes, start=1)
+    )
+    while batch := list(islice(given, BATCH_GAMES)):
+        yield from with_legal_moves(*zip(*batch, strict=True))
 
 
-def read_game(
-    node: Node, number: int, recorded: dict[int | None, list[Problem]], *others: str
-) -> Game:
-    fields: dict[str, Any] = {"number": number} | _fields(node, _GAME, "moves", *others)
-    board = chess.Board() if fields.get("fen") is None else node["fen"].board()
-    if fields.get("fen"):
-        fields["fen"] = board.fen(en_passant="fen")
-    game = Game(**fields, moves=tuple(_move(each, board) for each in node.items("moves")))
+def _as_given(node: Node, number: int, reader: MoveReader, other_keys: Sequence[str]) -> Game:
+    fields: dict[str, Any] = {"number": number} | fields_of(node, _GAME, "moves", *other_keys)
+    if fields.get("fen") is not None:
+        fields["fen"] = node["fen"].board().fen(en_passant="fen")
+    return Game(**fields, moves=reader.moves(node))
+
+
+def with_problems(game: Game, recorded: Sequence[Problem]) -> Game:
+    """A checked game with those of its `recorded` problems that still hold, and any new ones."""
     # A game that was mended in an editor, and set to "ok", is rid of its old losses.
-    kept = (p for p in recorded.get(game.number, []) if game.status != "ok" or not losses([p]))
+    kept = (p for p in recorded if game.status != "ok" or not losses([p]))
     problems = [_renamed(problem, game) for problem in kept]
     if game.status in ("partial", "lost") and not losses(problems):
         problems.append(in_game(game, loss("marked_damaged", f"is marked as {game.status}")))
     problems = [problem for problem in problems if problem.code != "impossible_position"]
     if game.fen and (problem := impossibility(game.fen)):
         problems.append(in_game(game, problem))
-    return mark_validated(replace(game, problems=tuple(problems)))
+    return mark_validated(replace(game, problems=tuple(problems)) if problems else game)
 
 
 def _renamed(problem: Problem, game: Game) -> Problem:
@@ -130,28 +142,3 @@ def _renamed(problem: Problem, game: Game) -> Problem:
     file, number, cause = found.groups("")  # In joined JSON, its number in that file.
     named = in_game(replace(game, number=int(number)), replace(problem, message=cause))
     return in_file(file, prefixed("", named, game.number))
-
-
-def _move(node: Node, board: chess.Board) -> Move:
-    """Either of `uci` and `san` will do; if both are there, they must agree."""
-    fields = _fields(node, _MOVE)
-    uci, san = fields.get("uci"), fields.get("san")
-    if not (uci or san):
-        node.fail('has neither "uci" nor "san"')
-    if san and san.endswith(("!", "?")):
-        node.fail(f'{san!r} has a glyph, which belongs in "nag", as a number from 1 to 6')
-    move = None
-    with suppress(ValueError):
-        move = chess.Move.from_uci(uci) if uci else board.parse_san(fields["san"])
-    played = play(board, move)
-    if played is None:
-        node.fail(f"{uci or san!r} is not a legal move in the position {board.fen()}")
-    if san and san != played.san:
-        board.pop()
-        meant = None
-        with suppress(ValueError):
-            meant = board.parse_san(san)
-        if meant != move:
-            node.fail(f"{uci!r} is {played.san}, not {san!r}; change both, or leave one out")
-        play(board, move)
-    return Move(played.uci, played.san, fields.get("nag"), fields.get("comment", ""))

@@ -6,7 +6,7 @@ from contextlib import suppress
 import chess
 
 from sigmaconv.formats.json.games import read_problems
-from sigmaconv.formats.json.syntax import Node, documents, has_key, is_json
+from sigmaconv.formats.json.syntax import Node, documents, first_key_among, is_json
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.library import Branch, Library, Position, Unreached
 from sigmaconv.model.macfile import MacFile
@@ -17,7 +17,7 @@ _UNREACHED = {"hash": (int, None), **_NOTE}
 
 
 def is_library_json(file: MacFile) -> bool:
-    return is_json(file) and has_key(file.data, "positions")
+    return is_json(file) and first_key_among(file.data, "positions", "games") == "positions"
 
 
 def read_library_json(file: MacFile, include_deleted: bool) -> Contents:

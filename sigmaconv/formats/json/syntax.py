@@ -4,10 +4,12 @@ import difflib
 import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any, NoReturn, TypeVar
 
 import chess
 
+from sigmaconv.formats.json.stream import Repeated, Stream, without_repeats
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.text import with_newlines
@@ -41,41 +43,52 @@ def is_json(file: MacFile) -> bool:
     return text.startswith("{") and not text.startswith("{\\rtf")
 
 
-def has_key(data: Data, key: str) -> bool:
-    """Without parsing: inside text, the quotes around the word would be escaped."""
-    encoding = json.detect_encoding(data[:4])
-    text = data[:].decode(encoding, "ignore")
-    return f'"{key}"' in text and re.search(rf'(?<!\\)"{key}"\s*:', text) is not None
+def first_key_among(data: Data, *keys: str) -> str | None:
+    """Which of `keys` comes first in the outermost object, before any fault in its syntax."""
+    with suppress(FormatError):
+        stream = Stream(data)
+        stream.has_document()
+        for key in stream.members():
+            if key in keys:
+                return key
+            stream.skip()
+    return None
 
 
-def documents(data: Data) -> Iterator["Node"]:
-    """The one value in a JSON file, or each of those in JSON Lines."""
-    encoding = json.detect_encoding(data[:4])
-    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
-    try:
-        text, at = with_newlines(data[:].decode(encoding)), 0
-        while start := re.compile(r"[^\s\x1a]").search(text, at):
-            value, at = decoder.raw_decode(text, start.start())
-            yield Node(value, "")
-    except UnicodeDecodeError as error:
-        line = data[: error.start].count(b"\n") + 1
-        raise FormatError(f"line {line} is not {encoding.upper()}; save it as UTF-8") from None
-    except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise FormatError(f"not valid JSON at {place}: {error.msg.removesuffix(' at')}") from None
-    except (RecursionError, ValueError):
-        raise FormatError("not valid JSON: it is nested too deeply, or a number is huge") from None
+def documents(data: Data, emptied: str | None = None) -> Iterator["Node"]:
+    """The one value in a JSON file, or each of those in JSON Lines.
+
+    In the first, a list under the key `emptied` is checked but not kept: `elements_of` reads it.
+    """
+    stream = Stream(data)
+    if emptied and stream.has_document() and stream.is_at("{"):
+        pairs: list[tuple[str, Any]] = []
+        for key in stream.members():
+            if key == emptied and stream.is_at("["):
+                stream.skip()
+                pairs.append((key, []))
+            else:
+                pairs.append((key, stream.value()))
+        yield Node(without_repeats(pairs), "")
+    while stream.has_document():
+        yield Node(stream.value(), "")
 
 
-class _Repeated(str):
-    """Stands for the value of a key that is given twice, until its place is known."""
+def elements_of(data: Data, key: str) -> Iterator["Node"]:
+    """One by one, the elements of the list under `key` in the outermost object."""
+    stream = Stream(data)
+    stream.has_document()
+    for each in stream.members():
+        if each == key:
+            yield from (Node(value, f"{key}[{i}]") for i, value in enumerate(stream.elements()))
+            return
+        stream.skip()
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    result: dict[str, Any] = {}
-    for key, value in pairs:
-        result[key] = _Repeated() if key in result else value
-    return result
+def fields_of(node: "Node", kinds: Mapping[str, Any], *others: str) -> dict[str, Any]:
+    """`node.fields`, with the line ends that the model has."""
+    values = node.fields(kinds, others).items()
+    return {key: with_newlines(v) if isinstance(v, str) else v for key, v in values}
 
 
 class Node:
@@ -90,7 +103,7 @@ class Node:
 
     def of(self, kind: type[T]) -> T:
         value = self.value
-        if isinstance(value, _Repeated):
+        if isinstance(value, Repeated):
             self.fail("is given twice")
         if kind is int and type(value) is float and value.is_integer():
             value = int(value)  # As pandas writes a column that has nulls.
@@ -108,23 +121,32 @@ class Node:
     def __contains__(self, key: str) -> bool:
         return key in self.of(dict)
 
+    def element(self, index: int, value: Any) -> "Node":
+        return Node(value, f"{self.place}[{index}]")
+
+    def list_at(self, key: str) -> list[Any]:
+        """The values of a list that may be left out."""
+        return self[key].of(list) if key in self else []
+
     def items(self, key: str) -> list["Node"]:
-        """The elements of a list that may be left out."""
-        node = self[key]
-        values = node.of(list) if key in self else []
-        return [Node(value, f"{node.place}[{index}]") for index, value in enumerate(values)]
+        return [self[key].element(index, value) for index, value in enumerate(self.list_at(key))]
 
     def fields(self, kinds: Mapping[str, Any], others: Collection[str] = ()) -> dict[str, Any]:
         """The values that are given. A kind is a type, `(type, None)`, or a set of choices.
 
         An unknown key is an error: a misspelt one would otherwise be lost without a word.
         """
-        for key in self.of(dict):
+        values = self.of(dict)
+        for key in values:
             if key not in kinds and key not in others:
                 guess = difflib.get_close_matches(key.lower(), [*kinds, *others], n=1)
                 advice = f"is it {guess[0]!r}?" if guess else "a newer sigmaconv may know it"
                 self.fail(f"unknown key {key!r}; {advice}")
-        return {key: self[key].as_kind(kind) for key, kind in kinds.items() if key in self}
+        return {
+            key: values[key] if _is_plainly(values[key], kind) else self[key].as_kind(kind)
+            for key, kind in kinds.items()
+            if key in values
+        }
 
     def as_kind(self, kind: Any) -> Any:
         if isinstance(kind, tuple):
@@ -144,3 +166,10 @@ class Node:
     def check_version(self) -> None:
         if "schema" in self and self["schema"].of(int) != SCHEMA_VERSION:
             self["schema"].fail(f"only {SCHEMA_VERSION} is known; a newer sigmaconv may read it")
+
+
+def _is_plainly(value: object, kind: Any) -> bool:
+    """Whether `value` needs no closer look. Most do not, and a `Node` for each is slow."""
+    if type(value) is str:
+        return value.isascii() if kind is str else type(kind) is set and value in kind
+    return type(value) is kind or (value is None and type(kind) is tuple)
