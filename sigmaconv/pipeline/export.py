@@ -166,6 +166,7 @@ def _write_parts(
             header=_first_header(collections),
             source_format=first.format,
             number=parts.number,
+            count=parts.count,
             name_of=parts.name_of,
             has_next=parts.has_next,
             problems=log.for_output,

@@ -28,13 +28,21 @@ class Parts:
     def __init__(
         self, games: Iterator[Rendered], exporter: Exporter[Any], file_name: str | None, total: int
     ) -> None:
-        self._games, self._exporter, self._path = games, exporter, PurePath(file_name or "")
-        self._upcoming = next(games, None)
+        self._exporter, self._path = exporter, PurePath(file_name or "")
         split = exporter.options.split
         unasked = exporter.max_games if file_name else None
         self._max_games = split if isinstance(split, int) else unasked
         self._expected = -(-total // self._max_games) if self._max_games else 1
-        self.number = 0
+        self.number, self.count = 0, self._expected
+        if exporter.counts_parts and self._max_games and self._expected > 1:
+            games = self._counted(games, self._max_games)
+        self._games, self._upcoming = games, next(games, None)
+
+    def _counted(self, games: Iterator[Rendered], max_games: int) -> Iterator[Rendered]:
+        """The same games, once all are rendered and the parts counted: a lost game fills none."""
+        with _shelved(games) as (has_piece, fetch):
+            self.count = max(1, -(-sum(has_piece) // max_games))
+            yield from map(fetch, range(len(has_piece)))
 
     def has_next(self) -> bool:
         return self._upcoming is not None
