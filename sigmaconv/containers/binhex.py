@@ -17,7 +17,7 @@ from sigmaconv.containers.members import (
     check_size,
     ready,
 )
-from sigmaconv.containers.spans import subtract
+from sigmaconv.containers.spans import content_starts, subtract
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import Problem, loss
 
@@ -98,7 +98,7 @@ def _starts(data: Data, budget: Budget) -> list[int]:
 def _end_of_text(data: Data, body: int, end: int) -> int:
     """The rest of a mail belongs to it, but binary data after the closing colon does not."""
     control = CONTROL.search(data, body, end)
-    if not control:
+    if not control or not content_starts(data, (control.start(), end)):
         return end
     closings = [closing.end() for closing in CLOSING.finditer(data, body, control.start())]
     return closings[-1] if closings else data.find(b":", body, end) + 1 or end

@@ -142,8 +142,8 @@ def decode(path: Names, sidecar: MacFile) -> Unpacked | None:
             cause = "the file beside it that holds its resource fork is damaged"
             return MacFile("", b""), [loss("damaged_sidecar", f"{cause}; {ANOTHER_COPY}")]
         return None if file.data else (file, problems)
-    if folder.lower() == FINDER_INFO_FOLDER and 16 <= len(data) <= 32:
-        finder = applesingle.FINDER_INFO.parse(data[:].ljust(32, b"\0"))
+    if folder.lower() == FINDER_INFO_FOLDER and 16 <= len(data) <= 512:  # 32, and any padding.
+        finder = applesingle.FINDER_INFO.parse(data[:32].ljust(32, b"\0"))
         return MacFile("", b"", type=finder.type, creator=finder.creator), []
     is_marked = path[-1].lower().endswith(SUFFIX) and data[:4] == RAW_FORK_START
     if is_marked or _is_one_of(folder, RAW_FORK_FOLDERS):

@@ -137,7 +137,7 @@ def _not_sigmas(entry: Entry, named: bool) -> Iterator[Identified]:
         yield _remarked(entry, nature, description), None
     elif is_file:
         yield replace(entry, role="container"), None
-    yield from carved
+    yield from sorted(carved, key=lambda found: found[0].offset or 0)
 
 
 def _remarked(entry: Entry, nature: foreign.Nature, description: str) -> Entry:
@@ -159,7 +159,7 @@ def _remarked(entry: Entry, nature: foreign.Nature, description: str) -> Entry:
 
 
 def _carve(entry: Entry) -> Iterator[Identified]:
-    """The collections that lie in `entry`, and its loose records of each version, in order."""
+    """The collections that lie in `entry`, and its loose records of each version."""
     data = entry.file.data
     collections = salvage.collections(data)
     found: list[tuple[str, Format, Iterable[Extent]]] = [

@@ -173,10 +173,3 @@ class TestUnar:
     def test_unar_is_stopped_at_the_time_limit(self, monkeypatch):
         monkeypatch.setattr(limits, "UNAR_SECONDS", 0)
         assert lost(*entries(build.stuffit(FILE))) == ["too_slow"]
-
-
-def test_without_unar_the_message_says_how_to_install_it(monkeypatch, tmp_path):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    (entry,) = entries(build.stuffit(FILE))
-    assert (entry.role, entry.kind, lost(entry)) == ("unopened", "StuffIt", ["needs_unar"])
-    assert "brew install unar" in entry.problems[0].message

@@ -51,8 +51,8 @@ def game_size(file: MacFile) -> int:
     mark = next((each for each in stored if each.is_mark), None)
     if mark is None or is_padding(data, mark.end):
         return len(data)
-    # Sigma 6 writes a whole move, from and to off the board; but one byte would do.
-    return mark.end if data[mark.at + 1] & v2.OFF_BOARD else mark.at + 1
+    # Sigma 6 writes a whole move, with the mark as both its squares; but one byte would do.
+    return mark.end if data[mark.at + 1] == data[mark.at] else mark.at + 1
 
 
 def read_game(file: MacFile, include_deleted: bool) -> Contents:

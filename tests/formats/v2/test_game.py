@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 
 import sigmaconv
+from tests.corpus import corpus
 from tests.fixtures.containers import mac_file, macbinary
 from tests.fixtures.games import sans
-from tests.fixtures.v2 import EARLY_GAMES
+from tests.fixtures.v2 import EARLY_GAMES, gam
 
 
 @pytest.mark.parametrize(("data", "fen", "moves"), EARLY_GAMES)
@@ -29,3 +30,14 @@ def test_a_version_2_game_without_moves_needs_its_type_code():
 def test_a_version_2_game_without_a_true_end_mark_is_partial(end):
     [game] = sigmaconv.read(b"\1\x14\x34\0\x64\x44\0\x13\x33\0\x63\x43\0" + end)
     assert (game.status, len(game.moves)) == ("partial", 4)
+
+
+def test_a_comment_stands_before_the_move_that_holds_it():
+    [game] = sigmaconv.read(gam(comments={0: b"Start", 2: b"Open\rgame", 4: b"End"}), strict=True)
+    assert game.comment == "Start"
+    assert [move.comment for move in game.moves] == ["", "Open\ngame", "", "End"]
+
+
+def test_the_comment_of_the_corpus_costs_no_move():
+    [game] = sigmaconv.read(corpus("cases/unread/v2-comment.gam"), strict=True)
+    assert (len(game.moves), game.moves[3].comment) == (8, "The Spanish game")
