@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from sigmaconv.exporters.book.text import one_line
-from sigmaconv.model.game import Game, HeadingType
+from sigmaconv.model.game import Game, HeadingType, file_title
 
 _STATUS_MARKS = {"partial": "damaged", "recovered": "recovered", "lost": "lost"}
 
@@ -12,6 +12,7 @@ _STATUS_MARKS = {"partial": "damaged", "recovered": "recovered", "lost": "lost"}
 class Heading:
     number: int
     title: str
+    players: str
     kind: HeadingType
     page_break: bool
     info: tuple[str, ...]
@@ -41,6 +42,7 @@ def heading_of(game: Game) -> Heading:
     return Heading(
         number=game.number,
         title=title,
+        players=players,
         kind=game.heading_type,
         page_break=game.page_break,
         info=tuple(filter(None, info)) if game.include_info else (),
@@ -51,7 +53,7 @@ def heading_of(game: Game) -> Heading:
 
 def _title(game: Game) -> str:
     """A stored heading is shown even where its type is `none`: it has no other place."""
-    heading, numbered = one_line(game.heading), f"Game {game.number}"
+    heading, numbered = one_line(game.heading or file_title(game)), f"Game {game.number}"
     if game.heading_type == "game_no":
         return f"{numbered}: {heading}" if heading else numbered
     return heading or (game.include_info and _players(game)) or numbered

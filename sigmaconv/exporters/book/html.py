@@ -4,10 +4,10 @@ from codecs import iterdecode
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from sigmaconv.exporters.base import Exporter, Part
+from sigmaconv.exporters.base import Exporter, Options, Part
 from sigmaconv.exporters.book.heading import Heading, heading_of
 from sigmaconv.exporters.book.outline import Outline
-from sigmaconv.exporters.book.replay import steps
+from sigmaconv.exporters.book.replay import steps, variations
 from sigmaconv.exporters.book.templating import TEMPLATES
 from sigmaconv.exporters.book.walk import walk
 from sigmaconv.exporters.spool import spool
@@ -22,13 +22,16 @@ class Page(NamedTuple):
 
 class HtmlExporter(Exporter[Page]):
     format = "html"
-    understands = frozenset({"notation", "piece_letters", "flip"})
+    understands = frozenset({"notation", "piece_letters", "flip", "variations", "comment_letters"})
+    counts_parts = True
     max_games = 1000  # Two or three megabytes, which a phone still opens.
 
     def render(self, game: Game, header: Header, problems: list[Problem]) -> Page:
+        lines = variations(game, self.options.comment_letters)
         body = TEMPLATES.get_template("game.html").render(
-            blocks=walk(game, self.options),
-            steps=steps(game) if game.moves else "",
+            blocks=walk(game, self.options, spans=lines.spans),
+            steps=steps(game) if game.moves or lines.steps else "",
+            lines=lines.steps,
             flip=self.options.flip,
         )
         return Page(heading_of(game), body)
@@ -43,7 +46,24 @@ class HtmlExporter(Exporter[Page]):
                 entries.add(entry.render(heading=heading, depth=depth, body=body))
             yield from TEMPLATES.get_template("book.html").generate(
                 front=outline.finish(),
+                part_number=part.number,
                 contents=iterdecode(contents, "utf-8"),
                 entries=iterdecode(entries, "utf-8"),
                 flip=self.options.flip,
             )
+
+
+def lone_page(game: Game, options: Options) -> str:
+    """The book of one game, for display: there is no file, and nobody to report to."""
+    exporter = HtmlExporter(options)
+    part = Part(
+        header=Header(),
+        source_format="",
+        number=1,
+        name_of=str,
+        has_next=lambda: False,
+        problems=(),
+        report=lambda problem: None,
+        add_picture=lambda name, text: None,
+    )
+    return "".join(exporter.assemble([exporter.render(game, part.header, [])], part))

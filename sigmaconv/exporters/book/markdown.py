@@ -30,6 +30,7 @@ class Page(NamedTuple):
 class MarkdownExporter(Exporter[Page]):
     format = "md"
     understands = frozenset({"diagrams", "notation", "piece_letters", "flip"})
+    counts_parts = True
 
     def render(self, game: Game, header: Header, problems: list[Problem]) -> Page:
         heading = heading_of(game)
@@ -49,7 +50,7 @@ class MarkdownExporter(Exporter[Page]):
                     part.add_picture(name, boards.picture(fen, flip=self.options.flip))
                     has_pictures = True
             front = outline.finish()
-            links = " · ".join(f"[{text}]({address})" for text, address in front.other_parts)
+            links = " · ".join(f"[{text}]({to})" if to else text for text, to, _ in front.parts)
             yield _spaced([*_title_page(front), links])
             if front.contents_title:
                 yield f"## {front.contents_title}\n\n"
@@ -83,9 +84,12 @@ def _title_page(front: FrontMatter) -> Iterator[str]:
     if front.author:
         yield f"*{_escaped(front.author)}*"
     yield from map(_paragraph, front.description)
+    if front.damage:
+        yield _remark(front.damage)
     if front.losses:
-        items = (f"> - {_paragraph(message)}" for message in front.losses)
-        yield "\n".join([_remark("Not everything could be read."), *items])
+        yield "<details><summary>Details</summary>"
+        yield "\n".join(f"- {_paragraph(message)}" for message in front.losses)
+        yield "</details>"
 
 
 def _heading(heading: Heading, depth: int) -> str:

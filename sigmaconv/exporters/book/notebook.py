@@ -1,19 +1,41 @@
 """How games and collections show in a notebook.
 
 Outputs share one page, and may be cleared in any order: so there are no scripts, style sheets or
-ids here, each board is a picture of its own, and the colours are the theme's.
+ids here, each board is a picture of its own, and the colours are the theme's. The player needs all
+of these, and so is a page of its own, in a frame.
 """
 
 from base64 import b64encode
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from sigmaconv.exporters.base import Options
 from sigmaconv.exporters.book import boards
 from sigmaconv.exporters.book.heading import heading_of
+from sigmaconv.exporters.book.html import lone_page
 from sigmaconv.exporters.book.templating import TEMPLATES
 from sigmaconv.exporters.book.text import one_line, paragraphs
 from sigmaconv.exporters.book.walk import walk
 from sigmaconv.model.game import Game, Header
+from sigmaconv.model.library import Library
+from sigmaconv.model.main_lines import main_lines
+
+
+@dataclass(frozen=True)
+class Player:
+    """A game's page of the HTML book, which a notebook shows with a board to play it on."""
+
+    title: str
+    page: str = field(repr=False)
+
+    def _repr_html_(self) -> str:
+        return TEMPLATES.get_template("notebook-player.html").render(player=self)
+
+
+def player(game: Game, *, flip: bool = False, comment_letters: str = "KQRBN") -> Player:
+    """The game, to be stepped through."""
+    page = lone_page(game, Options(flip=flip, comment_letters=comment_letters))
+    return Player(heading_of(game).title, page)
 
 
 def game_page(game: Game) -> str:
@@ -31,6 +53,13 @@ def contents_page(header: Header, games: Sequence[Game], total: int) -> str:
         description=paragraphs(header.description),
         headings=[heading_of(game) for game in games],
         total=total,
+    )
+
+
+def library_page(library: Library) -> str:
+    """Its description and its main lines."""
+    return TEMPLATES.get_template("notebook-library.html").render(
+        library=library, description=paragraphs(library.description), lines=main_lines(library)
     )
 
 

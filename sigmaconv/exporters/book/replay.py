@@ -1,8 +1,13 @@
 """A game's positions for the script in the page, which knows no rules of chess."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 import chess
 
-from sigmaconv.model.game import Game
+from sigmaconv.exporters.book.walk import Span, position_is_known
+from sigmaconv.model.game import Game, Move
+from sigmaconv.model.variations import LineMove, find_lines
 from sigmaconv.moves.follower import EMPTY, Follower
 
 # For each content of a square, how it is spelled on each of the 64.
@@ -18,9 +23,38 @@ def steps(game: Game) -> str:
     `Ke1Pe2ke8 -e2Pe4` is a king and pawn against a king, and then the move e4.
     """
     board = Follower(game.fen)
-    squares = board.squares
-    parts = [_SPELLING[piece][square] for square, piece in enumerate(squares) if piece != EMPTY]
-    for move in game.moves:
+    pieces = enumerate(board.squares)
+    start = "".join([_SPELLING[piece][square] for square, piece in pieces if piece != EMPTY])
+    return start + _played(board, game.moves)
+
+
+class Variations(NamedTuple):
+    """The lines in a game's comments, numbered from 1."""
+
+    steps: str
+    """For each, the ply at which it leaves the game and its steps: `0 -e2Pe4,1 pd5-d7`."""
+    spans: dict[int, list[Span]]
+    """Where their moves stand in each comment, by its ply."""
+
+
+def variations(game: Game, letters: str) -> Variations:
+    found = find_lines(game, letters) if position_is_known(game) else {}
+    words: list[str] = []
+    spans: dict[int, list[Span]] = {ply: [] for ply in found}
+    for ply, lines in found.items():
+        for line in lines:
+            board = Follower(game.fen)
+            for move in game.moves[: line.ply]:
+                board.play(move.uci)
+            words.append(f"{line.ply}{_played(board, line.moves)}")
+            spans[ply] += [Span(move.start, move.end, len(words)) for move in line.moves]
+    return Variations(",".join(words), spans)
+
+
+def _played(board: Follower, moves: Iterable[Move | LineMove]) -> str:
+    """The word for each move, after a space."""
+    parts, squares = [], board.squares
+    for move in moves:
         parts.append(" ")
         for square in board.play(move.uci):
             parts.append(_SPELLING[squares[square]][square])

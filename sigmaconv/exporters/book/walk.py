@@ -1,14 +1,23 @@
 """The one walk through a game: its text, moves and diagrams, in reading order."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import ClassVar, NamedTuple
 
 from sigmaconv.exporters.base import Options, remarks
-from sigmaconv.exporters.book.text import glyph, one_line, paragraphs, written
+from sigmaconv.exporters.book.text import glyph, one_line, visible, written
 from sigmaconv.model.game import Game, is_diagram_marker, numbered
 from sigmaconv.moves.follower import Follower
+
+
+class Span(NamedTuple):
+    """Where a text holds a move of a variation. A game's variations are numbered from 1."""
+
+    start: int
+    end: int
+    line: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +26,16 @@ class Paragraph:
 
     kind: ClassVar[str] = "paragraph"
     text: str
+    spans: tuple[Span, ...] = ()
+
+    def pieces(self) -> Iterator[tuple[str, int]]:
+        """The whole text: each move with the number of its variation, and the rest with 0."""
+        done = 0
+        for start, end, line in self.spans:
+            yield self.text[done:start], 0
+            yield self.text[start:end], line
+            done = end
+        yield self.text[done:], 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,11 +97,20 @@ class _Place(NamedTuple):
         return Diagram(self.ply, self.boards.fen_after(self.ply), self.caption, automatic)
 
 
-def walk(game: Game, options: Options, *, final_board: bool = False) -> list[Block]:
-    """The game's page. With `final_board`, the last move gets a diagram if it has none."""
-    boards = _Boards(game)
+def walk(
+    game: Game,
+    options: Options,
+    *,
+    final_board: bool = False,
+    spans: Mapping[int, Sequence[Span]] | None = None,
+) -> list[Block]:
+    """The game's page. With `final_board`, the last move gets a diagram if it has none.
+
+    `spans` has the moves to mark in each comment, by its ply.
+    """
+    boards, spans = _Boards(game), spans or {}
     blocks: list[Block] = [Remark(one_line(remark)) for remark in remarks(game)]
-    blocks += _before_the_moves(game, boards)
+    blocks += _before_the_moves(game, boards, spans.get(0, ()))
     result = "" if game.result == "*" else game.result
     texts, start = written(game.moves, options), 0
     for ply, move in enumerate(game.moves, start=1):
@@ -90,7 +118,7 @@ def walk(game: Game, options: Options, *, final_board: bool = False) -> list[Blo
         if not (move.comment or is_last):
             continue
         place = _Place(ply, boards, f"After {numbered(boards.first_ply + ply - 1, texts[ply - 1])}")
-        notes = list(_comment(move.comment, place))
+        notes = list(_comment(move.comment, place, spans.get(ply, ())))
         if is_last and final_board and not _has_diagram(notes):
             notes.append(place.diagram(automatic=True))
         if notes or is_last:
@@ -112,12 +140,15 @@ def _with_numbers(texts: list[str], first_ply: int) -> tuple[str, ...]:
     )
 
 
-def _before_the_moves(game: Game, boards: _Boards) -> list[Block]:
-    # Damage can take the set-up along with the moves, and the usual start would then be a guess.
-    position_is_known = game.status in ("ok", "recovered") or game.fen or game.moves
+def position_is_known(game: Game) -> bool:
+    """Damage can take the set-up with the moves, and the usual start would then be a guess."""
+    return game.status in ("ok", "recovered") or bool(game.fen or game.moves)
+
+
+def _before_the_moves(game: Game, boards: _Boards, spans: Sequence[Span]) -> list[Block]:
     caption = f"{'Black' if boards.first_ply % 2 else 'White'} to move" if game.fen else ""
-    place = _Place(0, boards, caption) if position_is_known else None
-    blocks = list(_comment(game.comment, place))
+    place = _Place(0, boards, caption) if position_is_known(game) else None
+    blocks = list(_comment(game.comment, place, spans))
     # Sigma showed a board beside the text, so authors wrote "in the diagram" without a marker.
     wants_board = game.fen or (blocks and not game.moves)
     if place and wants_board and not _has_diagram(blocks):
@@ -127,14 +158,29 @@ def _before_the_moves(game: Game, boards: _Boards) -> list[Block]:
     return blocks
 
 
-def _comment(comment: str, place: _Place | None) -> Iterator[Block]:
-    for are_markers, lines in groupby(comment.split("\n"), key=is_diagram_marker):
-        if not are_markers:
-            yield from map(Paragraph, paragraphs("\n".join(lines)))
-        elif place:
+def _comment(comment: str, place: _Place | None, spans: Sequence[Span]) -> Iterator[Block]:
+    start, waiting = 0, deque(sorted(spans))
+    for kind, group in groupby(visible(comment).split("\n"), key=_kind_of_line):
+        lines = list(group)
+        text = "\n".join(lines)
+        if kind == "text":
+            yield Paragraph(text, tuple(_take_spans(waiting, start, start + len(text))))
+        elif kind == "marker" and place:
             yield from (place.diagram() for _ in lines)
-        else:
+        elif kind == "marker":
             yield Remark("A diagram stood here; its position is lost.")
+        start += len(text) + 1
+
+
+def _kind_of_line(line: str) -> str:
+    return "marker" if is_diagram_marker(line) else "text" if line.strip() else "blank"
+
+
+def _take_spans(waiting: deque[Span], start: int, end: int) -> Iterator[Span]:
+    """Those of the paragraph from `start` to `end`, counted from its own start."""
+    while waiting and waiting[0].start < end:
+        span = waiting.popleft()
+        yield Span(span.start - start, span.end - start, span.line)
 
 
 def _has_diagram(blocks: list[Block]) -> bool:

@@ -78,14 +78,16 @@ def test_a_game_that_is_not_plainly_whole_is_marked_in_the_contents_and_in_place
         assert word in remark.lower()
 
 
-def test_each_loss_is_told_once_and_at_the_top_unless_its_game_is_there(format):
+def test_losses_are_summed_up_and_each_is_told_once_behind_a_fold_or_at_its_game(format):
     cut = in_game(Game(number=1), loss("moves", "move 2 is not legal"))
-    gone = in_game(Game(number=2), loss("record", "unreadable"))
-    problems = [loss("map", "the <map> is gone"), warning("tail", "harmless"), cut, gone]
+    gone = in_game(Game(number=2), loss("lost_game", "unreadable"))
+    problems = [loss("truncated", "the <map> is gone"), warning("tail", "harmless"), cut, gone]
     page = page_of(format, [game_of("e4", status="partial", problems=(cut,))], problems=problems)
-    assert page.texts("li") == ["the <map> is gone", "game 2: unreadable"]
+    assert page.texts("details//li") == ["the <map> is gone", "game 2: unreadable"]
     assert [line for line in page.lines() if line.startswith("sigmaconv")] == [
-        "sigmaconv: Not everything could be read.",
+        "sigmaconv: 1 game was saved only in part; 1 game was lost. The end of the file is "
+        "missing, as when a copy or a download stops early. Look for another copy, such as a "
+        "backup or the disk that it came from.",
         "sigmaconv: Damaged: move 2 is not legal.",
     ]
 
@@ -99,8 +101,10 @@ def test_hidden_info_is_left_out_with_one_warning(format):
 
 
 def test_a_part_links_to_its_neighbours_at_top_and_bottom(format):
-    page = page_of(format, [game_of("e4")], number=2, has_next=lambda: True)
-    assert page.values("a[@href]", "href") == ["my%20book-01", "my%20book-03"] * 2
+    page = page_of(format, [game_of("e4")], number=2, count=7, has_next=lambda: True)
+    links = [each for each in page.values("a[@href]", "href") if not each.startswith("#")]
+    assert links == ["my%20book-01", "my%20book-03"] * 2
+    assert "".join(page.root.itertext()).count("Part 2 of 7") == 2
 
 
 def test_memory_does_not_grow_with_the_number_of_games(format):

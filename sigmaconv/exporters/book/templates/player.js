@@ -1,130 +1,97 @@
-// The board beside each game. Its positions come from replay.py, so there are no rules here.
-
-const SQUARE = 45;
-const FILES = "abcdefgh";
-const PIECE_NAMES = { k: "king", q: "queen", r: "rook", b: "bishop", n: "knight", p: "pawn" };
-
-const colorOf = (piece) => (piece in PIECE_NAMES ? "black" : "white");
-const nameOf = (piece) => PIECE_NAMES[piece.toLowerCase()];
-const changesIn = (step) => (step.match(/.../g) ?? []).map((word) => [word.slice(1), word[0]]);
-
-function inWords(position) {
-  const side = (color) =>
-    Object.keys(PIECE_NAMES)
-      .flatMap((kind) => position.filter(([, piece]) => piece.toLowerCase() === kind))
-      .filter(([, piece]) => colorOf(piece) === color)
-      .map(([square, piece]) => `${nameOf(piece)} ${square}`)
-      .join(", ");
-  return `Chess board. White: ${side("white")}. Black: ${side("black")}.`;
-}
+// The board of one entry, and the move that it shows.
 
 class Player {
-  constructor(game) {
-    this.steps = game.dataset.steps.split(" ").map(changesIn);
-    this.moves = [...game.querySelectorAll(".moves b")];
+  constructor(section) {
+    const { steps, lines } = section.querySelector(".game").dataset;
+    const game = { from: 0, steps: steps.split(" "), moves: [...section.querySelectorAll(".moves b")] };
+    // Line 0 is the game. A variation shares its first `from` moves.
+    this.lines = [game];
+    for (const words of lines?.split(",") ?? []) {
+      const [from, ...own] = words.split(" ");
+      const typed = section.querySelectorAll(`[data-line="${this.lines.length}"]`);
+      this.lines.push({
+        from: +from,
+        steps: [...game.steps.slice(0, +from + 1), ...own],
+        moves: [...game.moves.slice(0, +from), ...typed],
+      });
+    }
+    this.section = section;
     this.flipped = "flip" in document.body.dataset;
-    this.ply = 0;
-    this.panel = game.querySelector(".player");
+    this.panel = section.querySelector(".player");
     this.panel.append(document.getElementById("player").content.cloneNode(true));
-    this.show(0);
+    this.show(0, 0);
   }
 
-  show(ply) {
-    this.moves[this.ply - 1]?.removeAttribute("aria-current");
-    this.ply = Math.max(0, Math.min(ply, this.moves.length));
-    const move = this.moves[this.ply - 1];
-    move?.setAttribute("aria-current", "step");
-    this.panel.querySelector("output").value = move?.textContent ?? "";
-    this.draw();
+  show(ply, line = this.line) {
+    const { from, steps, moves } = this.lines[line] ?? this.lines[0];
+    this.ply = Math.max(0, Math.min(ply, moves.length));
+    this.line = this.ply > from && line in this.lines ? line : 0;
+    this.move?.removeAttribute("aria-current");
+    this.move = moves[this.ply - 1];
+    this.move?.setAttribute("aria-current", "step");
+    this.panel.classList.toggle("in-variation", this.line > 0);
+    this.panel.querySelector("output").value = this.caption(moves);
+    draw(this.panel.querySelector(".board"), steps.slice(0, this.ply + 1), this.flipped);
   }
 
-  draw() {
-    const squares = new Map(this.steps.slice(0, this.ply + 1).flat());
-    const position = [...squares].filter(([, piece]) => piece !== "-");
-    const changed = this.ply ? this.steps[this.ply] : [];
-    const board = this.panel.querySelector(".board");
-    board.setAttribute("aria-label", inWords(position));
-    board.innerHTML = [
-      `<use href="#${this.flipped ? "board-flipped" : "board"}"/>`,
-      ...changed.map(([square]) => `<rect ${this.at(square)} width="${SQUARE}" height="${SQUARE}"/>`),
-      ...position.map(
-        ([square, piece]) => `<use href="#${colorOf(piece)}-${nameOf(piece)}" ${this.at(square)}/>`,
-      ),
-    ].join("");
+  // Within a run, Black's move has no number of its own.
+  caption(moves) {
+    const text = this.move?.textContent ?? "";
+    if (!text || this.line || /^\d/.test(text)) return text;
+    return `${parseInt(moves[this.ply - 2].textContent)}... ${text}`;
   }
 
-  at(square) {
-    const [file, rank] = [FILES.indexOf(square[0]), square[1] - 1];
-    const [column, row] = this.flipped ? [7 - file, rank] : [file, 7 - rank];
-    return `x="${column * SQUARE}" y="${row * SQUARE}"`;
+  showMove(move) {
+    const line = +(move.dataset.line ?? 0);
+    this.show(this.lines[line].moves.indexOf(move) + 1, line);
+  }
+
+  // Back to the move whose comment holds the variation, from where the reading goes on.
+  leaveVariation() {
+    if (!this.line) return;
+    const isEarlier = (move) => move.compareDocumentPosition(this.move) & Node.DOCUMENT_POSITION_FOLLOWING;
+    this.show(this.lines[0].moves.filter(isEarlier).length, 0);
   }
 
   act(action) {
     if (action === "flip") this.flipped = !this.flipped;
-    const plies = { start: 0, back: this.ply - 1, forward: this.ply + 1, end: this.moves.length };
+    if (action === "leave") this.leaveVariation();
+    const plies = { start: 0, back: this.ply - 1, forward: this.ply + 1, end: Infinity };
     this.show(plies[action] ?? this.ply);
+  }
+
+  // The first and the last element that the reader should see: the move, and what is said of it.
+  passage() {
+    if (this.line || this.move?.nextElementSibling?.matches("b")) return [this.move, this.move];
+    let last = this.move?.parentElement ?? this.section.querySelector("header");
+    let next = this.move ? last.nextElementSibling : this.section.querySelector(".game > *");
+    const first = this.move ?? last;
+    for (; next && !next.matches(".moves"); next = next.nextElementSibling) {
+      if (next.offsetHeight) last = next;
+    }
+    return [first, last];
   }
 }
 
 const players = new Map();
-const onScreen = new Set();
-let active = null;
 
 // A board is drawn when it is first needed: a thousand at once would stall the page.
-function playerOf(game) {
-  if (!players.has(game)) players.set(game, new Player(game));
-  return players.get(game);
+function playerOf(section) {
+  if (!players.has(section)) players.set(section, new Player(section));
+  return players.get(section);
 }
 
-function activate(game) {
-  active?.classList.remove("active");
-  active = game;
-  active?.classList.add("active");
-}
+const watcher = new IntersectionObserver(
+  (entries) => entries.forEach((entry) => entry.isIntersecting && playerOf(entry.target)),
+  { rootMargin: "50% 0px" },
+);
 
-function nearestTheEye() {
-  const eye = innerHeight / 4;
-  const distance = (game) => {
-    const { top, bottom } = game.getBoundingClientRect();
-    return Math.max(top - eye, eye - bottom, 0);
-  };
-  return [...onScreen].sort((a, b) => distance(a) - distance(b))[0];
-}
-
-const watcher = new IntersectionObserver((sightings) => {
-  for (const { target: game, isIntersecting } of sightings) {
-    if (isIntersecting) {
-      onScreen.add(game);
-      playerOf(game);
-    } else if (onScreen.delete(game) && game === active) {
-      activate(null);
-    }
-  }
-});
-
+// An empty player takes the focus, so that Tab reaches boards that are not drawn yet.
 for (const game of document.querySelectorAll("[data-steps]")) {
-  game.insertAdjacentHTML("afterbegin", '<div class="player"></div>');
-  game.classList.add("playable");
-  watcher.observe(game);
+  game.before(document.getElementById("empty-player").content.cloneNode(true));
+  game.parentElement.classList.add("playable");
+  watcher.observe(game.parentElement);
+  const firstMoves = new Map();
+  for (const move of [...game.querySelectorAll("[data-line]")].reverse()) firstMoves.set(move.dataset.line, move);
+  for (const move of firstMoves.values()) Object.assign(move, { tabIndex: 0, role: "button" });
 }
-
-document.addEventListener("click", ({ target }) => {
-  const game = target.closest(".playable");
-  const { action } = target.dataset;
-  if (!game || !(action || target.matches(".moves b"))) return;
-  const player = playerOf(game);
-  activate(action === "close" ? null : game);
-  if (action) player.act(action);
-  else player.show(player.moves.indexOf(target) + 1);
-});
-
-document.addEventListener("keydown", (event) => {
-  const action = { ArrowLeft: "back", ArrowRight: "forward" }[event.key];
-  const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-  if (!action || modified || event.target.matches("input")) return;
-  const game = active ?? nearestTheEye();
-  if (!game) return;
-  event.preventDefault();
-  activate(game);
-  playerOf(game).act(action);
-});

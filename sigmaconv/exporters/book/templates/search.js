@@ -1,6 +1,7 @@
 // Narrows a list of games to those that hold every word typed, whatever its case and accents.
 
 const PLAIN_FORMS = { ø: "o", æ: "ae", œ: "oe", ß: "ss", ı: "i" };
+const MAX_SHOWN = 1000;
 
 const plain = (text) =>
   text
@@ -8,16 +9,78 @@ const plain = (text) =>
     .toLowerCase()
     .replace(/\p{M}/gu, "")
     .replace(/[øæœßı]/g, (letter) => PLAIN_FORMS[letter]);
+const spaced = (text) => ` ${text.replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
+const searchable = (row) => ({ ...row, all: plain(row.text), names: spaced(plain(row.players)) });
+const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+// For "Tal": his games, the Tal Memorial, Talbot's games, Tallinn, and last Italy.
+function rank({ all, names }, words) {
+  const text = spaced(all);
+  const rankOf = (whole) => {
+    const start = whole.trimEnd();
+    return [names.includes(whole), text.includes(whole), names.includes(start), text.includes(start), true].indexOf(true);
+  };
+  return words.reduce((sum, word) => sum + rankOf(word), 0);
+}
+
+function linkToOtherPart({ file, address, text, info, part }) {
+  const link = element("a", { href: file + address, textContent: text.slice(0, text.length - info.length) });
+  link.append(element("mark", { textContent: `part ${part}` }), element("small", { textContent: info }));
+  const item = element("li");
+  item.append(link);
+  return item;
+}
 
 const search = document.querySelector(".search");
-if (search) {
-  const rows = [...document.querySelectorAll(".contents li")];
-  const texts = rows.map((row) => plain(row.textContent));
-  search.hidden = false;
-  search.addEventListener("input", ({ target }) => {
-    const words = plain(target.value).match(/\S+/g) ?? [];
-    rows.forEach((row, index) => (row.hidden = !words.every((word) => texts[index].includes(word))));
-    const found = rows.filter((row) => !row.hidden).length;
-    search.querySelector("output").value = words.length ? `${found} of ${rows.length}` : "";
-  });
+const [input, list] = [search.querySelector("input"), document.querySelector(".contents ol")];
+const thisPart = +search.dataset.part;
+const ownList = readList();
+const ownRows = ownList.rows.map((row, index) => ({ ...searchable(row), part: thisPart, item: list.children[index] }));
+const rowsByPart = { [thisPart]: ownRows };
+const missingParts = [];
+let otherParts = "unread";
+
+async function readOtherParts() {
+  otherParts = "reading";
+  for (const [side, step] of [["prev", -1], ["next", 1]]) {
+    for (let file = ownList[side], part = thisPart + step; file; part += step) {
+      const other = await readListOf(file);
+      if (other) rowsByPart[part] = other.rows.map((row) => ({ ...searchable(row), part, file }));
+      else missingParts.push(part);
+      file = other?.[side];
+      if (file && part % 10 === 0) filter();
+    }
+  }
+  otherParts = "read";
+  filter();
 }
+
+function filter() {
+  const words = plain(input.value).match(/\S+/g) ?? [];
+  const output = search.querySelector("output");
+  if (!words.length) {
+    output.value = "";
+    return list.replaceChildren(...ownRows.map((row) => row.item));
+  }
+  if (otherParts === "unread") readOtherParts();
+  const [rows, wholeWords] = [Object.values(rowsByPart).flat(), words.map(spaced)];
+  const found = rows.filter((row) => words.every((word) => row.all.includes(word)));
+  for (const row of found) row.rank = rank(row, wholeWords);
+  const shown = found.sort((a, b) => a.rank - b.rank).slice(0, Math.max(MAX_SHOWN, ownRows.length));
+  list.replaceChildren(...shown.map((row) => (row.item ??= linkToOtherPart(row))));
+  const notes = [
+    `${found.length} of ${rows.length}`,
+    shown.length < found.length && `the first ${shown.length} are listed`,
+    otherParts === "reading" && "searching the other parts…",
+    ...missingParts.map((part) => `part ${part} is not beside this file, so the search ends there`),
+  ];
+  output.value = notes.filter(Boolean).join("; ");
+}
+
+search.hidden = false;
+input.addEventListener("input", () => {
+  filter();
+  list.scrollTop = 0;
+});
+// After Back, the browser puts the text into the box again, and sends no event for that.
+addEventListener("pageshow", () => setTimeout(() => input.value && filter()));

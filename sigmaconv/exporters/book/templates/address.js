@@ -1,0 +1,22 @@
+// The page's address: `#game-7`, `#game-7-ply-12`, or in a variation `#game-7-ply-12-line-2`.
+
+function addressOf(section, player) {
+  if (!section) return "";
+  return `#${section.id}${player?.ply ? `-ply-${player.ply}` : ""}${player?.line ? `-line-${player.line}` : ""}`;
+}
+
+function placeAt(address) {
+  const [, id, ply, line] = address.match(/^#?(.*?)(?:-ply-(\d+)(?:-line-(\d+))?)?$/);
+  return { target: id && document.getElementById(id), ply: +(ply ?? 0), line: +(line ?? 0) };
+}
+
+// `top` is where the entry stands on the screen. We restore that, as the browser would go by
+// the guessed heights of the games above it.
+function remember(address, top, method = "replaceState") {
+  try {
+    history[method](top, "", location.href.split("#")[0] + address);
+    history.scrollRestoration = address ? "manual" : "auto";
+  } catch {
+    // A sandboxed frame has no address of its own.
+  }
+}
