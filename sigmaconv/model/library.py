@@ -95,6 +95,11 @@ class Library:
         positions = counted(len(self.positions), "position")
         return f"<Library: {positions}, {len(self.unreached):,} unreached>"
 
+    def _repr_html_(self) -> str:
+        from sigmaconv.exporters.book.notebook import library_page  # Jinja2 is slow to import.
+
+        return library_page(self)
+
 
 @dataclass(eq=False, repr=False, slots=True)
 class Step:

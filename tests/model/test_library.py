@@ -1,10 +1,13 @@
 """A library's tree and its main lines."""
 
+from dataclasses import replace
+
 import pytest
 
 import sigmaconv
 from sigmaconv.model.main_lines import main_lines
 from tests.fixtures.openings import LIBRARY, TREE, hashed
+from tests.fixtures.pages import Page
 from tests.fixtures.repertoires import random_library
 from tests.programs import python_chess
 
@@ -32,3 +35,14 @@ def test_main_lines_stand_by_their_openings_the_largest_first_each_with_its_last
 def test_there_are_ten_main_lines_at_most_and_none_without_moves():
     assert len(set(main_lines(random_library(200)))) == 10
     assert main_lines(random_library(1)) == []
+
+
+def test_a_notebook_shows_the_main_lines_and_text_stays_text():
+    library = sigmaconv.read_library(hashed("e4 e5", notes={"e4": b"<i>Open</i>"}))
+    page = Page(replace(library, description="<b>Mine</b>")._repr_html_())
+    assert page.texts("li") == ["1. e4 e5 ECO A00 <i>Open</i>"]
+    assert "<b>Mine</b>" in page.texts("p")
+
+
+def test_info_shows_the_main_lines(run):
+    assert "1. Nf3 d5 2. d4 e6" in run("info", "-", input=LIBRARY).stdout

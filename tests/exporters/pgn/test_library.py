@@ -53,7 +53,7 @@ def test_a_tree_keeps_its_notes_and_what_follows_a_move_not_to_be_played():
 
 @pytest.mark.parametrize("data", [hashed("e4 e5", version=5), TREE], ids=["lb5", "lbx"])
 def test_a_library_before_version_6_has_no_evaluations_however_often_it_goes_through_json(data):
-    for _ in range(2):
+    for _ in range(3):
         library = sigmaconv.read_library(data)
         assert "$" not in sigmaconv.dumps(library) + str(library.to_chess())
         data = sigmaconv.dumps(library, "json").encode()

@@ -53,6 +53,12 @@ def test_comment_letters_are_the_authors_and_pgn_has_the_english_ones(tmp_path):
     assert codes(report) == ["unused_option"]
 
 
+def test_to_chess_has_the_variations_of_the_pgn():
+    [read_back] = python_chess(sigmaconv.dumps(GAME, variations=True))
+    assert str(GAME.to_chess(variations=True).mainline()) == str(read_back.mainline())
+    assert variations(GAME.to_chess(variations=True)) == variations(read_back) != []
+
+
 @pytest.mark.parametrize("other", [pgn_extract, scid])
 def test_other_programs_take_them(other, tmp_path):
     sigmaconv.write(GAME, tmp_path / "x.pgn", variations=True)
