@@ -22,7 +22,7 @@ MAP_FROM = 256 << 20
 
 OWN_FORK = "{}/..namedfork/rsrc" if sys.platform == "darwin" else None
 
-_NO_FORK = (errno.ENOENT, errno.ENOTDIR, errno.ENOTSUP)
+_NO_FORK = (errno.ENOENT, errno.ENOTDIR, errno.ENOTSUP, getattr(errno, "ENOATTR", errno.ENOENT))
 _CHUNK = 1 << 20
 
 

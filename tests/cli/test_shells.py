@@ -105,7 +105,9 @@ def test_a_full_disk_behind_standard_output_is_one_error():
     assert (done.returncode, done.stderr) == (1, "error: no space left on device\n")
 
 
-@pytest.mark.parametrize("arguments", [["Games 1"], ["."], ["-"], ["Games 1", "--strict"]], ids=str)
+@pytest.mark.parametrize(
+    "arguments", [["Games 1"], ["."], ["-"], ["Games 1", "--strict"], ["info", "Games 1"]], ids=str
+)
 def test_nothing_is_appended_to_an_input(arguments):
     original = Path("Games 1").read_bytes()
     with Path("Games 1").open("ab") as end, Path("Games 1").open("rb") as start:
