@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 import click
 
-import sigmaconv
+from sigmaconv.api.writing import convert
 from sigmaconv.cli import arguments, terminal
 from sigmaconv.cli.program import Program, subcommand
 from sigmaconv.exporters import FORMATS
@@ -15,6 +15,7 @@ from sigmaconv.exporters.base import Diagrams, Notation
 from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.problems import losses
 from sigmaconv.model.text import counted
+from sigmaconv.pipeline.export import Report
 from sigmaconv.pipeline.filters import Filters
 from sigmaconv.version import VERSION
 
@@ -109,7 +110,7 @@ def main(files: Sequence[str], output: str | None, quiet: bool, **options: Any) 
     select: Any = {name: options.pop(name) for name in Filters.__annotations__}
     target = arguments.binary(sys.stdout) if output is None or output == "-" else output
     with terminal.progress_bar("Converting", quiet=quiet) as progress:
-        report = sigmaconv.convert(
+        report = convert(
             arguments.inputs(files), target, select=select, progress=progress, **options
         )
     lost = losses(report.problems)
@@ -120,7 +121,7 @@ def main(files: Sequence[str], output: str | None, quiet: bool, **options: Any) 
     return terminal.LOSS if lost else terminal.OK
 
 
-def _summary(report: sigmaconv.Report) -> str:
+def _summary(report: Report) -> str:
     written = [counted(report.games, "game")] if report.games or not report.positions else []
     written += [counted(report.positions, "library position")] if report.positions else []
     folders = [path for path in report.outputs if path.is_dir()]

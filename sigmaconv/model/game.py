@@ -189,6 +189,17 @@ class Game(_Marked):
             add_variations(game, self, comment_letters)
         return game
 
+    def play(self, *, flip: bool = False, comment_letters: str = "KQRBN") -> object:
+        """Return something that a notebook shows as a board, on which you step through the game.
+
+        Args:
+            flip: Show the board from Black's side.
+            comment_letters: The piece letters of the side lines in its comments, as in `"KDTLS"`.
+        """
+        from sigmaconv.exporters.book.notebook import player  # Jinja2 is slow to import.
+
+        return player(_with_sans(self), flip=flip, comment_letters=comment_letters)
+
     def __repr__(self) -> str:
         facts = [counted(len(self.moves), "ply", "plies")]
         facts += [self.result] if self.result != "*" else []

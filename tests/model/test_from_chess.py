@@ -38,3 +38,4 @@ def test_a_move_needs_only_its_squares():
     assert sans(Collection([game])[0]) == ["e4", "Nf6"]
     assert "1. e4 Nf6" in sigmaconv.dumps(game)
     assert "Nf6" in game._repr_html_()
+    assert "Nf6" in game.play()._repr_html_()

@@ -22,6 +22,8 @@ NAMELESS = b"\0\2" + record()[16:]
     [
         ("pgn", '[Event "{}"]'),
         ("pgn", '[ChapterName "{}"]'),
+        ("md", "# {}"),
+        ("html", ">{}<"),
         ("json", '"file": "{}"'),
         ("jsonl", '"file": "{}"'),
     ],
