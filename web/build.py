@@ -1,0 +1,127 @@
+"""Build the page that converts in a browser: one HTML file that holds all that it needs."""
+
+import argparse
+import base64
+import gzip
+import html
+import io
+import re
+import runpy
+import sys
+import tarfile
+import zipfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from parts import ROOT, WEB, BuildError, Part, fetch
+
+PAGE = WEB / "page"
+THEME = ROOT / "sigmaconv" / "exporters" / "book" / "templates" / "theme.css"
+SCRIPTS = ("dom", "converter", "choosing", "options", "status", "saving", "reader", "list", "main")
+PYODIDE_FILES = (
+    "pyodide.mjs",
+    "pyodide.asm.mjs",
+    "pyodide.asm.wasm",
+    "pyodide-lock.json",
+    "python_stdlib.zip",
+)
+
+# In a wheel: tests, what compilers and type checkers read, and code for another processor.
+_UNUSED = re.compile(r"/(tests|f2py|include)/|\.(pyi|pxd|pyx|a|c)$|linux-gnu\.so$|\.dist-info/|/$")
+_LICENCE = re.compile(r"\.dist-info/(licenses/.*[^/]|LICENSE[^/]*)$")
+
+Files = Iterator[tuple[str, bytes]]
+
+
+def build() -> str:
+    parts = fetch()
+    [pyodide] = [part for part in parts if not part.is_wheel]
+    wheels = [part for part in parts if part.is_wheel]
+    payload = {
+        **dict(_pyodide_files(pyodide)),
+        "packages.tar": _tar([*_wheel_files(wheels), *_our_files()]),
+        "worker.js": (PAGE / "worker.js").read_bytes(),
+        "tutorial.gc5": (ROOT / "samples" / "tutorial.gc5").read_bytes(),
+    }
+    fillings = {
+        "version": runpy.run_path(str(ROOT / "sigmaconv" / "version.py"))["VERSION"],
+        "style": _joined([THEME, PAGE / "page.css"]),
+        "script": _joined(PAGE / f"{name}.js" for name in SCRIPTS),
+        "licences": "\n".join(_licence(*each) for each in _licences(pyodide, wheels)),
+        "payload": "\n".join(_embedded(*each) for each in payload.items()),
+    }
+    return re.sub(r"{{ (\w+) }}", lambda slot: fillings[slot[1]], _joined([PAGE / "page.html"]))
+
+
+def _pyodide_files(pyodide: Part) -> Files:
+    with tarfile.open(pyodide.path) as package:
+        for name in PYODIDE_FILES:
+            member = package.extractfile(f"package/{name}")
+            assert member
+            yield name, member.read()
+
+
+def _wheel_files(wheels: Iterable[Part]) -> Files:
+    for wheel in wheels:
+        with zipfile.ZipFile(wheel.path) as archive:
+            used = (name for name in archive.namelist() if not _UNUSED.search(name))
+            yield from ((name, archive.read(name)) for name in used)
+
+
+def _our_files() -> Files:
+    for package in ROOT / "sigmaconv", WEB / "glue":
+        for path in sorted(package.rglob("*")):
+            if path.is_file() and "__pycache__" not in path.parts:
+                yield path.relative_to(package.parent).as_posix(), path.read_bytes()
+
+
+def _licences(pyodide: Part, wheels: Iterable[Part]) -> Iterator[tuple[str, str]]:
+    """A heading and a text for each part. Pyodide's package has none, so we keep those."""
+    yield "sigmaconv", _joined([ROOT / "LICENSE"])
+    yield f"Pyodide {pyodide.version}", _joined(sorted((WEB / "licences").iterdir()))
+    for wheel in wheels:
+        with zipfile.ZipFile(wheel.path) as archive:
+            texts = [archive.read(name) for name in archive.namelist() if _LICENCE.search(name)]
+        if not texts:
+            raise BuildError(f"{wheel.file} holds no licence for the page to carry")
+        yield f"{wheel.name} {wheel.version}", b"\n\n".join(texts).decode()
+
+
+def _licence(heading: str, text: str) -> str:
+    return f"<details><summary>{heading}</summary><pre>{html.escape(text)}</pre></details>"
+
+
+def _embedded(name: str, data: bytes) -> str:
+    packed = base64.b64encode(gzip.compress(data, compresslevel=6, mtime=0)).decode()
+    return f'<script type="application/gzip" data-name="{name}">{packed}</script>'
+
+
+def _tar(files: Iterable[tuple[str, bytes]]) -> bytes:
+    stream = io.BytesIO()
+    with tarfile.open(fileobj=stream, mode="w") as archive:
+        for name, data in files:
+            member = tarfile.TarInfo(name)
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return stream.getvalue()
+
+
+def _joined(paths: Iterable[Path]) -> str:
+    return "\n".join(path.read_text("utf-8") for path in paths)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("-o", "--output", type=Path, default=ROOT / "dist" / "sigmaconv.html")
+    output = parser.parse_args().output
+    try:
+        page = build().encode()
+    except BuildError as error:
+        sys.exit(f"error: {error}")
+    output.parent.mkdir(parents=True, exist_ok=True)
+    output.write_bytes(page)
+    print(f"Wrote {output} ({len(page) / 1e6:.1f} MB)")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,114 @@
+"""What comes out: a file to download, or a part of the book to read in the page."""
+
+import shutil
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import sigmaconv
+from glue.drop import Choices
+from glue.words import details, sentences
+from sigmaconv import Report, SigmaFile
+from sigmaconv.api.writing import OutputOptions
+from sigmaconv.migration.names import safe
+from sigmaconv.model.problems import Progress, losses
+from sigmaconv.model.text import counted
+
+GAMES_PER_PART = 250
+"""In the page's reader, so that even a large database opens at once."""
+
+_FOLDER = Path(tempfile.gettempdir(), "output")
+_ENDINGS = {
+    "pgn": ".pgn",
+    "lichess": " study.pgn",
+    "html": ".html",
+    "md": ".md",
+    "json": ".json",
+    "polyglot": ".bin",
+}
+
+
+@dataclass
+class BookPart:
+    html: str
+    place: str
+    """Which games it has; empty if it is the whole book."""
+    has_next: bool
+
+
+@dataclass
+class Download:
+    path: str
+    name: str
+    files: int
+    """If there are several, it is a zip."""
+    summary: str
+    loss: str
+    details: list[str]
+
+
+def targets_for(*, games: int, libraries: int) -> list[str]:
+    """What can be made of so many games and opening libraries together."""
+    if games:
+        return ["pgn", "lichess", "html", "md", "json"]
+    if libraries == 1:
+        return ["pgn", "lichess", "polyglot", "json"]
+    return ["pgn", "lichess"] if libraries else []
+
+
+def book_part(file: SigmaFile, part: int, choices: Choices) -> BookPart:
+    """The part with this number, counted from 0."""
+    book = sigmaconv.read(
+        file, include_deleted=choices.include_deleted, source_encoding=choices.source_encoding
+    )
+    start, end = part * GAMES_PER_PART, min((part + 1) * GAMES_PER_PART, len(book))
+    place = f"{start + 1:,}–{end:,} of {len(book):,}" if len(book) > GAMES_PER_PART else ""
+    return BookPart(sigmaconv.dumps(book[start:end], "html"), place, has_next=end < len(book))
+
+
+def download(
+    files: Sequence[SigmaFile], target: str, choices: Choices, progress: Progress
+) -> Download:
+    """Convert `files` to one output. If that takes several files, they are put into a zip."""
+    shutil.rmtree(_FOLDER, ignore_errors=True)
+    output = _FOLDER / "files" / f"{_stem(files)}{_ENDINGS[target]}"
+    output.parent.mkdir(parents=True)
+    report = sigmaconv.convert(
+        files,
+        output,
+        include_deleted=choices.include_deleted,
+        source_encoding=choices.source_encoding,
+        unique=choices.unique,
+        sort="date" if choices.by_date else None,
+        progress=progress,
+        **_output_options(target, choices),
+    )
+    path = report.outputs[0]
+    if len(report.outputs) > 1:
+        path = Path(shutil.make_archive(str(_FOLDER / output.stem), "zip", output.parent))
+    loss = sentences(report.problems) if losses(report.problems) else ""
+    return Download(
+        str(path), path.name, len(report.outputs), _summary(report), loss, details(report.problems)
+    )
+
+
+def _stem(files: Sequence[SigmaFile]) -> str:
+    if len(files) > 1:
+        return "All games"
+    return safe(files[0].name.removesuffix(f".{files[0].format}"))
+
+
+def _output_options(target: str, choices: Choices) -> OutputOptions:
+    if target == "lichess":
+        return {"variations": choices.variations, "split": "lichess"}
+    return {"variations": choices.variations} if target == "pgn" else {}
+
+
+def _summary(report: Report) -> str:
+    held = [counted(report.games, "game")] if report.games else []
+    held += [counted(report.positions, "position")] if report.positions else []
+    summary = f"It holds {' and '.join(held) or 'nothing'}"
+    if report.dropped:
+        summary += f", without {counted(report.dropped, 'spare copy', 'spare copies')}"
+    return f"{summary}."

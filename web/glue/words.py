@@ -1,0 +1,85 @@
+"""The migration report's sentences, with advice that suits someone who has only this page."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from sigmaconv import Problem, SigmaError
+from sigmaconv.migration.survey import unexpected
+from sigmaconv.model.explain import Tally, explain
+from sigmaconv.model.problems import file_of, losses
+from sigmaconv.model.text import printable
+
+MAX_DETAILS = 100
+
+_COMPRESS = "On a Mac, select {}, choose File > Compress in the Finder, and drop the zip here."
+_INSTALLED = "sigmaconv installed as a program, which its manual explains"
+_PAGE_ADVICE = {
+    "no_map": (
+        "A Mac keeps that list in a part of the file that a browser cannot see. "
+        f"{_COMPRESS.format('the file')} "
+        "Otherwise drop the disk image, archive or folder that it came from."
+    ),
+    "needs_unar": (
+        "This page cannot run that. Unpack it with The Unarchiver, which is free. "
+        f"{_COMPRESS.format('what comes out')} On Windows, use {_INSTALLED}."
+    ),
+    "source_encoding": "Choose another script under Options.",
+}
+
+
+@dataclass
+class Note:
+    """Something to know about a file that gave no games."""
+
+    path: str
+    text: str
+    is_loss: bool
+
+
+def sentences(problems: Sequence[Problem], games: Tally | None = None) -> str:
+    """What was saved, why not everything, and what to try."""
+    explanation = explain(problems, games)
+    for problem in problems:
+        if problem.code in _PAGE_ADVICE:
+            own = explain([problem])._replace(outcome="", advice=_PAGE_ADVICE[problem.code])
+            if own.why == explanation.why:
+                return str(own._replace(outcome=explanation.outcome))
+            return f"{explanation} {own}"
+    return str(explanation)
+
+
+def details(problems: Sequence[Problem]) -> list[str]:
+    """Their own messages, the losses first."""
+    in_order = sorted(problems, key=lambda problem: problem.severity != "loss")
+    lines = [printable(problem.message) for problem in in_order[:MAX_DETAILS]]
+    more = len(problems) - len(lines)
+    return [*lines, f"and {more:,} more"] if more else lines
+
+
+def notes_on(problems: Iterable[Problem]) -> list[Note]:
+    """One for each file that `problems` name."""
+    by_file = defaultdict(list)
+    for problem in problems:
+        by_file[file_of(problem)].append(problem)
+    return [
+        Note(printable(path), printable(sentences(own)), bool(losses(own)))
+        for path, own in by_file.items()
+    ]
+
+
+def nothing_found(name: str, why: str) -> Note:
+    text = _as_sentence(why.removeprefix(f"{name}: "))
+    return Note(printable(name), text, is_loss=False)
+
+
+def failure(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return f"This is more than a browser can hold. Try fewer files, or use {_INSTALLED}."
+    if isinstance(error, SigmaError):
+        return printable(f"{error}.")
+    return f"{sentences([unexpected(error)])} ({printable(repr(error))})"
+
+
+def _as_sentence(text: str) -> str:
+    return printable(f"{text[:1].upper()}{text[1:]}.")

@@ -1,0 +1,72 @@
+// What was found: a card for each Sigma file, and notes on all else.
+
+const MAX_PATHS_SHOWN = 3;
+
+function showFindings(drop, { cards, together, notes }) {
+  const count = cards.length.toLocaleString("en");
+  const found = cards.length === 1 ? "Found 1 Sigma Chess file" : `Found ${count} Sigma Chess files`;
+  $("#findings h2").textContent = cards.length ? found : "No games were found";
+  forgetDownloads($("#findings"));
+  // The options stand under the first card, be that all together or the only file.
+  const [first, ...others] = together ? [together, ...cards] : cards;
+  $("#first-card").replaceChildren(first ? cardElement(drop, first) : "");
+  const list = new DocumentFragment();
+  for (const card of others) list.append(cardElement(drop, card, Boolean(together)));
+  $("#cards").replaceChildren(list);
+  showNotes([...drop.notes, ...notes], cards.length > 0);
+  options.hidden = drop.files.length === 0;
+  $("#findings").hidden = false;
+  document.body.classList.add("has-findings");
+}
+
+function cardElement(drop, card, isOneOfMany = false) {
+  const read = make("button", { className: "primary", onclick: () => readBook(drop, card) }, "Read and play");
+  const buttons = card.targets.length > 0 && downloadButtons(drop, card);
+  const download = isOneOfMany
+    ? buttons && make("details", { className: "download" }, make("summary", {}, "Download only this file"), buttons)
+    : buttons && make("div", { className: "download" }, make("h4", {}, "Download as"), buttons);
+  return make(
+    "article",
+    { className: "card" },
+    make(
+      "header",
+      {},
+      make(
+        "div",
+        {},
+        make("h3", {}, card.title),
+        card.author && make("p", { className: "author" }, card.author),
+        card.path && make("p", { className: "place" }, make("bdi", {}, card.path.replaceAll("/", " › ")), ` · ${card.kind}`),
+      ),
+      card.games > 0 && read,
+    ),
+    make("p", { className: card.is_loss ? "outcome remark" : "outcome" }, card.outcome),
+    fold("Details", card.details),
+    download,
+  );
+}
+
+// Files of which the same is to be said share a note. Beside games, only a loss is shown unasked.
+function showNotes(notes, hasGames) {
+  const alike = new Map();
+  for (const note of notes) (alike.get(note.text) ?? alike.set(note.text, []).get(note.text)).push(note);
+  const groups = [...alike.values()];
+  const urgent = groups.filter(([first]) => first.is_loss || !hasGames);
+  const calm = groups.filter(([first]) => !first.is_loss && hasGames);
+  $("#urgent-notes").replaceChildren(...urgent.map(noteElement));
+  $("#other-notes div").replaceChildren(...calm.map(noteElement));
+  $("#other-notes").hidden = calm.length === 0;
+  $("#what-to-try").hidden = hasGames || notes.some((note) => note.is_loss);
+}
+
+function noteElement(notes) {
+  const paths = notes.map((note) => note.path.replaceAll("/", " › "));
+  const more = paths.slice(MAX_PATHS_SHOWN);
+  return make(
+    "div",
+    { className: "remark" },
+    make("b", {}, paths.slice(0, MAX_PATHS_SHOWN).join(", ")),
+    fold(`and ${more.length.toLocaleString("en")} more`, more.length ? [more.join(", ")] : []),
+    make("p", {}, notes[0].text),
+  );
+}
