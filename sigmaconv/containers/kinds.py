@@ -49,12 +49,27 @@ def _macbinary(file: MacFile) -> bool:
     return len(file.data) >= 128 and file.data[0] == 0 and 1 <= file.data[1] <= 63
 
 
-def _binhex(file: MacFile) -> bool:
+def _in_text(file: MacFile, pattern: bytes) -> bool:
     """Only text is searched, so a video costs nothing."""
     zero = file.data.find(b"\0", 0, 4096)
     end = len(file.data) if zero < 0 else zero
-    banner_or_first_line = rb"\(This file must be converted|:(?<![^\r\n]:)[!-r]{63}[\r\n]"
-    return re.compile(banner_or_first_line).search(file.data, 0, end) is not None
+    return re.compile(pattern).search(file.data, 0, end) is not None
+
+
+def _binhex(file: MacFile) -> bool:
+    """By its banner, or by its first line."""
+    return _in_text(file, rb"\(This file must be converted|:(?<![^\r\n]:)[!-r]{63}[\r\n]")
+
+
+def _mail(file: MacFile) -> bool:
+    """One with an attachment that needs MIME. BinHex and uuencode are found in any text."""
+    starts_so = re.match(rb"(?:\d+\s+)?(?:From |[!-9;-~]+:)", file.data[:100])
+    return bool(starts_so) and _in_text(file, rb"(?i)content-transfer-encoding:\s*[bqx]")
+
+
+def _program(file: MacFile) -> bool:
+    named = file.name.lower().endswith(".sea") or file.creator in ("aust", "EXTR")
+    return named or file.data[:2] == b"MZ"
 
 
 def _tar(file: MacFile) -> bool:
@@ -102,8 +117,8 @@ CERTAIN = (
     Kind("AppleDouble", _at(0, *DOUBLE_MAGIC), "applesingle"),
     Kind("zip", _at(0, b"PK\3\4", b"PK\5\6", b"PK00PK\3\4"), "zip"),
     Kind("gzip", _at(0, b"\x1f\x8b\x08"), "gzip"),
-    Kind("StuffIt", _either(_STUFFIT, _at(0, b"SIT!\0", b"StuffIt (c)1997")), "unar"),
-    Kind("StuffIt X", _at(0, b"StuffIt!"), "unar"),
+    Kind("StuffIt", _either(_STUFFIT, _at(0, b"SIT!\0", b"StuffIt (c)1997")), "packers", "stuffit"),
+    Kind("StuffIt X", _at(0, b"StuffIt!"), "packers", "stuffit_x"),
     Kind("raw CD", _at(0, b"\0" + b"\xff" * 10 + b"\0"), "disks.rawcd"),
     Kind("encrypted .dmg", _at(0, b"encrcdsa"), "unsupported", "encrypted_dmg"),
 )
@@ -125,15 +140,19 @@ LIKELY = (
     Kind("APFS", _at(32, b"NXSB"), "unsupported", "apfs"),
     Kind("cue sheet", _cue_sheet, "disks.cue"),
     Kind("DART", _at(0, b"\0", b"\1", b"\2"), "unsupported", "dart"),
-    Kind("Compact Pro", _at(0, b"\1\1"), "unar", "unpack_compact_pro"),
-    Kind("DiskDoubler", _at(0, b"\xab\xcd\0\x54", b"DDAR\0", b"DDA2\0")),
+    Kind("Compact Pro", _at(0, b"\1\1"), "packers", "compact_pro"),
+    Kind("DiskDoubler", _at(0, b"\xab\xcd\0\x54", b"DDAR\0", b"DDA2\0"), "unar"),
     Kind("PackIt", _at(0, b"PMag", b"PMa4")),
-    Kind("7-Zip", _at(0, b"7z\xbc\xaf\x27\x1c")),
-    Kind("RAR", _at(0, b"Rar!\x1a\x07")),
+    Kind("7-Zip", _at(0, b"7z\xbc\xaf\x27\x1c"), "packers", "seven_zip"),
+    Kind("RAR", _at(0, b"Rar!\x1a\x07"), "packers", "rar"),
+    Kind("LHA", _both(_at(2, b"-lh", b"-lz"), _at(6, b"-")), "packers", "lha"),
     Kind("compress", _at(0, b"\x1f\x9d\x90")),
+    Kind("mail", _mail, "mail"),
+    Kind("uuencode", lambda file: _in_text(file, rb"begin [0-7]{3}"), "uuencode"),
     Kind("BinHex", _binhex, "binhex"),
     # With a damaged start, or a program to unpack them in front.
     Kind("zip", lambda file: file.data[-22:-18] == b"PK\5\6", "zip"),
     Kind("StuffIt", lambda file: file.type in ("SIT!", "SITD", "SIT5"), "unar"),
+    Kind("self-extracting archive", _program, "packers", "self_extracting"),
 )
 """Kinds with weaker marks, tried in this order on files that nobody has claimed."""

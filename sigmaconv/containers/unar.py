@@ -1,4 +1,4 @@
-"""StuffIt and Compact Pro, through The Unarchiver's `lsar` and `unar`.
+"""StuffIt, 7-Zip and other archives, through The Unarchiver's `lsar` and `unar`.
 
 Forks are asked for by number and come back through a pipe, so no member's name ever reaches a
 command line or the file system.
@@ -8,9 +8,11 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -30,39 +32,54 @@ from sigmaconv.containers.members import (
     needs_password,
     ready,
 )
-from sigmaconv.model.macfile import Data, MacFile
+from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import Problem, loss
 
 Fork = dict[str, Any]
 """A row of `lsar`'s listing: each fork of a file has its own."""
 
+FindEnd = Callable[[list[Fork]], int | None]
+"""Where an archive with these rows ends; None if it does not end as it should."""
+
 MAX_LISTING = 256 << 20
-STUFFIT_MEMBER_HEADER = 112
 BATCH = 2000  # Numbers on one command line; Windows allows 32,767 characters.
-INSTALL = (
-    "needs the program unar to be opened; install it with `brew install unar` or "
-    "`apt install unar`, or from https://theunarchiver.com/command-line"
+DISK_DOUBLER_FILE = b"\xab\xcd\0\x54"
+# Without a password, both programs give up at the first member that is locked.
+ANY_PASSWORD = "-password", "none"
+
+DOWNLOAD = "https://theunarchiver.com/command-line"
+INSTALL = {
+    "win32": f"get unar.exe and lsar.exe from {DOWNLOAD}, and put their folder on your PATH",
+    "darwin": f"install it with `brew install unar`, or from {DOWNLOAD}",
+    "linux": "install it with `apt install unar`, or with your system's package manager",
+    "emscripten": "a browser cannot run it, so unpack the archive first, or install sigmaconv",
+}
+DAMAGED = loss(
+    "damaged_container",
+    f"the archive is cut off or damaged, so files may be missing; {ANOTHER_COPY}",
 )
 
 
-def unpack(file: MacFile, budget: Budget) -> Listing:
+def unpack(file: MacFile, budget: Budget, find_end: FindEnd | None = None) -> Listing:
     with tempfile.TemporaryDirectory(prefix="sigmaconv-") as folder:
         archive = _Archive(Path(folder) / "archive")
         archive.path.write_bytes(file.data)
         stated, _ = archive.listing()
+        if not stated and archive.asked_for_password:
+            raise needs_password()
         budget.check_members(len(_files(stated)))
         budget.spend_bytes(sum(map(_size, stated)))
         # Writing to a pipe, unar does not report a bad checksum; lsar's test does.
-        forks, whole = archive.listing("-test")
+        forks, whole = archive.listing("-test", *ANY_PASSWORD)
         wanted = [fork for fork in forks if _size(fork) and not fork.get("XADIsEncrypted")]
         outputs: dict[int, bytes] = {}
         for start in range(0, len(wanted), BATCH):
             outputs |= archive.extract(wanted[start : start + BATCH])
+    if file.data[:4] == DISK_DOUBLER_FILE:  # It keeps its own name, which unar did not see.
+        forks = [fork | {"XADFileName": file.name.removesuffix(".dd")} for fork in forks]
     members = [_member(pair, outputs) for pair in _files(forks)]
-    cause = "the archive is cut off, damaged or locked with a password, so files may be missing"
-    whole = whole and not _has_unread_tail(file.data)
-    problems = [] if whole else [loss("damaged_container", f"{cause}; {ANOTHER_COPY}")]
-    return Listing(members, problems)
+    end = find_end(archive.rows) if whole and find_end else len(file.data)
+    return Listing(members, used=[(0, end)]) if whole and end else Listing(members, [DAMAGED])
 
 
 def version() -> str | None:
@@ -72,24 +89,12 @@ def version() -> str | None:
     return None
 
 
-def unpack_compact_pro(file: MacFile, budget: Budget) -> Listing | None:
-    """It has no magic number, but its header points to a directory that ends the file."""
-    directory = int.from_bytes(file.data[4:8])
-    count = int.from_bytes(file.data[directory + 4 : directory + 6])
-    fits = directory >= 8 and 0 < count * 4 <= len(file.data) - directory <= count * 80 + 1400
-    named = file.type == "PACT" or file.name.lower().endswith(".cpt")
-    return unpack(file, budget) if fits or named else None
-
-
-def _has_unread_tail(data: Data) -> bool:
-    """unar stops at the size in an early StuffIt's header, which has no checksum."""
-    size = int.from_bytes(data[6:10]) if data[10:14] == b"rLau" else len(data)
-    return len(data[size:].strip(b"\0\x1a")) >= STUFFIT_MEMBER_HEADER  # Transfers pad with these.
-
-
 class _Archive:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.asked_for_password = False
+        self.rows: list[Fork] = []
+        """The last listing, with its folders, and before lsar unwrapped any MacBinary."""
         self._deadline = time.monotonic() + limits.UNAR_SECONDS
 
     def listing(self, *options: str) -> tuple[list[Fork], bool]:
@@ -100,15 +105,17 @@ class _Archive:
             listing = json.loads(text.decode(errors="replace"), strict=False)
         except ValueError:
             return [], False
-        forks = [row for row in listing.get("lsarContents", []) if not row.get("XADIsDirectory")]
-        succeeded = "lsarContents" in listing and "lsarError" not in listing
+        rows = listing.get("lsarContents", [])
+        self.rows = [row.get("MacOriginalDictionary", row) for row in rows]
+        forks = [row for row in rows if not row.get("XADIsDirectory")]
+        succeeded = bool(rows) and "lsarError" not in listing
         return forks, succeeded and all("XADFileSize" in fork for fork in forks)
 
     def extract(self, forks: list[Fork]) -> dict[int, bytes]:
         """By index. The forks come end to end, so damage is tracked down by halving."""
         indexes = [fork["XADIndex"] for fork in forks]
         size = sum(map(_size, forks))
-        options = ["-quiet", "-no-recursion", "-output-directory", "-", "-indexes"]
+        options = ["-quiet", "-no-recursion", "-output-directory", "-", *ANY_PASSWORD, "-indexes"]
         data = self.run("unar", [*options, str(self.path), *map(str, indexes)], size)
         if len(forks) > 1 and len(data) != size:
             half = len(forks) // 2
@@ -122,14 +129,21 @@ class _Archive:
     def run(self, name: str, arguments: list[str], max_size: int) -> bytes:
         program = shutil.which(name)
         if not program:
-            raise UnopenedError("needs_unar", INSTALL)
-        with subprocess.Popen(
-            [program, *arguments],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env={**os.environ, "TZ": "UTC"},  # Mac dates have no zone; this keeps them as they are.
-        ) as process:
+            advice = INSTALL.get(sys.platform, INSTALL["linux"])
+            raise UnopenedError("needs_unar", f"needs the program unar to be opened; {advice}")
+        with (
+            tempfile.TemporaryFile() as complaints,
+            subprocess.Popen(
+                [program, *arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=complaints,
+                env={
+                    **os.environ,
+                    "TZ": "UTC",
+                },  # Mac dates have no zone; this keeps them as they are.
+            ) as process,
+        ):
             assert process.stdout
             timer = threading.Timer(self._deadline - time.monotonic(), process.kill)
             timer.start()
@@ -138,6 +152,8 @@ class _Archive:
             finally:
                 timer.cancel()
                 process.kill()
+            complaints.seek(0)
+            self.asked_for_password = b"requires a password" in complaints.read(4096)
         if time.monotonic() >= self._deadline:
             cause = f"unar did not finish within the limit of {limits.UNAR_SECONDS} seconds"
             raise UnopenedError("too_slow", f"{cause}; unpack it with unar first")
@@ -159,13 +175,15 @@ def _files(forks: list[Fork]) -> list[dict[str, Fork]]:
 
 
 def _member(forks: dict[str, Fork], outputs: dict[int, bytes]) -> Member:
-    row = forks.get("data") or forks["resource"]
+    row = forks.get("resource", {}) | forks.get("data", {})  # In 7-Zip only one has the codes.
     path = split_path(composed(row.get("XADFileName", "")))
     if row.get("XADIsLink"):
         return link(path)
     if any(fork.get("XADIsEncrypted") for fork in forks.values()):
-        locked = ready(MacFile(path[-1], b""), [needs_password().problem], "unopened")
-        return locked._replace(path=path)
+        return _unopened(path, needs_password().problem)
+    if any(fork.get("lsarTestResult") == "not_supported" for fork in forks.values()):
+        cause = "is packed by a method that unar lacks; unpack it with the program that packed it"
+        return _unopened(path, loss("unsupported_container", cause))
     content = {"data": b"", "resource": b""}
     problems: list[Problem] = []
     for which, fork in forks.items():
@@ -183,6 +201,10 @@ def _member(forks: dict[str, Fork], outputs: dict[int, bytes]) -> Member:
         _date(row.get("XADLastModificationDate", "")),
     )
     return ready(file, problems)._replace(path=path)
+
+
+def _unopened(path: tuple[str, ...], problem: Problem) -> Member:
+    return ready(MacFile(path[-1], b""), [problem], "unopened")._replace(path=path)
 
 
 def _size(fork: Fork) -> int:

@@ -1,0 +1,83 @@
+"""MIME mail, mailboxes and uuencode."""
+
+import re
+
+import pytest
+
+from sigmaconv.model.macfile import MacFile
+from tests.fixtures import containers as build
+from tests.fixtures import packers
+from tests.fixtures.walking import entries, files, lost
+
+FILE = build.mac_file()
+BINARY = MacFile("games.bin", build.macbinary(FILE))
+UU = b"Here they are.\n\n" + packers.uuencode("games.bin", BINARY.data) + b"-- \nA.\n"
+
+
+def typed(found):
+    return [file for file in files(found) if file.type]
+
+
+@pytest.mark.parametrize("newline", [b"\n", b"\r\n", b"\r"])
+@pytest.mark.parametrize(
+    "text",
+    [packers.mail(BINARY), packers.mail(FILE), b"1234  \n" + packers.mail(FILE), UU],
+    ids=["MacBinary", "AppleDouble", "emlx", "uuencode"],
+)
+def test_an_attachment_comes_with_its_forks_whatever_the_line_ends(text, newline):
+    found = entries(text.replace(b"\n", newline))
+    assert (typed(found), [p for entry in found for p in entry.problems]) == ([FILE], [])
+
+
+def test_each_mail_of_a_mailbox_is_a_folder():
+    found = entries(packers.mailbox(packers.mail(FILE), packers.mail(), packers.mail(FILE)))
+    paths = [entry.path[1:] for entry in found if entry.role == "file" and entry.file == FILE]
+    assert paths == [("mail 1", FILE.name), ("mail 3", FILE.name)]
+
+
+def test_binhex_and_uuencode_in_the_text_are_found_beside_an_attachment():
+    other = build.mac_file("Other")
+    text = (UU + build.binhex(other)).decode()
+    found = entries(packers.mail(MacFile("photo", b"\xff\xd8\xff"), text=text))
+    assert ([file.name for file in typed(found)], lost(*found)) == ([FILE.name, "Other"], [])
+
+
+def test_a_mail_that_is_cut_off_is_a_loss():
+    mail = packers.mail(FILE)
+    for size in range(mail.index(b"base64") + 6, len(mail) - 4, 61):
+        assert lost(*entries(mail[:size])), size
+
+
+def test_a_stray_character_in_base64_is_a_loss():
+    mail = packers.mail(MacFile("games", FILE.data))
+    assert lost(*entries(build.changed(mail, len(mail) - 200, b"*"))) == ["short_fork"]
+
+
+def test_an_attachments_checksum_is_checked():
+    mail = packers.mail(MacFile("games", FILE.data))
+    stated = mail.replace(b"Content-Disposition", b"Content-MD5: AAAA\nContent-Disposition")
+    assert lost(*entries(stated)) == ["bad_checksum"]
+
+
+def test_parts_nested_without_end_are_refused():
+    level = b"Content-Transfer-Encoding: binary\nContent-Type: message/rfc822\n\n"
+    assert lost(*entries(level * 3000)) == ["too_deep"]
+
+
+def test_uuencode_survives_the_loss_of_trailing_spaces():
+    text = re.sub(rb" +\n", b"\n", packers.uuencode("games.bin", BINARY.data, backtick=False))
+    assert (typed(entries(text)), lost(*entries(text))) == ([FILE], [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [UU[:1000], UU.replace(b"\nM", b"\nL", 3).replace(b"\nL", b"\nM", 1), UU.replace(b"!", b"a")],
+    ids=["cut off", "a line's size", "a stray letter"],
+)
+def test_damaged_uuencode_is_a_loss(text):
+    assert "short_fork" in lost(*entries(text))
+
+
+def test_text_that_only_speaks_of_attachments_is_a_plain_file():
+    text = b"Note: look for\nbegin 644 name\nor for Content-Transfer-Encoding: base64\n"
+    assert [entry.role for entry in entries(text)] == ["file"]
