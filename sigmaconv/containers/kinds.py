@@ -88,10 +88,9 @@ def _disk_copy_6(file: MacFile) -> bool:
 
 
 def _dmg(file: MacFile) -> bool:
-    """Its trailer, before any padding; or its tables, if that is cut off or damaged."""
-    named = file.name.lower().endswith(".dmg")
-    tail = file.data[-(1 << 16) if named else -2048 :]
-    return b"koly\0\0\0\4\0\0\2\0" in tail[-2048:] or (named and b"<key>blkx</key>" in tail)
+    """By its trailer, before any padding; or by its first chunk or name, in case that is lost."""
+    packed = _ZLIB(file) or _BZIP2(file) or _XZ(file)
+    return packed or b"koly\0\0\0\4" in file.data[-2048:] or file.name.lower().endswith(".dmg")
 
 
 def _cue_sheet(file: MacFile) -> bool:
@@ -127,11 +126,13 @@ CERTAIN = (
 LIKELY = (
     Kind("tar", _tar, "tar"),
     Kind("MacBinary", _macbinary, "macbinary"),
+    Kind("mail", _mail, "mail"),
+    Kind("uuencode", lambda file: _in_text(file, rb"begin [0-7]{3}"), "uuencode"),
+    Kind("BinHex", _binhex, "binhex"),
     Kind(".dmg", _dmg, "disks.dmg"),
     Kind(
         "encrypted .dmg", lambda file: file.data[-8:] == b"cdsaencr", "unsupported", "encrypted_dmg"
     ),
-    Kind(".dmg", _either(_ZLIB, _BZIP2, _XZ), "disks.dmg", "unpack_without_trailer"),
     Kind("bzip2", _BZIP2, "streams"),
     Kind("xz", _XZ, "streams"),
     Kind("Disk Copy 6", _disk_copy_6, "unsupported", "disk_copy_6"),
@@ -147,9 +148,6 @@ LIKELY = (
     Kind("RAR", _at(0, b"Rar!\x1a\x07"), "packers", "rar"),
     Kind("LHA", _both(_at(2, b"-lh", b"-lz"), _at(6, b"-")), "packers", "lha"),
     Kind("compress", _at(0, b"\x1f\x9d\x90")),
-    Kind("mail", _mail, "mail"),
-    Kind("uuencode", lambda file: _in_text(file, rb"begin [0-7]{3}"), "uuencode"),
-    Kind("BinHex", _binhex, "binhex"),
     # With a damaged start, or a program to unpack them in front.
     Kind("zip", lambda file: file.data[-22:-18] == b"PK\5\6", "zip"),
     Kind("StuffIt", lambda file: file.type in ("SIT!", "SITD", "SIT5"), "unar"),

@@ -11,6 +11,11 @@ from sigmaconv.model.problems import loss
 
 STEP = 1024  # The output of a step that fails is lost.
 PIECE = 1 << 20
+MAGIC: dict[str, tuple[bytes, ...]] = {
+    "bzip2": (b"BZh",),
+    "xz": (b"\xfd7zXZ\0",),
+    "zlib": (b"x\x01", b"x\x5e", b"x\x9c", b"x\xda"),
+}
 MAX_XZ_MEMORY = 256 << 20  # The strongest preset needs 65 MB.
 
 
@@ -78,9 +83,6 @@ class Streams:
                 self._budget.spend_bytes(len(piece))
                 yield piece
             self.end, self.whole = stream.end, stream.whole
-
-
-MAGIC = {"bzip2": b"BZh", "xz": b"\xfd7zXZ\0", "zlib": b"x"}
 
 
 def name_of(data: Data) -> str | None:

@@ -242,7 +242,7 @@ def test_an_mfs_volume_remains_but_for_its_free_space():
         ("Disk Copy 6", MacFile("x", b"packed", type="rohd")),
         ("Disk Copy 6", MacFile("x", b"packed", rsrc=b"..bcem..")),
         ("DART", MacFile("x", struct.pack(">BBH40H", 1, 1, 800, *[900] * 40))),
-        ("DiskDoubler", MacFile("x", b"\xab\xcd\0\x54" + bytes(100))),
+        ("PackIt", MacFile("x", b"PMag" + bytes(100))),
     ],
 )
 def test_a_kind_that_cannot_be_opened_is_named(words, file):

@@ -34,9 +34,18 @@ def test_an_image_without_tables_is_a_plain_disk():
     assert files(entries(DISK + disks.trailer(DISK, len(DISK) // 512))) == FILES
 
 
-def test_padding_after_the_trailer_does_no_harm():
-    found = entries(disks.dmg(DISK) + build.noise(500))
+@pytest.mark.parametrize(("codec", "size"), [("ADC", 500), ("zlib", 50_000)])
+def test_bytes_after_the_trailer_do_no_harm(codec, size):
+    found = entries(disks.dmg(DISK, codec) + build.noise(size))
     assert (files(found), lost(*found)) == (FILES, [])
+
+
+def test_two_images_that_were_joined_both_come_out():
+    assert files(entries(disks.dmg(DISK) + disks.dmg(DISK, "bzip2"))) == FILES * 2
+
+
+def test_a_plain_disk_may_be_called_dmg():
+    assert (files(walk(DISK)), lost(*walk(DISK))) == (FILES, [])
 
 
 def test_an_image_at_the_end_of_another_file_does_not_pass_for_that_file():
@@ -75,7 +84,9 @@ def test_no_cut_or_changed_byte_changes_a_file_silently(codec):
         for damaged in image[: max(at, 20)], build.changed(image, at):
             found = walk(damaged)
             sound = [entry.file for entry in found if entry.role == "file" and not lost(entry)]
-            assert sound == FILES or lost(*found) or found[0].role == "file", at
+            # Cut within its chunks, an image that is not packed has no mark left.
+            unmarked = codec in ("stored", "ADC") and b"blkx" not in damaged
+            assert sound == FILES or lost(*found) or (unmarked and not found[0].kind), at
 
 
 def test_without_its_trailer_an_images_chunks_are_scanned():

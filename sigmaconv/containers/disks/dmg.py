@@ -69,35 +69,36 @@ _DAMAGED = loss(
 
 
 def unpack(file: MacFile, budget: Budget) -> Listing | None:
-    """For a file with a trailer near its end, which may be that of an image inside it."""
-    at = file.data.rfind(MAGIC, max(len(file.data) - 4 * SECTOR, 0))
-    if at < 0 or at + SECTOR > len(file.data):
-        return _salvage(file, budget)
-    trailer = TRAILER.parse(file.data[at : at + SECTOR])
+    data = file.data
+    # An image that starts with a packed chunk may have anything joined to its end.
+    start = 0 if streams.name_of(data) else max(len(data) - 4 * SECTOR, 0)
+    for at in data.find(MAGIC, start), data.rfind(MAGIC, start):
+        if not 0 <= at <= len(data) - SECTOR:
+            return _salvage(file, budget) if _is_damaged_image(file) else None
+        trailer = TRAILER.parse(data[at : at + SECTOR])
+        if not _is_anothers(trailer, at, data):
+            return _read(file, trailer, budget)._replace(used=[(0, at + SECTOR)])
+    return None
+
+
+def _is_anothers(trailer: Any, at: int, data: Data) -> bool:
+    """Whether it ends an image inside this file, whose offsets count from its own start."""
     ends = trailer.xml_offset + trailer.xml_size, trailer.rsrc_offset + trailer.rsrc_size
     shift = at - max(*ends, trailer.data_size)  # Above zero also where a signature lies between.
-    if shift > 0 and _starts_xml(file.data, trailer.xml_offset + shift):
-        return None
-    return _read(file, trailer, budget)._replace(used=[(0, at + SECTOR)])
+    return shift > 0 and Sectors(data).read(trailer.xml_offset + shift, 5) == b"<?xml"
 
 
-def unpack_without_trailer(file: MacFile, budget: Budget) -> Listing | None:
-    """For a file that starts with a packed stream. An image's first is a sector, or a few."""
-    name = streams.name_of(file.data) or ""
+def _is_damaged_image(file: MacFile) -> bool:
+    """For a file without a trailer. A plain disk may be called .dmg too, and has none."""
+    name = streams.name_of(file.data)
+    if b"<key>blkx</key>" in file.data[-(1 << 16) :]:
+        return True
+    if not name:
+        return False
     first = streams.Stream(name, file.data[: 64 * SECTOR])
-    size = len(udif.up_to(64 * SECTOR + 1, first))
+    size = len(udif.up_to(64 * SECTOR + 1, first))  # The partition map: a sector, or a few.
     has_more = first.whole and streams.name_of(file.data[first.end : first.end + 6]) == name
-    if not (file.name.lower().endswith(".dmg") or (has_more and size and size % SECTOR == 0)):
-        return None
-    at = file.data.find(MAGIC)
-    if 0 <= at <= len(file.data) - SECTOR:  # Something was joined to it.
-        trailer = TRAILER.parse(file.data[at : at + SECTOR])
-        return _read(file, trailer, budget)._replace(used=[(0, at + SECTOR)])
-    return _salvage(file, budget)
-
-
-def _starts_xml(data: Data, at: int) -> bool:
-    return at < len(data) and data[at : at + 5] == b"<?xml"
+    return file.name.lower().endswith(".dmg") or (has_more and size > 0 and size % SECTOR == 0)
 
 
 def _read(file: MacFile, trailer: Any, budget: Budget) -> Listing:
