@@ -83,7 +83,16 @@ def test_every_problem_code_is_documented():
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
-def test_links_lead_to_files(path):
+def test_links_lead_to_files_and_headings(path):
     text = re.sub(r"`[^`]*`", "", page(path))
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", text)
-    assert [link for link in links if not (path.parent / link).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", text)
+    targets = [(path.parent / file if file else path, anchor) for file, anchor in links]
+    assert [file for file, _ in targets if not file.exists()] == []
+    assert [
+        (file, anchor) for file, anchor in targets if anchor and anchor not in anchors(file)
+    ] == []
+
+
+def anchors(path):
+    headings = re.findall(r"^#+ (.*)", page(path), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
