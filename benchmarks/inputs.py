@@ -7,12 +7,14 @@ from pathlib import Path
 
 import chess
 
+import sigmaconv
 from sigmaconv import Game
 from sigmaconv.formats.openings.zobrist import hash_of
 from sigmaconv.formats.v5 import writer
 from tests.corpus import CORPUS
+from tests.fixtures import v4
 from tests.fixtures.games import TUTORIAL, random_moves
-from tests.fixtures.v5 import extents, note, record
+from tests.fixtures.v5 import extents, move_word, note, record
 
 
 def collection(records: list[bytes], entries: list[int] | None = None, count: int = 0) -> bytes:
@@ -59,6 +61,19 @@ def large() -> bytes:
 
 def records_of(data: bytes) -> list[bytes]:
     return [data[position : position + size] for position, size in extents(data)]
+
+
+def ten_thousand() -> bytes:
+    return collection(records_of(large())[:10_000])
+
+
+def as_version_4(data: bytes) -> bytes:
+    """The players and the moves of a collection, in MacBinary for the sake of the map."""
+    records = [
+        v4.gmx(game.white, moves=[move_word(move.uci) for move in game.moves])
+        for game in sigmaconv.read(data)
+    ]
+    return v4.gcx(records, range(len(records)))
 
 
 def library() -> bytes:

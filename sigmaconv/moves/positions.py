@@ -1,11 +1,13 @@
 """Sigma's squares and set-up positions, as python-chess has them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import cache
 
 import chess
 
 from sigmaconv.model.problems import Problem, warning
 from sigmaconv.moves.codes import PROMOTIONS
+from sigmaconv.moves.follower import Follower
 
 
 def from_0x88(byte: int) -> int | None:
@@ -19,11 +21,35 @@ def to_0x88(square: int) -> int:
 
 def unpack_move(board: chess.Board, word: int) -> chess.Move:
     """The move from × 256 + to. A pawn that promotes has its new piece in place of the rank."""
-    origin = chess.square(word >> 8 & 7, word >> 12 & 7)
-    file, rank = word & 7, word >> 4 & 7
-    seventh, eighth = (6, 7) if board.turn == chess.WHITE else (1, 0)
-    pawn = board.piece_type_at(origin) == chess.PAWN
-    if pawn and chess.square_rank(origin) == seventh and rank in PROMOTIONS:
+    return _unpacked(word, board.turn, board.piece_type_at(_origin(word)) == chess.PAWN)
+
+
+def unpack_game(words: Iterable[int]) -> list[str]:
+    """The UCI of `unpack_move` for moves from the normal start, right up to the first illegal."""
+    board, ucis = Follower(), []
+    for word in words:
+        origin, plain, by_pawn = _readings(word & 0x7777, board.ply % 2 == 0)
+        ucis.append(by_pawn if board.squares[origin] in b"Pp" else plain)
+        board.play(ucis[-1])
+    return ucis
+
+
+@cache
+def _readings(word: int, turn: chess.Color) -> tuple[chess.Square, str, str]:
+    """A word's origin, then its UCI if another piece moves, and if a pawn does."""
+    plain, by_pawn = (_unpacked(word, turn, is_pawn) for is_pawn in (False, True))
+    # python-chess calls a1a1 the null move, "0000".
+    return (plain.from_square, plain.uci(), by_pawn.uci()) if plain else (0, "a1a1", "a1a1")
+
+
+def _origin(word: int) -> chess.Square:
+    return chess.square(word >> 8 & 7, word >> 12 & 7)
+
+
+def _unpacked(word: int, turn: chess.Color, is_pawn: bool) -> chess.Move:
+    origin, file, rank = _origin(word), word & 7, word >> 4 & 7
+    seventh, eighth = (6, 7) if turn == chess.WHITE else (1, 0)
+    if is_pawn and chess.square_rank(origin) == seventh and rank in PROMOTIONS:
         return chess.Move(origin, chess.square(file, eighth), rank)
     return chess.Move(origin, chess.square(file, rank))
 

@@ -85,8 +85,12 @@ def column(entry: Struct, name: str, table: bytes) -> array[int]:
     """One unsigned field of every `entry` in `table`, without parsing each of a million."""
     width, offset = getattr(entry, name).sizeof(), offset_of(entry, name)
     whole_entries = len(table) - len(table) % entry.sizeof()
-    words = array({2: "H", 4: "I"}[width], table[:whole_entries])
-    values = words[offset // width :: entry.sizeof() // width]
+    return numbers(width, table[:whole_entries])[offset // width :: entry.sizeof() // width]
+
+
+def numbers(width: int, data: bytes) -> array[int]:
+    """What `GreedyRange` gives for unsigned numbers of 2 or 4 bytes, a hundred times as fast."""
+    values = array({2: "H", 4: "I"}[width], data[: len(data) - len(data) % width])
     if sys.byteorder == "little":
         values.byteswap()
     return values

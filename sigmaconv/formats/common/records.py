@@ -22,6 +22,10 @@ class Extent(NamedTuple):
     position: int
     size: int
 
+    @property
+    def end(self) -> int:
+        return self.position + self.size
+
 
 class RawRecord(NamedTuple):
     """A record as it was found. `data` is shorter than `size` if the file is cut off."""

@@ -6,22 +6,39 @@ from io import BytesIO
 from typing import Any, NamedTuple
 
 import chess
-from construct import ConstructError
+from construct import ConstructError, Struct
 
 from sigmaconv.formats.common.draft import Draft, Note
-from sigmaconv.formats.common.fields import ENCODING, NO_ELO, RESULT_CODES, TEXT, parse
+from sigmaconv.formats.common.fields import (
+    ENCODING,
+    NO_ELO,
+    RESULT_CODES,
+    TEXT,
+    Memo,
+    numbers,
+    parse,
+)
 from sigmaconv.formats.common.holes import readable_runs
 from sigmaconv.formats.common.records import Extent, RawRecord, RecordFormat
 from sigmaconv.formats.v4 import schema as v4
 from sigmaconv.model.game import Game, Move
 from sigmaconv.model.macfile import Data
 from sigmaconv.moves.packed import play
-from sigmaconv.moves.positions import from_0x88, pieces_of, setup_fen, unpack_move
+from sigmaconv.moves.positions import from_0x88, pieces_of, setup_fen, unpack_game, unpack_move
+from sigmaconv.moves.replay import replay_squares
 
 LONGEST_RECORD = 1 << 24
 KNOWN_HEAD = re.compile(rb"(?:%s)\x00" % b"|".join(v4.PACKETS))
 _HEAD = v4.PACKET_HEAD.sizeof()
+_RECORD_HEAD = v4.RECORD_HEAD.sizeof()
 _RESULTS = {code: result for result, code in RESULT_CODES.items()}
+_MOVES_HEAD = Struct(*v4.MOVES.subcons[:-1])
+_MOVES_AT = _MOVES_HEAD.sizeof()
+
+_RECORD_HEADS = Memo(lambda data: parse(v4.RECORD_HEAD, data))
+_PACKET_HEADS = Memo(v4.PACKET_HEAD.parse)
+_MOVES_HEADS = Memo(lambda data: parse(_MOVES_HEAD, data))
+_NORMAL_START = v4.START.build({"has_setup": 0, "position": None})
 
 
 class Packet(NamedTuple):
@@ -29,12 +46,21 @@ class Packet(NamedTuple):
     data: bytes
 
 
+Packets = dict[bytes, Packet]
+
+
 def decode_records(records: Sequence[RawRecord]) -> Iterator[Game]:
-    return map(_decode, records)
+    """Read each record up to its moves, replay the moves of all at once, and finish each game."""
+    drafts = [Draft(raw) for raw in records]
+    packets = [_read_tags(draft) for draft in drafts]
+    replays = replay_squares([_squares(each) for each in packets])
+    return map(_finish, drafts, packets, replays)
 
 
 def decode_tags(raw: RawRecord) -> Game:
-    return _decode(raw, tags_only=True)
+    draft = Draft(raw)
+    _read_tags(draft)
+    return draft.finish() if raw.data else draft.lost()
 
 
 def scan(data: Data, start: int, end: int) -> Iterator[Extent]:
@@ -52,8 +78,8 @@ def scan(data: Data, start: int, end: int) -> Iterator[Extent]:
 
 
 def declared_size(data: Data, position: int) -> int | None:
-    head = parse(v4.RECORD_HEAD, data[position : position + v4.RECORD_HEAD.sizeof()])
-    return head.size if head and v4.RECORD_HEAD.sizeof() < head.size <= LONGEST_RECORD else None
+    head = _RECORD_HEADS[data[position : position + _RECORD_HEAD]]
+    return head.size if head and _RECORD_HEAD < head.size <= LONGEST_RECORD else None
 
 
 def size_adds_up(record: bytes) -> bool:
@@ -67,18 +93,35 @@ def _declares(record: bytes, size: int) -> bool:
 RECORDS = RecordFormat(decode_records, decode_tags, scan, size_adds_up)
 
 
-def _decode(raw: RawRecord, *, tags_only: bool = False) -> Game:
-    draft = Draft(raw)
-    if not raw.data:
-        return draft.lost()
-    packets = _packets(raw, draft)
+def _read_tags(draft: Draft) -> Packets:
+    """Fill `draft` with the layout and the tags, and return all the record's packets."""
+    if not draft.raw.data:
+        return {}
+    packets = _packets(draft.raw, draft)
     if packet := packets.get(b"cinf"):
         _read_layout(packet, draft)
     _read_info(packets.get(b"INFO"), draft)
-    if tags_only:
-        return draft.finish()
-    _read_start(packets.get(b"INIT"), draft)
-    moves, plies = _read_moves(packets.get(b"MOVE"), draft)
+    return packets
+
+
+def _squares(packets: Packets) -> list[str] | None:
+    """The moves as the bulk replay takes them, if the game starts as usual."""
+    count, words = _move_words(packets.get(b"MOVE"))
+    return unpack_game(words[:count]) if count and _starts_as_usual(packets) else None
+
+
+def _starts_as_usual(packets: Packets) -> bool:
+    return b"INIT" in packets and packets[b"INIT"].data.startswith(_NORMAL_START)
+
+
+def _finish(draft: Draft, packets: Packets, replayed: tuple[Move, ...] | None) -> Game:
+    if not draft.raw.data:
+        return draft.lost()
+    if _starts_as_usual(packets):
+        draft.start_from(None)
+    else:
+        _read_setup(packets.get(b"INIT"), draft)
+    moves, plies = _read_moves(packets.get(b"MOVE"), replayed, draft)
     if packet := packets.get(b"gmfl"):
         _read_glyphs(packet, plies, draft)
     if packet := packets.get(b"ann "):
@@ -86,13 +129,13 @@ def _decode(raw: RawRecord, *, tags_only: bool = False) -> Game:
     return draft.finish(moves)
 
 
-def _packets(raw: RawRecord, draft: Draft) -> dict[bytes, Packet]:
+def _packets(raw: RawRecord, draft: Draft) -> Packets:
     """The known packets. After a destroyed head, go on at the next known one."""
     data, packets, at = raw.data, {}, 0
     if not _declares(data, raw.size):
         draft.lose("bad_size", "the record is not as long as it says")
     while at + _HEAD <= len(data):
-        head, start = v4.PACKET_HEAD.parse(data[at : at + _HEAD]), at + _HEAD
+        head, start = _PACKET_HEADS[data[at : at + _HEAD]], at + _HEAD
         end, known = start + head.size, head.type in v4.PACKETS
         if head.type in packets:
             draft.lose("damaged_packet", "a packet comes twice; the rest is left out", at)
@@ -150,12 +193,10 @@ def _read_info(packet: Packet | None, draft: Draft) -> None:
             draft.fields[name] = value
 
 
-def _read_start(packet: Packet | None, draft: Draft) -> None:
+def _read_setup(packet: Packet | None, draft: Draft) -> None:
     at, data = packet or (len(draft.raw.data), b"")
     start = parse(v4.START, data)
-    if start and not start.has_setup:
-        draft.start_from(None)
-    elif start and (pieces := pieces_of(start.position.board, v4.BLACK)):
+    if start and (pieces := pieces_of(start.position.board, v4.BLACK)):
         position = start.position
         fen = setup_fen(
             pieces,
@@ -170,28 +211,38 @@ def _read_start(packet: Packet | None, draft: Draft) -> None:
         draft.lose("bad_setup", "its start position is destroyed, and so are its moves", at)
 
 
-def _read_moves(packet: Packet | None, draft: Draft) -> tuple[tuple[Move, ...], int | None]:
+def _move_words(packet: Packet | None) -> tuple[int | None, Sequence[int]]:
+    """How many moves the packet says that it has, and those that it has."""
+    data = packet.data if packet else b""
+    head = _MOVES_HEADS[data[:_MOVES_AT]]
+    return head["count"] if head else None, numbers(2, data[_MOVES_AT:])
+
+
+def _read_moves(
+    packet: Packet | None, replayed: tuple[Move, ...] | None, draft: Draft
+) -> tuple[tuple[Move, ...], int | None]:
     """The legal moves, and how many the record says that there are."""
-    at, data = packet or (len(draft.raw.data), b"")
-    parsed = parse(v4.MOVES, data)
-    if parsed is None:
+    at = packet.at if packet else len(draft.raw.data)
+    count, words = _move_words(packet)
+    if count is None:
         draft.lose("no_moves", "its moves are destroyed", at)
-        return (), None
-    if not draft.start_known:
-        return (), parsed["count"]
-    board = chess.Board(draft.fields.get("fen", chess.STARTING_FEN))
-    moves: list[Move] = []
-    for word in parsed.moves[: parsed["count"]]:
+    if count is None or not draft.start_known:
+        return (), count
+    moves = replayed or tuple(_while_legal(words[:count], draft.fields.get("fen")))
+    if len(moves) < count:
+        why = "is not legal" if len(moves) < len(words) else "is missing"
+        draft.lose_moves(len(moves), why, at)
+    elif count < len(words):
+        draft.lose("bad_move", "its moves do not fill their packet: some may be missing", at)
+    return moves, count
+
+
+def _while_legal(words: Sequence[int], fen: str | None) -> Iterator[Move]:
+    board = chess.Board(fen or chess.STARTING_FEN)
+    for word in words:
         if not (move := play(board, unpack_move(board, word))):
-            draft.lose_moves(len(moves), "is not legal", at)
             break
-        moves.append(move)
-    else:
-        if len(moves) < parsed["count"]:
-            draft.lose_moves(len(moves), "is missing", at)
-        elif len(moves) < len(parsed.moves):
-            draft.lose("bad_move", "its moves do not fill their packet: some may be missing", at)
-    return tuple(moves), parsed["count"]
+        yield move
 
 
 def _read_glyphs(packet: Packet, plies: int | None, draft: Draft) -> None:
@@ -203,7 +254,7 @@ def _read_glyphs(packet: Packet, plies: int | None, draft: Draft) -> None:
             draft.annotate(ply, flags & v4.GLYPH_MASK, "", packet.at, plies)
 
 
-def _adds_up(head: Any) -> bool:
+def _size_is_plausible(head: Any) -> bool:
     """An entry has room for its text, and no more than a table of lines and padding besides."""
     spare = head.size - v4.ANNOTATION_HEAD.sizeof() - head.text_length
     return bool(0 <= spare <= 2 * head.lines + 3)
@@ -213,7 +264,7 @@ def _read_annotations(packet: Packet, plies: int | None, draft: Draft) -> None:
     data, at, head_size = packet.data, 0, v4.ANNOTATION_HEAD.sizeof()
     while at < len(data):
         head = parse(v4.ANNOTATION_HEAD, data[at : at + head_size])
-        if head is None or not _adds_up(head):
+        if head is None or not _size_is_plausible(head):
             draft.lose("damaged_comments", "some of its comments are destroyed", packet.at + at)
             draft.notes += [Note(None, text=run) for run in readable_runs(data[at:])]
             return

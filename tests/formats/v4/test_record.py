@@ -1,11 +1,18 @@
 """A game of versions 3 and 4."""
 
 import struct
+from unittest.mock import patch
+
+from hypothesis import given
+from hypothesis import strategies as st
 
 import sigmaconv
-from tests.fixtures.games import codes, sans
+from sigmaconv.formats.v4 import record
+from sigmaconv.moves import replay
+from tests.fixtures.games import codes, random_moves, sans
 from tests.fixtures.v2 import board
 from tests.fixtures.v4 import entry, gmx, packet, string
+from tests.fixtures.v5 import move_word
 
 
 def test_a_version_4_game_has_its_tags_layout_glyphs_and_comments():
@@ -53,3 +60,25 @@ def test_an_illegal_move_ends_the_moves_but_not_the_comments():
         ["e4"],
         "(at ply 2:) Late",
     )
+
+
+def read_with_threshold(words, threshold):
+    with patch.object(replay, "BULK_FROM_PLIES", threshold):
+        [game] = sigmaconv.read(gmx("Tal", packet(b"ann ", entry(9, "Here")), moves=words))
+    return game, game.problems
+
+
+@given(st.integers(0, 10**6), st.integers(0, 19), st.integers(0, 0xFFFF), st.booleans())
+def test_a_changed_move_reads_the_same_in_bulk_as_on_python_chess(seed, ply, bits, only_target):
+    words = [move_word(move.uci) for move in random_moves(seed, 20)]
+    words[ply % len(words)] ^= bits & 0xFF if only_target else bits
+    assert read_with_threshold(words, 0) == read_with_threshold(words, 10**9)
+
+
+def test_legal_moves_need_no_python_chess_even_where_a_word_could_be_a_promotion(monkeypatch):
+    monkeypatch.setattr(record, "play", None)
+    moves = random_moves(1, 300)
+    assert any(move.uci[4:] for move in moves)
+    assert any(m.uci[1] + m.uci[3] in ("73", "74", "75", "76") for m in moves[::2])
+    game, _ = read_with_threshold([move_word(move.uci) for move in moves], 0)
+    assert sans(game) == [move.san for move in moves]
