@@ -1,18 +1,19 @@
 """From contents to rendered games, in order: in this process or in workers."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from sigmaconv.exporters.base import Exporter
+from sigmaconv.formats.common.records import BATCH_BYTES, BATCH_GAMES, batch_bytes, decoded_together
 from sigmaconv.model.contents import Batch, Contents
 from sigmaconv.model.game import Header, in_game, renumbered
 from sigmaconv.model.problems import Problem, Progress
 from sigmaconv.pipeline.workers import in_order
 
 POOL_FROM_GAMES = 10_000
-"""Fewer are converted before a worker has started."""
+"""The fewest games for which starting workers pays."""
 
 
 Rendered = tuple[Any, str, bool, Sequence[Problem]]
@@ -20,11 +21,23 @@ Rendered = tuple[Any, str, bool, Sequence[Problem]]
 game written, and its problems. It comes from a worker, and a plain tuple pickles far faster."""
 
 
+class _Share(NamedTuple):
+    """A batch, with what rendering needs to know of its source."""
+
+    batch: Batch
+    name: str
+    header: Header
+    first_number: int | None
+    """Where the games of several sources are numbered as one."""
+
+
 def render_all(
     exporter: Exporter[Any], sources: Sequence[Contents], jobs: int, progress: Progress | None
 ) -> Generator[Rendered, None, None]:
     total, done = sum(source.size for source in sources), 0
-    tasks = _tasks(exporter, sources)
+    tasks = (
+        partial(_render_group, exporter, each) for each in _grouped(_shares(exporter, sources))
+    )
     batches = (task() for task in tasks)
     if jobs > 1 and total >= POOL_FROM_GAMES:
         batches = in_order(tasks, jobs)
@@ -36,20 +49,38 @@ def render_all(
                 progress(done, total)
 
 
-def _tasks(
-    exporter: Exporter[Any], sources: Sequence[Contents]
-) -> Iterator[Callable[[], list[Rendered]]]:
+def _shares(exporter: Exporter[Any], sources: Sequence[Contents]) -> Iterator[_Share]:
     become_one = len(sources) > 1 and not exporter.header_in_games
     number = 1
     for source in sources:
         for batch in source.batches():
-            first_number = number if become_one else None
-            yield partial(_render, exporter, source.name, source.header, batch, first_number)
+            yield _Share(batch, source.name, source.header, number if become_one else None)
             number += batch.size
 
 
+def _grouped(shares: Iterable[_Share]) -> Iterator[list[_Share]]:
+    """Small batches joined until they are as large as a full one."""
+    group: list[_Share] = []
+    games = size = 0
+    for share in shares:
+        group.append(share)
+        games, size = games + share.batch.size, size + batch_bytes(share.batch)
+        if games >= BATCH_GAMES or size >= BATCH_BYTES:
+            yield group
+            group, games, size = [], 0, 0
+    if group:
+        yield group
+
+
+def _render_group(exporter: Exporter[Any], group: Sequence[_Share]) -> list[Rendered]:
+    rendered: list[Rendered] = []
+    for share, batch in zip(group, decoded_together([each.batch for each in group]), strict=True):
+        rendered += _render(exporter, *share._replace(batch=batch))
+    return rendered
+
+
 def _render(
-    exporter: Exporter[Any], name: str, header: Header, batch: Batch, first_number: int | None
+    exporter: Exporter[Any], batch: Batch, name: str, header: Header, first_number: int | None
 ) -> list[Rendered]:
     rendered: list[Rendered] = []
     for index, game in enumerate(batch.games()):

@@ -1,8 +1,11 @@
 """Games as the records of a file, which are cut out and decoded on demand."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from sigmaconv.model.contents import Batch
@@ -14,6 +17,7 @@ NOWHERE = 0xFFFF_FFFF
 
 BATCH_GAMES = 8192
 BATCH_BYTES = 1 << 21
+_DECODED_GAME_BYTES = 8192  # A high guess: such games gain nothing from larger batches.
 
 
 class Extent(NamedTuple):
@@ -90,10 +94,10 @@ class Records:
             rows.append(self._row(index))
             size += self.sizes[index]
             if len(rows) == BATCH_GAMES or size >= BATCH_BYTES:
-                yield Batch(len(rows), partial(_decode_rows, self.format, rows))
+                yield Batch(len(rows), Undecoded(self.format, rows))
                 rows, size = [], 0
         if rows:
-            yield Batch(len(rows), partial(_decode_rows, self.format, rows))
+            yield Batch(len(rows), Undecoded(self.format, rows))
 
     def _row(self, index: int) -> _Row:
         position, size = self.positions[index], self.sizes[index]
@@ -101,5 +105,35 @@ class Records:
         return index + 1, position, size, data, index in self.recovered, index in self.deleted
 
 
-def _decode_rows(format: RecordFormat, rows: list[_Row]) -> Iterable[Game]:
-    return format.decode(list(map(RawRecord._make, rows)))
+@dataclass(frozen=True)
+class Undecoded:
+    """The `decode` of a batch of records."""
+
+    format: RecordFormat
+    rows: list[_Row]
+
+    def __call__(self) -> Iterable[Game]:
+        return self.format.decode(list(map(RawRecord._make, self.rows)))
+
+
+def batch_bytes(batch: Batch) -> int:
+    """The size of a batch's records; for games that are decoded already, a guess."""
+    if isinstance(batch.decode, Undecoded):
+        return sum(size for _, _, size, _, _, _ in batch.decode.rows)
+    return batch.size * _DECODED_GAME_BYTES
+
+
+def decoded_together(batches: Sequence[Batch]) -> Iterator[Batch]:
+    """The same batches, to be gone through in order, with one decoding for all of a version.
+
+    The games of many small files are then enough for the bulk replay.
+    """
+    rows: dict[RecordFormat, list[_Row]] = defaultdict(list)
+    for batch in batches:
+        if isinstance(batch.decode, Undecoded):
+            rows[batch.decode.format] += batch.decode.rows
+    games = {format: iter(Undecoded(format, each)()) for format, each in rows.items()}
+    for batch in batches:
+        if isinstance(batch.decode, Undecoded):
+            batch = batch._replace(decode=partial(islice, games[batch.decode.format], batch.size))
+        yield batch
