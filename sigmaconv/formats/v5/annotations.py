@@ -39,34 +39,38 @@ def read_annotations(data: bytes, at: int, plies: int, draft: Draft) -> None:
     """Read the annotations from `at` to the end. After damage, go on at the next sound one."""
     last_ply = 0
     while at < len(data):
-        note = annotation_at(data, at)
-        sound = note is not None and _leads_on(data, note)
-        resume = note.end if note and sound else _next_sound(data, at + 1, plies)
-        if note and note.text_start <= resume:
-            if note.ply < last_ply:
-                draft.lose("bad_ply", f"the comment or glyph at ply {note.ply} is out of order", at)
-            text = TEXT.parse(data[note.text_start : min(note.end, resume)])
-            draft.annotate(note.ply, note.glyph, text, at, plies)
-            last_ply = note.ply if note.ply <= plies else last_ply
-            at = min(note.end, resume)
+        annotation = annotation_at(data, at)
+        sound = annotation is not None and _is_followed_soundly(data, annotation)
+        resume = annotation.end if annotation and sound else _next_sound(data, at + 1, plies)
+        # Keep even a damaged annotation, up to where the next sound one starts.
+        if annotation and annotation.text_start <= resume:
+            if annotation.ply < last_ply:
+                message = f"the comment or glyph at ply {annotation.ply} is out of order"
+                draft.lose("bad_ply", message, at)
+            text = TEXT.parse(data[annotation.text_start : min(annotation.end, resume)])
+            draft.annotate(annotation.ply, annotation.glyph, text, at, plies)
+            last_ply = annotation.ply if annotation.ply <= plies else last_ply
+            at = min(annotation.end, resume)
         if not sound:
             draft.lose("damaged_comments", "some of its comments and glyphs are destroyed", at)
             draft.notes += [Note(None, text=run) for run in readable_runs(data[at:resume])]
         at = resume
 
 
-def _leads_on(data: bytes, note: Annotation) -> bool:
-    return note.end == len(data) or annotation_at(data, note.end) is not None
+def _is_followed_soundly(data: bytes, annotation: Annotation) -> bool:
+    """Whether another annotation follows it, or the end."""
+    return annotation.end == len(data) or annotation_at(data, annotation.end) is not None
 
 
 def _next_sound(data: bytes, start: int, plies: int) -> int:
     """The offset of the next sure annotation, as against text that looks like one."""
     for found in _FIRST_BYTE.finditer(data, start):
-        note = annotation_at(data, found.start())
-        if note is None or note.ply > plies or note.end > len(data):
+        annotation = annotation_at(data, found.start())
+        if annotation is None or annotation.ply > plies or annotation.end > len(data):
             continue
-        opening = data[note.text_start : min(note.end, note.text_start + 4)]
-        says_something = (opening or note.glyph in GLYPHS) and not CONTROLS.search(opening)
-        if says_something and (_leads_on(data, note) or FILLER.match(data, note.end)):
+        opening = data[annotation.text_start : min(annotation.end, annotation.text_start + 4)]
+        says_something = (opening or annotation.glyph in GLYPHS) and not CONTROLS.search(opening)
+        ends_well = _is_followed_soundly(data, annotation) or FILLER.match(data, annotation.end)
+        if says_something and ends_well:
             return found.start()
     return len(data)

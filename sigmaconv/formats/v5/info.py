@@ -13,7 +13,7 @@ LONGEST_INFO = 1024
 _HEAD = v5.FIELD_HEAD.sizeof()
 
 Field = tuple[int, dict[str, Any], bool]
-"""The tag; the values by the model's names, if it is known and they make sense; whether whole."""
+"""The tag; the values by the model's names, if it is known and they make sense; whether clean."""
 
 
 def read_info(data: bytes, start: int, end: int, draft: Draft) -> None:
@@ -23,14 +23,15 @@ def read_info(data: bytes, start: int, end: int, draft: Draft) -> None:
     while at < end:
         after = at + _SIZES[data[at : at + _HEAD]]
         if not at + _HEAD <= after <= end or at + _HEAD > present:
-            draft.lose("damaged_tags", "some of its tags are destroyed", at)
-            at = next((q for q in range(at + 1, end) if are_sound(data, q, end)), end)
+            at = _step_past_damage(data, at, end, draft)
             continue
-        tag, values, is_whole = _FIELDS[data[at:after]]
-        if not is_whole or tag <= last_tag:
+        tag, values, is_clean = _FIELDS[data[at:after]]
+        if is_clean and tag > last_tag:
+            ends_in_hole = data[after - 1] in FILL_BYTES and _opens_hole(data, after - 1)
+            if not ends_in_hole:  # Otherwise drop it: filler may have changed its last byte.
+                fields |= values
+        else:
             _read_odd_field(data[at:after], at, draft)
-        elif data[after - 1] not in FILL_BYTES or not _opens_hole(data, after - 1):
-            fields |= values
         at, last_tag = after, tag if tag > last_tag else last_tag
 
 
@@ -42,21 +43,27 @@ def are_sound(data: bytes, start: int, end: int) -> bool:
 def sound_until(data: bytes, start: int, end: int) -> int:
     at, last_tag = start, 0
     while (size := _SIZES[data[at : at + _HEAD]]) and at + size <= min(end, len(data)):
-        tag, values, is_whole = _FIELDS[data[at : at + size]]
+        tag, values, is_clean = _FIELDS[data[at : at + size]]
         texts = "".join(value for value in values.values() if isinstance(value, str))
-        if not is_whole or tag <= last_tag or CONTROLS.search(texts.encode()):
+        if not is_clean or tag <= last_tag or CONTROLS.search(texts.encode()):
             break
         at, last_tag = at + size, tag
     return at
 
 
+def _step_past_damage(data: bytes, at: int, end: int, draft: Draft) -> int:
+    """Note the loss, and return the first offset from which the rest of the block is sound."""
+    draft.lose("damaged_tags", "some of its tags are destroyed", at)
+    return next((start for start in range(at + 1, end) if are_sound(data, start, end)), end)
+
+
 def _opens_hole(data: bytes, at: int) -> bool:
-    """A number whose last byte is the first of a hole would be another number."""
+    """Whether a run of one fill byte starts at `at` and covers the next field's head."""
     return data[at : at + 1 + _HEAD] == data[at : at + 1] * (1 + _HEAD)
 
 
 def _read_odd_field(data: bytes, at: int, draft: Draft) -> None:
-    tag, values, is_whole = _FIELDS[data]
+    tag, values, is_clean = _FIELDS[data]
     name = v5.FIELDS[tag][0] if tag in v5.FIELDS else None
     shown = FILLER.sub(b"", data[_HEAD:]).decode(ENCODING)
     if name is None:
@@ -67,7 +74,7 @@ def _read_odd_field(data: bytes, at: int, draft: Draft) -> None:
         draft.lose("damaged_tags", f"it has a second {name}, {shown!r}, which is left out", at)
     else:
         draft.fields |= values
-        if not is_whole:
+        if not is_clean:
             draft.lose("text_gap", f"part of the tag {name} is lost; the gap is marked", at)
 
 

@@ -27,8 +27,12 @@ class Head(NamedTuple):
     size: int
     plies: int
     has_setup: bool
-    adds_up: bool
+    size_is_plausible: bool
     """Whether that many plies can take that many bytes."""
+
+    @property
+    def adds_up(self) -> bool:
+        return self.size_is_plausible
 
 
 def read_block(head: Head, start: int, end: int, draft: Draft) -> MoveBlock:
@@ -65,7 +69,7 @@ def head_that_fits(record: bytes, at: int, present: int) -> Head | None:
     Only the first `present` bytes of the record are real; any others stand for a part cut off.
     """
     head = head_at(record, at)
-    if head and head.adds_up and SIZE_BYTES <= at <= present - HEAD_SIZE:
+    if head and head.size_is_plausible and SIZE_BYTES <= at <= present - HEAD_SIZE:
         rest = len(record) - at - head.size
         if rest == 0 or (rest > SIZE_BYTES and block_size(record, at + head.size) == rest):
             return head
@@ -80,7 +84,7 @@ def _read_head(data: bytes) -> Head | None:
     setup = _SETUP_SIZES if has_setup else range(1)
     fewest = HEAD_SIZE + setup[0] + plies * codes.MIN_BITS // 8
     most = HEAD_SIZE + setup[-1] + (plies * codes.MAX_BITS + 7) // 8
-    return Head(parsed.size, plies, has_setup, adds_up=fewest <= parsed.size <= most)
+    return Head(parsed.size, plies, has_setup, fewest <= parsed.size <= most)
 
 
 _SIZES = Memo[int](lambda data: parse(v5.BLOCK_SIZE, data) or 0)

@@ -15,6 +15,7 @@ from sigmaconv.model.game import Move
 from sigmaconv.moves.packed import decode
 
 _ANY_PLY = 1023
+_LATEST_ANNOTATIONS_START = 4096  # Past the longest info block and the longest move block.
 _WIPED = re.compile(fill_runs(8) + rb"|-=\[BAD SECTOR\]=-")
 _WIPE_SHOWS_WITHIN = 24  # Bytes of a block whose head it took.
 _HOLE_IN_MOVES = re.compile(fill_runs(4) + rb"|-=\[BAD|\x00+\Z")
@@ -58,12 +59,11 @@ def _find_moves(data: bytes, draft: Draft) -> tuple[int, Head | None]:
         return declared, head
     head = moves.head_at(data, declared) if declared + moves.HEAD_SIZE <= present else None
     has_tags = declared > SIZE_BYTES and sound_until(data, SIZE_BYTES, declared) == declared
-    if head and head.size and (has_tags or (declared == SIZE_BYTES and head.adds_up)):
+    if head and head.size and (has_tags or (declared == SIZE_BYTES and head.size_is_plausible)):
         return declared, head
     for at in range(SIZE_BYTES, min(present, LONGEST_INFO)):
-        if data[at] < 8 and (
-            head := moves.head_that_fits(data, at, present)
-        ):  # Sizes have 11 bits.
+        can_be_size = data[at] < 8  # Sizes have 11 bits.
+        if can_be_size and (head := moves.head_that_fits(data, at, present)):
             draft.lose("damaged_tags", "the size of its info block is wrong")
             return at, head
     return declared, None
@@ -74,10 +74,12 @@ def _read_annotation_block(data: bytes, head: Head, moves_at: int, draft: Draft)
     start = moves_at + head.size
     size = block_size(data, start)
     if size <= SIZE_BYTES or start + size != len(data):
+        # In a cut-off record, an offset past the data makes `lose` stay silent.
         at = min(start, len(data) - 1) if len(draft.raw.data) == len(data) else len(data)
         draft.lose("bad_size", "the sizes of its blocks do not add up", at)
         packed = moves.packed_moves(head, draft.raw.data[moves_at:start])
         if not packed or decode(packed).fault:
+            # The moves do not replay, so it is their size that is wrong: look for the annotations.
             start = _find_annotations(data, moves_at + moves.HEAD_SIZE) or start
         if annotation_at(data, start + SIZE_BYTES):
             data = _without_foreign_tail(data, start)
@@ -88,7 +90,7 @@ def _read_annotation_block(data: bytes, head: Head, moves_at: int, draft: Draft)
 
 
 def _without_foreign_tail(data: bytes, block_at: int) -> bytes:
-    """If the annotations end where their block says, it is the map's size that is too large."""
+    """`data` cut at the annotation block's declared end, if the map's size ran past it."""
     ends, block_end = [block_at + SIZE_BYTES], block_at + block_size(data, block_at)
     while annotation := annotation_at(data, ends[-1]):
         ends.append(annotation.end)
@@ -97,7 +99,7 @@ def _without_foreign_tail(data: bytes, block_at: int) -> bytes:
 
 def _find_annotations(data: bytes, start: int) -> int | None:
     """Where a block starts whose size reaches exactly to the record's end."""
-    for at in range(start, min(len(data), 4 * LONGEST_INFO)):
+    for at in range(start, min(len(data), _LATEST_ANNOTATIONS_START)):
         if annotation_at(data, at + SIZE_BYTES) and block_size(data, at) == len(data) - at:
             return at
     return None
