@@ -1,11 +1,15 @@
 """What earlier releases wrote must open, whole. The files in `stored` are never regenerated."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 import sigmaconv
 from tests.corpus import ROOT
 from tests.fixtures.games import sans
 from tests.fixtures.v5 import OPEN_GAME_SAN
+from tests.migration.folders import codes, statuses, tree, verified
 
 STORED = ROOT / "tests" / "stored"
 
@@ -31,3 +35,38 @@ def test_a_library_of_schema_1():
         1,
     )
     assert [move.san for move in library.positions[0].moves] == ["Nf3", "d4"]
+
+
+@pytest.fixture
+def migration(tmp_path, monkeypatch):
+    """A copy of `disks` and `rescued`, after two runs of 1.0.0 between which `disks` decayed."""
+    shutil.copytree(STORED / "migration-1", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    return Path("rescued")
+
+
+def test_a_migration_by_1_0_0_resumes(migration):
+    assert len(verified(migration)) == 3  # So the checkout has changed no line ends.
+    before = tree(migration)
+    manifest = sigmaconv.migrate("disks", migration, formats="pgn")
+    assert statuses(manifest) == {
+        "disks/A copy of Masters": "converted",
+        "disks/Club": "partial",
+        "disks/Masters": "duplicate",
+        "disks/mail.zip": "container",
+        "disks/mail.zip/Game": "converted",
+        "disks/mail.zip/notes.txt": "other",
+    }
+    assert (codes(manifest), len(verified(migration))) == (["left_over"], 5)
+    after = tree(migration)
+    assert after.keys() == before.keys()
+    history = [name for name in before if name.startswith("earlier") or name == "disks/Gone.pgn"]
+    assert [after[name] for name in history] == [before[name] for name in history]
+
+
+def test_a_change_since_1_0_0_is_told_and_its_manifest_kept(migration):
+    before = (migration / "manifest.json").read_bytes()
+    Path("disks/Club").unlink()
+    manifest = sigmaconv.migrate("disks", migration, formats="pgn")
+    assert codes(manifest) == ["source_gone", "set_aside", "left_over"]
+    assert (migration / "earlier/2/manifest.json").read_bytes() == before

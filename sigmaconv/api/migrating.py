@@ -20,6 +20,8 @@ def migrate(
     originals: bool = False,
     include_deleted: bool = False,
     encoding: str = "utf-8",
+    variations: bool = False,
+    comment_letters: str = "KQRBN",
     jobs: int = 1,
     dry_run: bool = False,
     progress: Progress | None = None,
@@ -35,6 +37,8 @@ def migrate(
         originals: Also keep each Sigma file, unwrapped, with its forks.
         include_deleted: Add deleted games, and search the free space of disks.
         encoding: That of PGN.
+        variations: Add the side lines in comments to PGN, as variations.
+        comment_letters: The piece letters that the author used in comments, such as `"KDTLS"`.
         jobs: How many processes share the work.
         dry_run: Say what would be written, and write nothing.
         progress: Is called now and then with the tasks done, and how many there are.
@@ -52,11 +56,14 @@ def migrate(
     from sigmaconv.migration import run  # Slow to import, and most programs never migrate.
 
     names = formats.split(",") if isinstance(formats, str) else formats or ()
+    options = Options(encoding=encoding, comment_letters=comment_letters)
     settings = Settings(
         formats=tuple(dict.fromkeys(format_named(name.strip()) for name in names)) or None,
         originals=originals,
         include_deleted=include_deleted,
-        encoding=Options(encoding=encoding).encoding,
+        encoding=options.encoding,
+        variations=bool(variations),
+        comment_letters=options.comment_letters,
     )
     paths = map(as_path, [sources] if isinstance(sources, str | os.PathLike) else sources)
     return run.migrate(

@@ -1,7 +1,8 @@
 """`sigmaconv migrate`."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
@@ -9,13 +10,17 @@ import click
 
 import sigmaconv
 from sigmaconv.cli import arguments, terminal
-from sigmaconv.migration.manifest import FileRecord, FileStatus
-from sigmaconv.model.problems import in_file, losses
+from sigmaconv.migration import summary
+from sigmaconv.migration.manifest import FileRecord, FileStatus, Manifest
+from sigmaconv.model.explain import outcome
+from sigmaconv.model.problems import Problem, in_file, losses
 from sigmaconv.model.text import counted
-from sigmaconv.pipeline.find import LOOKED_PAST
+from sigmaconv.pipeline.find import UNKNOWN_CODES
 
 _MAX_FILES_SHOWN = 20
-_NOTES = ("no_html", "set_aside", LOOKED_PAST)  # Other warnings are left to the manifest.
+_LONGEST_COMMAND = 1000
+# The warnings on a file that are shown. Others are left to the manifest.
+_NOTES = ("no_html", "date_not_set", "unread_bytes", "nearby_fork", *UNKNOWN_CODES)
 
 
 @click.command()
@@ -31,6 +36,8 @@ _NOTES = ("no_html", "set_aside", LOOKED_PAST)  # Other warnings are left to the
 )
 @arguments.include_deleted
 @arguments.encoding
+@arguments.variations
+@arguments.comment_letters
 @click.option("--dry-run", is_flag=True, help="Say what would be written, and write nothing.")
 @arguments.jobs
 @arguments.quiet
@@ -45,22 +52,56 @@ def migrate(sources: Sequence[str], folder: str, quiet: bool, **options: Any) ->
         for record in manifest.files:
             for output in record.outputs:
                 terminal.show(f"{record.source} -> {output.path}")
-    troubled = [record for record in manifest.files if record.needs_attention]
-    problems = [in_file(r.source, losses(r.problems)[0]) for r in troubled[:_MAX_FILES_SHOWN]]
-    problems += manifest.problems
-    notes = [in_file(r.source, p) for r in manifest.files for p in r.problems if p.code in _NOTES]
-    problems += notes[:_MAX_FILES_SHOWN]
+    problems = list(_problems(manifest))
     for problem in losses(problems) if quiet else problems:
         terminal.show(f"{problem.severity}: {problem.message}", err=True)
     if not quiet:
-        terminal.show(_totals(manifest.files), err=True)
-        if troubled:
-            terminal.show(f"Needing attention: {counted(len(troubled), 'file')}.", err=True)
-        if options["dry_run"]:
-            terminal.show("Nothing was written.", err=True)
-        elif all(problem.code != "not_replaced" for problem in manifest.problems):
-            terminal.show(f"See {Path(folder, 'index.html')}", err=True)  # Else a loss names it.
-    return terminal.LOSS if troubled or losses(manifest.problems) else terminal.OK
+        for line in _summary(manifest, Path(folder), options["dry_run"]):
+            terminal.show(line, err=True)
+    return terminal.LOSS if losses(problems) else terminal.OK
+
+
+def _problems(manifest: Manifest) -> Iterator[Problem]:
+    """The first loss of each file, the problems of the run, and notes; of each kind, a few."""
+    files = manifest.files
+    yield from _few([in_file(r.source, losses(r.problems)[0]) for r in files if r.needs_attention])
+    for code in dict.fromkeys(problem.code for problem in manifest.problems):
+        yield from _few([problem for problem in manifest.problems if problem.code == code])
+    yield from _few([in_file(r.source, p) for r in files for p in r.problems if p.code in _NOTES])
+
+
+def _few(problems: Sequence[Problem]) -> Iterator[Problem]:
+    yield from problems[:_MAX_FILES_SHOWN]
+    if rest := problems[_MAX_FILES_SHOWN:]:
+        yield replace(rest[0], message=f"and {len(rest):,} more, which index.html lists")
+
+
+def _summary(manifest: Manifest, folder: Path, dry_run: bool) -> Iterator[str]:
+    files = manifest.files
+    games = summary.total_games(files)
+    yield _totals(files)
+    if not dry_run and (games.saved or games.lost):
+        yield outcome(games)
+    if troubled := sum(record.needs_attention for record in files):
+        yield f"Needing attention: {counted(troubled, 'file')}."
+    if unknown := list(filter(summary.is_unidentified, files)):
+        yield f"Not identified: {_some(unknown)}."
+    if pgn_files := list(filter(summary.is_pgn, files)):
+        yield f"In PGN already, and not copied: {_some(pgn_files)}."
+    if dry_run:
+        yield "Nothing was written."
+        return
+    command = summary.merge_command(manifest)
+    if games.saved and len(command) <= _LONGEST_COMMAND:
+        yield "To get all the games in one PGN file, once each and by date, run:"
+        yield f"  {command}"
+    if all(problem.code != "not_replaced" for problem in manifest.problems):
+        yield f"See {folder / 'index.html'}"  # Else a loss names it.
+
+
+def _some(files: Sequence[FileRecord]) -> str:
+    first = files[0].source
+    return f"1 file, {first}" if len(files) == 1 else f"{len(files):,} files, such as {first}"
 
 
 def _totals(files: Sequence[FileRecord]) -> str:

@@ -1,6 +1,7 @@
 """The record of a migration, as values. Fields are named as in `manifest.json`."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import MISSING, dataclass, fields
 from datetime import datetime
 from typing import Any, Literal
 
@@ -58,6 +59,16 @@ class Settings:
     originals: bool
     include_deleted: bool
     encoding: str
+    variations: bool = False
+    comment_letters: str = "KQRBN"
+
+    def changed_extras(self) -> dict[str, object]:
+        """The settings that a manifest may lack, and so have a default, if they differ from it."""
+        return {
+            field.name: value
+            for field in fields(self)
+            if field.default not in (MISSING, value := getattr(self, field.name))
+        }
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,12 +101,27 @@ def plain(value: Any) -> Any:
     return {name: getattr(value, name) for name in value.__dataclass_fields__}
 
 
+def read_manifest(text: bytes) -> Manifest:
+    """The manifest that a `manifest.json` of this or an earlier release holds."""
+    values = json.loads(text)
+    options = values["options"]
+    return Manifest(
+        time=datetime.fromisoformat(values["time"]),
+        version=values["version"],
+        unar=values["unar"],
+        sources=tuple(values["sources"]),
+        options=Settings(**options | {"formats": tuple(options["formats"] or ()) or None}),
+        problems=tuple(Problem(**problem) for problem in values["problems"]),
+        files=tuple(map(file_record, values["files"])),
+    )
+
+
 def file_record(values: dict[str, Any]) -> FileRecord:
-    """The reverse of `plain`, for a record that has no outputs yet."""
+    """The reverse of `plain`."""
     revived: dict[str, Any] = {
         **{k: values[k] and datetime.fromisoformat(values[k]) for k in ("created", "modified")},
         "wrappers": tuple(values["wrappers"]),
-        "outputs": (),
+        "outputs": tuple(OutputFile(**output) for output in values["outputs"]),
         "problems": tuple(Problem(**problem) for problem in values["problems"]),
     }
     return FileRecord(**values | revived)

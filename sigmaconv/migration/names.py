@@ -1,21 +1,48 @@
 """Names for the output tree: safe on Windows, macOS and Linux, recognisable, and never alike."""
 
+import os
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+
+MANIFEST, TABLE, SUMS, INDEX = "manifest.json", "manifest.csv", "SHA256SUMS", "index.html"
+REPORTS = (MANIFEST, TABLE, SUMS, INDEX)
+ORIGINALS = "originals"
+"""The folder of the originals, and the name of the step that writes them."""
+EARLIER = "earlier"
+"""The folder of what was made of sources that have changed or gone since."""
 
 LONGEST_NAME = 80
 """In bytes of UTF-8, before any number or extension."""
 
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*]')
 _DEVICE = re.compile(r"(CON|PRN|AUX|NUL|CONIN\$|CONOUT\$|(COM|LPT)[0-9¹²³])(?= *(\.|$))", re.I)
+_NUMBERS = re.compile(r"( \(\d+\))+$")
 
 Names = tuple[str, ...]
 
 
+def on_disk(path: str) -> str:
+    """`path` for the system's calls. Outputs are named in UTF-8, whatever the locale."""
+    return path if path.isascii() else os.fsdecode(path.encode())
+
+
+def from_disk(name: str) -> str:
+    """The reverse of `on_disk`: bytes of a name that the locale lacks are read as UTF-8."""
+    with suppress(UnicodeError):
+        return name.encode(errors="surrogateescape").decode(errors="surrogateescape")
+    return name
+
+
+def unnumbered(names: Iterable[str]) -> Names:
+    """The names without the ` (2)` that tells them from others."""
+    return tuple(_NUMBERS.sub("", name) for name in names)
+
+
 def safe(name: str) -> str:
-    name = unicodedata.normalize("NFC", name)
+    name = unicodedata.normalize("NFC", from_disk(name))
     name = _FORBIDDEN.sub("_", "".join(char if char.isprintable() else "_" for char in name))
     name = name.encode()[:LONGEST_NAME].decode(errors="ignore").strip(" ").rstrip(". ")
     # A leading dot would hide the file, and a dash make it an option.
@@ -41,6 +68,19 @@ class Tree:
             path = self._folders[key]
         return path
 
+    def keep_folder(self, source: int, names: Sequence[str], mirror: Names) -> None:
+        """Let a folder or container keep the `mirror` that an earlier run gave it."""
+        for depth, name in enumerate(mirror, start=1):
+            self._folders.setdefault((source, tuple(names[:depth])), mirror[:depth])
+            self.take(mirror[: depth - 1], [name])
+
+    def take(self, folder: Names, names: Iterable[str]) -> bool:
+        """Take all of `names`, or none if one is taken."""
+        wanted = {(folder, _key(name)) for name in names}
+        if is_free := self._taken.isdisjoint(wanted):
+            self._taken |= wanted
+        return is_free
+
     def stem(self, folder: Names, name: str, derived: Callable[[str], Iterable[str]]) -> str:
         """A stem for which all the `derived` names are free. They are then taken."""
         base = safe(name)
@@ -48,9 +88,7 @@ class Tree:
             self._tries[folder, _key(base)] += 1
             attempt = self._tries[folder, _key(base)]
             stem = base if attempt == 1 else f"{base} ({attempt})"
-            wanted = {(folder, _key(each)) for each in derived(stem)}
-            if self._taken.isdisjoint(wanted):
-                self._taken |= wanted
+            if self.take(folder, derived(stem)):
                 return stem
 
 

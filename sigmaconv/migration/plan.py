@@ -1,29 +1,27 @@
 """From what was seen to what is to be written: duplicates, formats and names."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from operator import attrgetter
 from typing import NamedTuple
 
 from sigmaconv.containers import DiskEntry
-from sigmaconv.exporters import LIBRARY_FORMATS, exporter_for
+from sigmaconv.exporters import GAME_FORMATS, LIBRARY_FORMATS, exporter_for, extension_of
+from sigmaconv.migration.journal import Provenance
 from sigmaconv.migration.manifest import FileRecord, Settings
-from sigmaconv.migration.names import Tree
+from sigmaconv.migration.names import EARLIER, ORIGINALS, REPORTS, Names, Tree, safe, unnumbered
 from sigmaconv.migration.survey import SurveyedFile
 from sigmaconv.model.problems import loss, warning
 from sigmaconv.pipeline.parts import part_names
 
 DEFAULT_FORMATS = ("pgn", "json", "html")
 MAX_GAMES_FOR_HTML = 10_000
-ORIGINALS = "originals"
-"""The folder of the originals, and the name of the step that writes them."""
-EARLIER = "earlier"
-"""The folder of outputs that were too valuable to be replaced."""
-REPORTS = ("manifest.json", "manifest.csv", "SHA256SUMS", "index.html")
 
 _SIGMAS_EXTENSION = re.compile(r"(?<=.)\.(gc5|gm5|gcx|gmx|gam|lb6|lb5|lbx)$", re.IGNORECASE)
+_FIRST_PART = re.compile(r"-0+1$")
 
 
 class Step(NamedTuple):
@@ -44,31 +42,92 @@ class Job(NamedTuple):
     steps: tuple[Step, ...]
 
 
-@dataclass
+@dataclass(eq=False)
 class Item:
     """One line of the manifest, while it is being worked out."""
 
     source: int
-    listed: DiskEntry
-    seen: SurveyedFile
+    entry: DiskEntry
+    surveyed: SurveyedFile
     record: FileRecord
     steps: list[Step] = field(default_factory=list)
 
+    @property
+    def provenance(self) -> Provenance:
+        return Provenance(str(self.entry.path.absolute()), self.surveyed.forks)
 
-def plan(items: Sequence[Item], settings: Settings) -> None:
-    """Tell the sources apart, mark the duplicates, and give every other Sigma file its steps."""
+    @property
+    def stem(self) -> str:
+        """Its name, without an extension of Sigma's."""
+        return _SIGMAS_EXTENSION.sub("", self.surveyed.names[-1])
+
+
+def plan(
+    items: Sequence[Item], settings: Settings, written: Iterable[tuple[str, Provenance]]
+) -> None:
+    """Tell the sources apart, mark the duplicates, and give every other Sigma file its steps.
+
+    A file whose outputs an earlier run has `written` keeps their name.
+    """
     _tell_apart(items)
     sigmas = [item for item in items if item.record.status == "converted"]
-    chosen: dict[str, Item] = {}
-    # A live copy stands for a deleted one, and one that arrived unharmed for those that did not.
-    for item in sorted(sigmas, key=lambda item: (item.seen.deleted, item.record.needs_attention)):
-        first = chosen.setdefault(item.seen.forks, item)
-        if first is not item:
-            item.record = replace(item.record, status="duplicate", duplicate_of=first.record.source)
+    places = _earlier_places(sigmas, written)
+    _mark_duplicates(sigmas, places)
     tree = Tree([*REPORTS, ORIGINALS, EARLIER])
-    for item in sigmas:
+    for item, place in places.items():
+        tree.keep_folder(item.source, item.surveyed.names[:-1], place[:-1])
+    for item in dict.fromkeys([*places, *sigmas]):
         if item.record.status != "duplicate":
-            _name_outputs(item, _formats(item, settings), settings.originals, tree)
+            _name_outputs(item, settings, tree, places.get(item))
+
+
+def _earlier_places(
+    items: Sequence[Item], written: Iterable[tuple[str, Provenance]]
+) -> dict[Item, Names]:
+    """The folders and stem of the outputs that each file has already, the surest first."""
+    places: dict[tuple[Names, Provenance | str], list[Names]] = defaultdict(list)
+    stems = dict.fromkeys((path.rpartition(".")[0], provenance) for path, provenance in written)
+    for stem, provenance in stems:
+        for each in dict.fromkeys([stem, _FIRST_PART.sub("", stem)]):
+            place = tuple(each.split("/"))
+            key = unnumbered(place)
+            for clue in provenance, *provenance:
+                places[key, clue].append(place)
+    if not places:
+        return {}
+    wanted = {item: tuple(map(safe, [*item.surveyed.names[:-1], item.stem])) for item in items}
+    found: dict[Item, Names] = {}
+    claimed: set[Names] = set()
+    # First the files that are as they were, then those that have moved, then those that changed.
+    for clue_of in map(attrgetter, ["provenance", "provenance.forks", "provenance.path"]):
+        for item in (item for item in items if item not in found):
+            for place in places.get((unnumbered(wanted[item]), clue_of(item)), ()):
+                if place not in claimed and all(map(str.startswith, place, wanted[item])):
+                    found[item] = place
+                    claimed.add(place)
+                    break
+    return found
+
+
+def _mark_duplicates(items: Sequence[Item], converted_before: Iterable[Item]) -> None:
+    order = {item: number for number, item in enumerate(converted_before)}
+
+    def rank(item: Item) -> tuple[bool, bool, int]:
+        """Least for a live copy that arrived unharmed and was converted before."""
+        return item.surveyed.deleted, item.record.needs_attention, order.get(item, len(order))
+
+    def is_better(item: Item, other: Item) -> bool:
+        if rank(item) != rank(other):
+            return rank(item) < rank(other)
+        return item.stem != other.stem and item.stem in other.stem  # "Masters" in "Masters copy"
+
+    chosen: dict[str, Item] = {}
+    for item in items:
+        if is_better(item, chosen.setdefault(item.surveyed.forks, item)):
+            chosen[item.surveyed.forks] = item
+    for item in items:
+        if (used := chosen[item.surveyed.forks]) is not item:
+            item.record = replace(item.record, status="duplicate", duplicate_of=used.record.source)
 
 
 def _tell_apart(items: Sequence[Item]) -> None:
@@ -80,7 +139,7 @@ def _tell_apart(items: Sequence[Item]) -> None:
         if item.source not in labels:
             labels[item.source] = _unique(top, tops)
         # A sidecar of a file that was named lies beside it, and so has a name of its own.
-        is_inside = item.seen.names[0] == item.listed.names[0]
+        is_inside = item.surveyed.names[0] == item.entry.names[0]
         source = _unique((labels[item.source] if is_inside else top) + slash + rest, wholes)
         if source != item.record.source:
             item.record = replace(item.record, source=source)
@@ -92,11 +151,12 @@ def _unique(name: str, uses: Counter[str]) -> str:
 
 
 def _formats(item: Item, settings: Settings) -> Sequence[str]:
-    formats, problem = settings.formats or DEFAULT_FORMATS, None
-    if item.seen.is_library:
-        formats = tuple(format for format in formats if format in LIBRARY_FORMATS)
-        if not formats:
-            problem = loss("no_format", "an opening library can become only pgn or json")
+    possible = LIBRARY_FORMATS if item.surveyed.is_library else GAME_FORMATS
+    formats = tuple(format for format in settings.formats or DEFAULT_FORMATS if format in possible)
+    problem = None
+    if not formats:
+        what = "an opening library" if item.surveyed.is_library else "games"
+        problem = loss("no_format", f"for {what}, --to needs one of {', '.join(possible)}")
     elif settings.formats is None and (item.record.games or 0) > MAX_GAMES_FOR_HTML:
         formats = tuple(format for format in formats if format != "html")
         message = f"no HTML, as it has more than {MAX_GAMES_FOR_HTML:,} games; --to html makes it"
@@ -106,26 +166,31 @@ def _formats(item: Item, settings: Settings) -> Sequence[str]:
     return formats
 
 
-def _name_outputs(item: Item, formats: Sequence[str], originals: bool, tree: Tree) -> None:
-    *folders, name = item.seen.names
-    extension = found[0] if (found := _SIGMAS_EXTENSION.search(name)) else ""
+def _name_outputs(item: Item, settings: Settings, tree: Tree, earlier: Names | None) -> None:
+    *folders, name = item.surveyed.names
+    formats, extension = _formats(item, settings), name.removeprefix(item.stem)
+    games = item.record.games or 0
+
+    def whole(stem: str, format: str) -> str:
+        return f"{stem}.{extension_of(format)}"
 
     def files(stem: str, format: str) -> list[str]:
-        return part_names(
-            f"{stem}.{format}", item.record.games or 0, exporter_for(format).max_games
-        )
+        return part_names(whole(stem, format), games, exporter_for(format).max_games)
 
     def derived(stem: str) -> Iterator[str]:
         yield from (stem + extension, f"{stem}-diagrams")
         for format in formats:
-            yield from (f"{stem}.{format}", *files(stem, format))
+            yield from (whole(stem, format), *files(stem, format))
 
-    folder = tree.folder(item.source, folders)
-    stem = tree.stem(folder, name.removesuffix(extension), derived)
+    if earlier and tree.take(earlier[:-1], derived(earlier[-1])):
+        folder, stem = earlier[:-1], earlier[-1]
+    else:
+        folder = tree.folder(item.source, folders)
+        stem = tree.stem(folder, item.stem, derived)
     prefix = "".join(f"{part}/" for part in folder)
     for format in formats:
         paths = tuple(prefix + file for file in files(stem, format))
-        item.steps.append(Step(format, paths, f"{prefix}{stem}.{format}"))
-    if originals:
+        item.steps.append(Step(format, paths, prefix + whole(stem, format)))
+    if settings.originals:
         paths = tuple(f"{ORIGINALS}/{prefix}{mark}{stem}{extension}" for mark in ("", "._"))
         item.steps.append(Step(ORIGINALS, paths, paths[0]))

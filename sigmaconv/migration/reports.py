@@ -1,64 +1,106 @@
-"""The four reports of a migration."""
+"""Writing the four reports of a migration."""
 
 import csv
 import io
 import json
-import shutil
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields, replace
 from datetime import datetime
 from itertools import chain, count
-from pathlib import Path
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sigmaconv.formats.json.syntax import list_member
+from sigmaconv.migration.changes import changes, says_the_same
 from sigmaconv.migration.folder import Folder
 from sigmaconv.migration.manifest import SCHEMA_VERSION, FileRecord, Manifest, OutputFile, plain
+from sigmaconv.migration.names import INDEX, MANIFEST, REPORTS, SUMS, TABLE
 from sigmaconv.migration.work import file_sha256
 from sigmaconv.model.errors import SigmaError
-from sigmaconv.model.problems import loss, warning
+from sigmaconv.model.problems import Problem, loss, warning
 from sigmaconv.model.text import counted
-from sigmaconv.pipeline.find import LOOKED_PAST
+from sigmaconv.pipeline import signals
 
 _LONGEST_CELL = 30_000  # Excel holds 32,767 characters.
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
-def write(manifest: Manifest, folder: Folder) -> Manifest:
-    """Returns the manifest with the problems of the folder itself."""
-    names, problems = {}, list(manifest.problems)
-    for report in WRITERS:
+def write(manifest: Manifest, last: Manifest | None, folder: Folder) -> Manifest:
+    """Write the reports, unless those of the `last` run are there and say the same.
+
+    Returns the manifest, with the problems of the folder and what has changed.
+    """
+    locked: dict[str, Problem] = {}
+    news: list[Problem] | None = None
+    while True:
+        names, problems = _free_names(folder, locked)
+        last_names = [report.path for report in folder.last_reports.values()]
+        if left := folder.left_over([*REPORTS, *names.values(), *last_names, *locked]):
+            listed = f"{counted(len(left), 'output')} of earlier runs, such as {left[0]}"
+            problems.append(warning("left_over", f"the folder also holds {listed}"))
+        whole = replace(manifest, problems=(*manifest.problems, *problems))
+        is_intact = not locked and all(map(folder.has, folder.last_reports.values()))
+        if last and is_intact and says_the_same(last, whole):
+            return replace(whole, time=last.time)
+        if news is None:
+            news = _keep_last_manifest(last, manifest, set(left), folder) if last else []
+        whole = replace(whole, problems=(*news, *whole.problems))
+        # Only replacing a file shows that it is locked. Then all start over, to tell of that.
+        if not (refusals := _install(whole, names, folder)):
+            for name in set(last_names) - {*REPORTS, *names.values()}:
+                folder.remove_report(name)
+            return whole
+        locked |= refusals
+
+
+def _free_names(
+    folder: Folder, locked: Mapping[str, Problem]
+) -> tuple[dict[str, str], list[Problem]]:
+    """The name to write each report under, and a loss for each that cannot have its own."""
+    names, problems = {}, []
+    for report in REPORTS:
         candidates = chain([report], (f"run-{number}-{report}" for number in count(2)))
-        names[report] = next(name for name in candidates if not folder.refusal(name))
-        if names[report] != report:
-            message = f"{report} is not ours or was edited, so this run's is {names[report]}"
-            problems.append(loss("not_replaced", message))
-    if old := folder.left_over([*WRITERS, *names.values()]):
-        message = f"left {counted(len(old), 'output')} of earlier runs, such as {old[0]}, unlisted"
-        problems.append(warning("left_over", message))
-        _keep_earlier_record(folder.path, old)
-    manifest = replace(manifest, problems=tuple(problems))
-    for report, name in names.items():
-        path = folder.waiting / name
+        name = next(each for each in candidates if each not in locked and not folder.refusal(each))
+        if refusal := locked.get(report) or folder.refusal(report):
+            problems.append(loss(refusal.code, f"{refusal.message}. This run's is {name}"))
+        names[report] = name
+    return names, problems
+
+
+def _keep_last_manifest(
+    last: Manifest, now: Manifest, left_over: set[str], folder: Folder
+) -> list[Problem]:
+    """Keep it if it tells of a source or an output that the new one does not, and say why."""
+    news = list(changes(last, now))
+    if news or any(output.path in left_over for record in last.files for output in record.outputs):
+        kept = "the last run's manifest, with any output of a changed file that was replaced"
+        news.append(warning("set_aside", f"{kept}, is kept in {folder.earlier}"))
+    return news
+
+
+def _install(manifest: Manifest, names: Mapping[str, str], folder: Folder) -> dict[str, Problem]:
+    """Put the reports in place, up to the first that is locked, which is returned."""
+    from sigmaconv.migration.index import index_html  # Slow to import, and not always needed.
+
+    def stage(report: str, chunks: Iterable[str]) -> OutputFile:
+        path = folder.waiting / names[report]
         with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
-            stream.writelines(WRITERS[report](manifest))
-        if problem := folder.install(OutputFile(name, file_sha256(path)), folder.waiting):
-            raise SigmaError(f"{name}: {problem.message}")
-    return manifest
+            stream.writelines(chunks)
+        return OutputFile(path.name, file_sha256(path))
 
-
-def _keep_earlier_record(folder: Path, left_over: Sequence[str]) -> None:
-    """Outputs that this run does not list must stay listed somewhere."""
-    sums = folder / "SHA256SUMS"
-    lines = sums.read_bytes().decode(errors="replace").splitlines() if sums.is_file() else []
-    if set(left_over).isdisjoint(line.partition("  ")[2] for line in lines):
-        return
-    prefix = next(p for p in map("earlier-{}-".format, count(1)) if not any(folder.glob(f"{p}*")))
-    for name in "manifest.json", "SHA256SUMS":
-        if (folder / name).is_file():
-            shutil.copyfile(folder / name, folder / f"{prefix}{name}")
+    folder.waiting.mkdir(exist_ok=True)
+    files = {
+        TABLE: stage(TABLE, manifest_csv(manifest)),
+        MANIFEST: stage(MANIFEST, manifest_json(manifest)),
+    }
+    files[SUMS] = stage(SUMS, sha256sums(manifest, files.values()))
+    files[INDEX] = stage(INDEX, index_html(manifest, names))
+    with signals.held():  # The reports belong together.
+        for file in files.values():
+            if problem := folder.install(file, folder.waiting):
+                if problem.code != "not_replaced":
+                    raise SigmaError(f"{file.path}: {problem.message}")
+                return {file.path: problem}
+        folder.journal.remember("reports", files)
+    return {}
 
 
 def manifest_json(manifest: Manifest) -> Iterable[str]:
@@ -92,39 +134,6 @@ def _cell(value: object) -> str:
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
 
 
-def sha256sums(manifest: Manifest) -> Iterator[str]:
-    for record in manifest.files:
-        yield from (f"{output.sha256}  {output.path}\n" for output in record.outputs)
-
-
-def index_html(manifest: Manifest) -> Iterable[str]:
-    templates = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-    )
-    written = [record for record in manifest.files if record.status in ("converted", "partial")]
-    return templates.get_template("index.html").generate(
-        manifest=manifest,
-        totals=Counter(record.status for record in manifest.files),
-        games=sum(map(_games_written, written)),
-        attention=list(filter(_deserves_a_look, manifest.files)),
-        outputs_of={record.source: record.outputs for record in written},
-    )
-
-
-def _deserves_a_look(record: FileRecord) -> bool:
-    return record.needs_attention or any(p.code == LOOKED_PAST for p in record.problems)
-
-
-def _games_written(record: FileRecord) -> int:
-    return (record.games or 0) - len({p.game for p in record.problems if p.code == "lost_game"})
-
-
-WRITERS: dict[str, Callable[[Manifest], Iterable[str]]] = {
-    "manifest.csv": manifest_csv,
-    "SHA256SUMS": sha256sums,
-    "index.html": index_html,
-    "manifest.json": manifest_json,
-}
+def sha256sums(manifest: Manifest, manifests: Iterable[OutputFile]) -> Iterator[str]:
+    outputs = (output for record in manifest.files for output in record.outputs)
+    return (f"{file.sha256}  {file.path}\n" for file in chain(outputs, manifests))

@@ -13,7 +13,9 @@ from typing import Any, TypeVar
 
 from sigmaconv.containers import DiskEntry, unar
 from sigmaconv.migration import reports, survey, work
+from sigmaconv.migration.changes import changes
 from sigmaconv.migration.folder import Folder
+from sigmaconv.migration.journal import NOT_RECALLED
 from sigmaconv.migration.manifest import (
     FileRecord,
     Manifest,
@@ -22,17 +24,17 @@ from sigmaconv.migration.manifest import (
     file_record,
     plain,
 )
-from sigmaconv.migration.plan import ORIGINALS, Item, Job, Step, plan
+from sigmaconv.migration.names import ORIGINALS
+from sigmaconv.migration.plan import Item, Job, Step, plan
 from sigmaconv.migration.survey import SurveyedFile
 from sigmaconv.migration.work import StepResult
 from sigmaconv.model.problems import Problem, Progress, loss, losses, warn_or_raise, warning
-from sigmaconv.model.text import counted, encodable
+from sigmaconv.model.text import counted
 from sigmaconv.pipeline.workers import in_order
 from sigmaconv.version import VERSION
 
 _JOBS_A_TASK = 50
 _MAX_TASKS_A_FILE = 16  # Each task lists its container anew.
-_NOT_RECALLED = (TypeError, KeyError, ValueError)  # The journal has nothing, or nothing sound.
 _NONE_FOUND = warning("nothing_found", "no Sigma Chess file was found that could be converted")
 _DIED = loss("worker_died", "the process that read it ended unexpectedly, perhaps out of memory")
 
@@ -47,22 +49,27 @@ def migrate(
     dry_run: bool,
     progress: Progress | None,
 ) -> Manifest:
+    folder = Folder(path)
+    last = folder.last_manifest()
+    sources = _known_first(sources, last.sources if last else ())
     listing = survey.list_sources(sources, path)
-    run = _Run(Folder(path), settings, jobs, progress or (lambda done, total: None))
-    with nullcontext() if dry_run else run.folder.open_for_writing():
+    run = _Run(folder, settings, jobs, progress or (lambda done, total: None))
+    with nullcontext() if dry_run else folder.open_for_writing():
         items = run.survey(listing)
-        plan(items, settings)
+        plan(items, settings, folder.journal.provenances())
         manifest = Manifest(
             time=datetime.now(UTC).replace(microsecond=0),
             version=VERSION,
             unar=run.unar,
-            sources=tuple(encodable(str(source)) for source in sources),
+            sources=tuple(survey.as_text(str(source)) for source in sources),
             options=settings,
             problems=() if any(item.steps for item in items) else (_NONE_FOUND,),
             files=tuple(run.predict(items) if dry_run else run.convert(items)),
         )
         if not dry_run:
-            manifest = reports.write(manifest, run.folder)
+            manifest = reports.write(manifest, last, folder)
+        elif last:
+            manifest = replace(manifest, problems=(*changes(last, manifest), *manifest.problems))
     if troubled := sum(record.needs_attention for record in manifest.files):
         message = (
             f"{counted(troubled, 'file')} could not be read or written whole: see the manifest"
@@ -72,39 +79,46 @@ def migrate(
     return manifest
 
 
+def _known_first(sources: Sequence[Path], known: Sequence[str]) -> Sequence[Path]:
+    """Of two sources with one name the later gets a number, so a new one must come later."""
+    if len({source.name for source in sources}) == len(sources):
+        return sources
+    order = {source: number for number, source in enumerate(known)}
+    return sorted(sources, key=lambda source: order.get(survey.as_text(str(source)), len(known)))
+
+
 class _Run:
     def __init__(self, folder: Folder, settings: Settings, jobs: int, progress: Progress) -> None:
         self.folder, self.settings, self.jobs, self.progress = folder, settings, jobs, progress
+        self.journal = folder.journal
         self.unar = unar.version()
         self._done: dict[Step, StepResult] = {}
 
     def survey(self, listing: Sequence[tuple[int, DiskEntry]]) -> list[Item]:
         include_deleted = self.settings.include_deleted
         keys = [
-            _key(self.unar, include_deleted, listed.names, _stamp(listed)) for _, listed in listing
+            _key(self.unar, include_deleted, entry.names, _stamp(entry)) for _, entry in listing
         ]
         found = [self._recall_survey(key) for key in keys]
-        todo = [index for index, seen in enumerate(found) if not seen]
+        todo = [index for index, surveyed in enumerate(found) if not surveyed]
         tasks = [partial(survey.survey, listing[index][1], include_deleted) for index in todo]
         results = self._run(tasks, lambda task: survey.failure(task.args[0], _DIED))
-        for index, seen in zip(todo, results, strict=True):
-            found[index] = seen
+        for index, surveyed in zip(todo, results, strict=True):
+            found[index] = surveyed
             # A failure may be gone next time: a permission, a full disk, too little memory.
-            if all(each.record.status != "failed" for each in seen):
-                self.folder.remember(keys[index], seen)
+            if all(each.record.status != "failed" for each in surveyed):
+                self.journal.remember(keys[index], surveyed)
         return [
-            Item(source, listed, each, each.record)
-            for (source, listed), seen in zip(listing, found, strict=True)
-            for each in seen
+            Item(source, entry, each, each.record)
+            for (source, entry), surveyed in zip(listing, found, strict=True)
+            for each in surveyed
         ]
 
     def predict(self, items: Sequence[Item]) -> Iterator[FileRecord]:
         for item in items:
             results = []
             for step in item.steps:
-                refusals = {
-                    path: self.folder.refusal(path, _provenance(item)) for path in step.paths
-                }
+                refusals = {path: self.folder.refusal(path, item.provenance) for path in step.paths}
                 outputs = (OutputFile(path, None) for path in step.paths if not refusals[path])
                 results.append(StepResult(tuple(outputs), tuple(filter(None, refusals.values()))))
             yield _settled(item, results)
@@ -112,7 +126,7 @@ class _Run:
     def convert(self, items: Sequence[Item]) -> Iterator[FileRecord]:
         todo = [(item, job) for item in items if (job := self._job(item)).steps]
         batches: list[list[tuple[Item, Job]]] = []
-        for _, of_one_file in groupby(todo, key=lambda pair: id(pair[0].listed)):
+        for _, of_one_file in groupby(todo, key=lambda pair: id(pair[0].entry)):
             pairs = list(of_one_file)
             size = max(_JOBS_A_TASK, len(pairs) // _MAX_TASKS_A_FILE)
             batches += [pairs[at : at + size] for at in range(0, len(pairs), size)]
@@ -125,8 +139,8 @@ class _Run:
         return (_settled(item, [self._done[step] for step in item.steps]) for item in items)
 
     def _task(self, batch: list[tuple[Item, Job]], number: int) -> partial[list[list[StepResult]]]:
-        listed, jobs = batch[0][0].listed, [job for _, job in batch]
-        return partial(work.work, listed, jobs, self.settings, self.folder.waiting / str(number))
+        entry, jobs = batch[0][0].entry, [job for _, job in batch]
+        return partial(work.work, entry, jobs, self.settings, self.folder.waiting / str(number))
 
     def _run(self, tasks: Sequence[partial[T]], if_fatal: Callable[[Any], T]) -> Iterator[T]:
         results = (task() for task in tasks)
@@ -138,8 +152,8 @@ class _Run:
                 self.progress(done, len(tasks))
 
     def _recall_survey(self, key: str) -> list[SurveyedFile]:
-        with suppress(*_NOT_RECALLED):
-            rows = self.folder.recall(key)
+        with suppress(*NOT_RECALLED):
+            rows = self.journal.recall(key)
             return [
                 SurveyedFile(tuple(names), file_record(record), *flags)
                 for names, record, *flags in rows
@@ -149,50 +163,43 @@ class _Run:
     def _job(self, item: Item) -> Job:
         """The steps that no earlier run has left whole."""
         for step in item.steps:
-            with suppress(*_NOT_RECALLED):
-                outputs, problems = self.folder.recall(self._step_key(item, step))
+            with suppress(*NOT_RECALLED):
+                outputs, problems = self.journal.recall(self._step_key(item, step))
                 done = StepResult(
                     tuple(OutputFile(**o) for o in outputs), tuple(Problem(**p) for p in problems)
                 )
                 if all(map(self.folder.has, done.outputs)):
                     self._done[step] = done
+                    for output in done.outputs:  # Its source may have moved.
+                        self.journal.confirm(output, item.provenance)
         steps = tuple(step for step in item.steps if step not in self._done)
-        return Job(item.seen.names, item.seen.forks, item.record.modified, steps)
+        return Job(item.surveyed.names, item.surveyed.forks, item.record.modified, steps)
 
-    def _install(self, item: Item, step: Step, done: StepResult, waiting: Path) -> None:
-        at_risk = done.outputs if _may_be_worse(item, step, done) else ()
-        kept = [self.folder.set_aside(output, _provenance(item)) for output in at_risk]
-        refusals = [
-            self.folder.install(output, waiting, _provenance(item)) for output in done.outputs
-        ]
-        if done.outputs:
-            self.folder.remember(self._step_key(item, step), done)
-        installed = (
-            output for output, refusal in zip(done.outputs, refusals, strict=True) if not refusal
-        )
-        self._done[step] = StepResult(
-            tuple(installed), (*done.problems, *filter(None, kept + refusals))
-        )
+    def _install(self, item: Item, step: Step, result: StepResult, waiting: Path) -> None:
+        if result.outputs:
+            self.journal.remember(self._step_key(item, step), result)
+        outputs, problems = [], list(result.problems)
+        for output in result.outputs:
+            if problem := self.folder.install(output, waiting, item.provenance):
+                problems.append(problem)
+            if not problem or problem.severity == "warning":
+                outputs.append(output)
+        self._done[step] = StepResult(tuple(outputs), tuple(problems))
 
     def _step_key(self, item: Item, step: Step) -> str:
         encoding = self.settings.encoding if step.kind == "pgn" else None
-        return _key(item.seen.record, step, self.settings.include_deleted, encoding)
+        extras = self.settings.changed_extras().items()
+        return _key(item.surveyed.record, step, self.settings.include_deleted, encoding, *extras)
 
 
 def _in_halves(task: partial[list[list[StepResult]]]) -> list[list[StepResult]]:
     """After a worker's death, its task is halved until the one Sigma file at fault is left."""
-    listed, jobs, *rest = task.args
+    entry, jobs, *rest = task.args
     if len(jobs) == 1:
         return [work.failed(jobs[0], _DIED)]
     half = len(jobs) // 2
-    halves = [partial(work.work, listed, some, *rest) for some in (jobs[:half], jobs[half:])]
+    halves = [partial(work.work, entry, some, *rest) for some in (jobs[:half], jobs[half:])]
     return [results for each in in_order(halves, 1, if_fatal=_in_halves) for results in each]
-
-
-def _may_be_worse(item: Item, step: Step, done: StepResult) -> bool:
-    """A source may have decayed since the last run, whose outputs are then the best there are."""
-    lost = losses([*item.record.problems, *done.problems])
-    return step.kind == ORIGINALS or any(problem.code != "unreached" for problem in lost)
 
 
 def _settled(item: Item, results: Sequence[StepResult]) -> FileRecord:
@@ -212,19 +219,14 @@ def _settled(item: Item, results: Sequence[StepResult]) -> FileRecord:
     )
 
 
-def _provenance(item: Item) -> tuple[str, str]:
-    """Where its file lay, and what it held: a source may move or change, but not both."""
-    return str(item.listed.path.absolute()), item.seen.forks
-
-
 def _key(*facts: object) -> str:
     return survey.sha256(json.dumps([VERSION, *facts], default=plain).encode())
 
 
-def _stamp(listed: DiskEntry) -> list[object]:
+def _stamp(entry: DiskEntry) -> list[object]:
     """What changes when the file, or a fork beside it, does."""
     stamp: list[object] = []
-    for each in (listed, *listed.sidecars):
+    for each in (entry, *entry.sidecars, *entry.namesakes):
         with suppress(OSError):
             status = each.path.stat()
             path = str(each.path.absolute())

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sigmaconv.containers import DiskEntry, Entry, list_files
+from sigmaconv.formats import foreign
 from sigmaconv.formats.table import Format
 from sigmaconv.migration.manifest import FileRecord, FileStatus
+from sigmaconv.migration.names import from_disk
 from sigmaconv.model.errors import FormatError, OptionError
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import Problem, loss
@@ -42,21 +44,21 @@ def forks_of(file: MacFile) -> str:
     return sha256(file.data) + (sha256(file.rsrc) if file.rsrc else "")
 
 
-def survey(listed: DiskEntry, include_deleted: bool) -> list[SurveyedFile]:
-    seen: list[SurveyedFile] = []
+def survey(disk_entry: DiskEntry, include_deleted: bool) -> list[SurveyedFile]:
+    surveyed: list[SurveyedFile] = []
     try:
-        for entry, format in scan(listed, include_deleted=include_deleted):
-            seen.append(_seen(entry, format, include_deleted))
+        for entry, format in scan(disk_entry, include_deleted=include_deleted):
+            surveyed.append(_surveyed(entry, format, include_deleted))
     except Exception as error:  # Whatever one file does, the run goes on.
-        seen += failure(listed, unexpected(error))
-    return seen
+        surveyed += failure(disk_entry, unexpected(error))
+    return surveyed
 
 
-def failure(listed: DiskEntry, problem: Problem) -> list[SurveyedFile]:
+def failure(disk_entry: DiskEntry, problem: Problem) -> list[SurveyedFile]:
     record = FileRecord(
-        source=encodable("/".join(listed.names)), status="failed", problems=(problem,)
+        source=as_text("/".join(disk_entry.names)), status="failed", problems=(problem,)
     )
-    return [SurveyedFile(listed.names, record)]
+    return [SurveyedFile(disk_entry.names, record)]
 
 
 def unexpected(error: Exception) -> Problem:
@@ -65,21 +67,28 @@ def unexpected(error: Exception) -> Problem:
     return loss("internal_error", f"sigmaconv failed on it, which is a bug: {error!r}")
 
 
+def as_text(name: str) -> str:
+    """A name from this computer or from a container, as the manifest holds it."""
+    return encodable(from_disk(name))
+
+
 def sha256(data: Data) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _seen(entry: Entry, format: Format | None, include_deleted: bool) -> SurveyedFile:
+def _surveyed(entry: Entry, format: Format | None, include_deleted: bool) -> SurveyedFile:
     file = entry.file
     is_read = entry.role != "unopened" or bool(file.data)
     is_huge = not format and entry.role == "file" and len(file.data) > LARGEST_HASHED
     kind = entry.kind or (entry.role if entry.role not in _STATUS_OF else None)
+    if entry.role == "file" and not format and foreign.is_pgn(file):
+        kind = "pgn"
     record = FileRecord(
-        source=encodable("/".join(entry.path)),
+        source=as_text("/".join(entry.path)),
         sha256=sha256(file.data) if is_read and not is_huge else None,
         size=len(file.data) if is_read else None,
         rsrc_sha256=sha256(file.rsrc) if file.rsrc else None,
-        mac_name=encodable(file.name),
+        mac_name=as_text(file.name),
         type=file.type,
         creator=file.creator,
         created=file.created,
@@ -110,7 +119,9 @@ def list_sources(sources: Sequence[Path], folder: Path) -> list[tuple[int, DiskE
         source.lstat()  # A name that is mistyped stops the run.
         if Path(os.path.realpath(source)).is_relative_to(os.path.realpath(folder)):
             raise OptionError(f"{source} lies in the output folder; choose a folder of its own")
-    return [(n, listed) for n, source in enumerate(sources) for listed in _files(source, folder)]
+    return [
+        (n, disk_entry) for n, source in enumerate(sources) for disk_entry in _files(source, folder)
+    ]
 
 
 def _files(source: Path, folder: Path) -> list[DiskEntry]:

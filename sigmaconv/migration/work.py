@@ -3,8 +3,11 @@
 import errno
 import hashlib
 import os
+import time
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -13,11 +16,12 @@ from sigmaconv.containers.applesingle import apple_double
 from sigmaconv.exporters import exporter_for
 from sigmaconv.exporters.base import Options
 from sigmaconv.migration.manifest import OutputFile, Settings
-from sigmaconv.migration.plan import ORIGINALS, Job
+from sigmaconv.migration.names import ORIGINALS, from_disk, on_disk
+from sigmaconv.migration.plan import Job
 from sigmaconv.migration.survey import forks_of, unexpected
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import SigmaError
-from sigmaconv.model.problems import Problem, loss
+from sigmaconv.model.problems import Problem, loss, warning
 from sigmaconv.pipeline.destination import Staging
 from sigmaconv.pipeline.export import export
 from sigmaconv.pipeline.find import SigmaFile, scan, sigma_file
@@ -25,6 +29,7 @@ from sigmaconv.pipeline.read import read
 
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 _MAX_GAMES_HELD = 1000
+_COARSEST_CLOCK = 2  # In seconds, that of FAT.
 
 
 class StepResult(NamedTuple):
@@ -35,7 +40,7 @@ class StepResult(NamedTuple):
 
 
 def work(
-    listed: DiskEntry, jobs: Sequence[Job], settings: Settings, waiting: Path
+    disk_entry: DiskEntry, jobs: Sequence[Job], settings: Settings, waiting: Path
 ) -> list[list[StepResult]]:
     """For each job, the result of each step. The outputs lie in `waiting`, under their paths."""
     todo = {(job.names, job.forks): job for job in jobs}
@@ -43,7 +48,7 @@ def work(
     results: dict[Job, list[StepResult]] = {}
     problem = loss("changed", "it changed during the run; run again")
     try:
-        seen = scan(listed, include_deleted=settings.include_deleted, toward=wanted)
+        seen = scan(disk_entry, include_deleted=settings.include_deleted, toward=wanted)
         for entry, format in seen:
             if format and (job := todo.pop((entry.path, forks_of(entry.file)), None)):
                 results[job] = _do(sigma_file(entry, format, ""), job, settings, waiting)
@@ -67,7 +72,7 @@ def _do(file: SigmaFile, job: Job, settings: Settings, waiting: Path) -> list[St
     contents: Contents | None = None
     results = []
     for step in job.steps:
-        target = PurePosixPath(step.target)
+        target = PurePosixPath(on_disk(step.target))
         staging = Staging(waiting / target.parent, waiting / target)
         try:
             staging.folder.mkdir(parents=True, exist_ok=True)
@@ -76,10 +81,10 @@ def _do(file: SigmaFile, job: Job, settings: Settings, waiting: Path) -> list[St
             else:
                 contents = contents or _read(file, settings)
                 problems = _convert(contents, step.kind, settings, staging)
-            outputs = [
-                _finished(waiting, f"{target.parent / name}", job)
-                for name in sorted(staging.files())
-            ]
+            paths = [target.parent / name for name in sorted(staging.files())]
+            if job.modified:
+                problems += _set_dates([waiting / path for path in paths], job.modified)
+            outputs = (OutputFile(from_disk(str(p)), file_sha256(waiting / p)) for p in paths)
             results.append(StepResult(tuple(outputs), tuple(problems)))
         except SigmaError as error:
             results.append(StepResult((), (loss("unreadable", str(error)),)))
@@ -91,6 +96,7 @@ def _do(file: SigmaFile, job: Job, settings: Settings, waiting: Path) -> list[St
 
 
 def _read(file: SigmaFile, settings: Settings) -> Contents:
+    file = replace(file, name=from_disk(file.name))
     contents = read(file, include_deleted=settings.include_deleted)
     return contents.in_memory() if contents.size <= _MAX_GAMES_HELD else contents
 
@@ -98,10 +104,20 @@ def _read(file: SigmaFile, settings: Settings) -> Contents:
 def _convert(
     contents: Contents, format: str, settings: Settings, staging: Staging
 ) -> list[Problem]:
-    options = Options(encoding=settings.encoding) if format == "pgn" else Options()
-    report = export([contents], exporter_for(format)(options, staging.file_name), staging)
+    exporter = exporter_for(format)(_options(format, settings), staging.file_name)
+    report = export([contents], exporter, staging)
     # A name like that of a next part is another source's here, and the manifest tells of the rest.
     return [problem for problem in report.problems if problem.code != "stale_parts"]
+
+
+def _options(format: str, settings: Settings) -> Options:
+    """Only those that have an effect on `format`, since any other would draw a warning."""
+    letters = settings.comment_letters
+    if format == "pgn" and settings.variations:
+        return Options(encoding=settings.encoding, variations=True, comment_letters=letters)
+    if format == "pgn":
+        return Options(encoding=settings.encoding)
+    return Options(comment_letters=letters) if format == "html" else Options()
 
 
 def _keep_original(file: SigmaFile, name: str, staging: Staging) -> list[Problem]:
@@ -112,8 +128,16 @@ def _keep_original(file: SigmaFile, name: str, staging: Staging) -> list[Problem
     return []
 
 
-def _finished(waiting: Path, path: str, job: Job) -> OutputFile:
-    if job.modified:
-        with suppress(OSError, OverflowError):  # Not every system can say 1904.
-            os.utime(waiting / path, (job.modified.timestamp(),) * 2)
-    return OutputFile(path, file_sha256(waiting / path))
+def _set_dates(paths: Sequence[Path], date: datetime) -> list[Problem]:
+    """A Mac with a flat battery said 1904, which not every disk can hold."""
+    try:
+        seconds = date.timestamp()
+    except OSError:  # Windows knows no local time before 1970.
+        seconds = (date - datetime(1970, 1, 1)).total_seconds() + time.timezone
+    for path in paths:
+        with suppress(OSError, OverflowError):
+            os.utime(path, (seconds, seconds))
+    if all(abs(path.stat().st_mtime - seconds) <= _COARSEST_CLOCK for path in paths):
+        return []
+    message = f"its outputs could not be given its date, {date:%Y-%m-%d}; the manifest has it"
+    return [warning("date_not_set", message)]

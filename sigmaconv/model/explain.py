@@ -129,10 +129,11 @@ def explain(problems: Sequence[Problem], games: Tally | None = None) -> Explanat
     `problems` are those of one file and its games, and there is at least one. Its losses are
     explained or, if there are none, its warnings.
     """
-    return Explanation(_outcome(games) if games else "", *_reason(losses(problems) or problems))
+    return Explanation(outcome(games) if games else "", *_reason(losses(problems) or problems))
 
 
-def _outcome(games: Tally) -> str:
+def outcome(games: Tally) -> str:
+    """How many games were saved and lost, as a sentence."""
     saved, damaged, lost = games
     if not saved:
         return f"No game was saved; {_were(lost)} lost." if lost else "No game was saved."

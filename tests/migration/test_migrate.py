@@ -6,7 +6,6 @@ import os
 import re
 import subprocess
 import sys
-import time
 from dataclasses import replace
 from pathlib import Path
 from unittest import mock
@@ -15,41 +14,12 @@ import pytest
 
 import sigmaconv
 from sigmaconv.containers import zip as zip_module
-from sigmaconv.migration import plan, survey, work
+from sigmaconv.migration import plan
 from tests.corpus import corpus
-from tests.fixtures.containers import MODIFIED, binhex, hfs, mac_file, macbinary, tar_of, zip_of
-from tests.fixtures.openings import LIBRARY
+from tests.fixtures.containers import MODIFIED, binhex, hfs, tar_of, zip_of
 from tests.fixtures.raw import overwritten
 from tests.fixtures.v5 import collection, note, record
-
-BOOK = collection(record(), title="=1+1")
-WRAPPED = mac_file("A/B", collection(record("Other"), title="<script>x</script>"), b"")
-
-
-@pytest.fixture
-def source(tmp_path):
-    folder = tmp_path / "disks"
-    folder.mkdir()
-    (folder / "book.gc5").write_bytes(BOOK)
-    (folder / "more.zip").write_bytes(zip_of({"copy": BOOK, "x.bin": macbinary(WRAPPED)}))
-    (folder / "notes.json").write_text(sigmaconv.dumps(sigmaconv.read(BOOK), "json"))
-    (folder / "repertoire").write_bytes(LIBRARY)
-    return folder
-
-
-def tree(folder, read=Path.read_bytes):
-    """The outputs, without the journal and the reports that hold the time."""
-    paths = {p.relative_to(folder).as_posix(): p for p in folder.rglob("*") if p.is_file()}
-    skipped = (".sigmaconv/", "manifest.json", "index.html")
-    return {name: read(path) for name, path in paths.items() if not name.startswith(skipped)}
-
-
-def stamps(folder):
-    return tree(folder, lambda path: (path.stat().st_ino, path.stat().st_ctime_ns))
-
-
-def statuses(manifest):
-    return {record.source: record.status for record in manifest.files}
+from tests.migration.folders import BOOK, WRAPPED, statuses, tree, verified
 
 
 def test_every_file_is_accounted_for_and_the_tree_mirrors_the_source(source, tmp_path):
@@ -70,7 +40,7 @@ def test_every_file_is_accounted_for_and_the_tree_mirrors_the_source(source, tmp
             for stem in ("book", "more.zip/x.bin/A_B")
             for f in ("pgn", "json", "html")
         ),
-        *("disks/repertoire.pgn", "disks/repertoire.json", "manifest.csv", "SHA256SUMS"),
+        *("disks/repertoire.pgn", "disks/repertoire.json", "manifest.csv"),
     }
     entry = json.loads((out / "manifest.json").read_bytes())["files"][4]
     assert (entry["mac_name"], entry["wrappers"], entry["games"]) == (
@@ -88,11 +58,8 @@ def test_every_file_is_accounted_for_and_the_tree_mirrors_the_source(source, tmp
 def test_the_reports_verify_and_hold_no_formula_or_markup(source, tmp_path):
     out = tmp_path / "out"
     sigmaconv.migrate(source, out)
-    sums = [line.split("  ", 1) for line in (out / "SHA256SUMS").read_text().splitlines()]
-    assert [hashlib.sha256((out / name).read_bytes()).hexdigest() for _, name in sums] == [
-        s for s, _ in sums
-    ]
-    assert len(sums) == 8
+    listed = verified(out)
+    assert (len(listed), listed[-2:]) == (10, ["manifest.csv", "manifest.json"])
     with (out / "manifest.csv").open(encoding="utf-8-sig", newline="") as stream:
         assert next(csv.DictReader(stream))["title"] == "'=1+1"
     index = (out / "index.html").read_text(encoding="utf-8")
@@ -167,14 +134,13 @@ def test_a_pipe_or_a_dead_link_among_the_sources_costs_only_itself(source, tmp_p
     [
         b"From: a friend\nContent-Transfer-Encoding: base64\n\nBQBNaW5l\n",
         b"begin 644 Games\n#!0!-\n`\nend\n",
-        binhex(WRAPPED, banner=b"Here it is"),
         b"\0\0\1\0" + bytes(300) + b"\xb7CMP" + bytes(20),
-        bytes(5000),
+        bytes(range(250)) * 20,
     ],
-    ids=["Base64", "uuencode", "BinHex without a banner", "a lone fork", "too large"],
+    ids=["Base64", "uuencode", "a lone fork", "too large"],
 )
 def test_a_file_that_could_hide_one_of_sigmas_gets_a_warning(data, source, run, monkeypatch):
-    monkeypatch.setattr("sigmaconv.pipeline.find.LARGEST_SCANNED", 4999)
+    monkeypatch.setattr("sigmaconv.pipeline.identify.LARGEST_SCANNED", 4999)
     (source / "odd").write_bytes(data)
     for command in ["migrate", source, "-o", "out", "-j1"], [source, "-o", "out.json"]:
         assert re.search(r"^warning: .*disks/odd: ", run(*command).stderr, re.MULTILINE)
@@ -216,17 +182,6 @@ def test_each_member_of_a_large_archive_is_unpacked_once_a_pass(tmp_path, monkey
     assert (list(statuses(manifest).values()).count("converted"), unpack.call_count) == (200, 400)
 
 
-def test_a_source_that_has_decayed_does_not_cost_the_earlier_rescue(tmp_path):
-    whole, out = collection(record("A"), record("B")), tmp_path / "out"
-    for data in whole, whole[:-30], whole[:-30]:
-        (tmp_path / "x").write_bytes(data)
-        sigmaconv.migrate(tmp_path / "x", out, formats="pgn", originals=True)
-    assert (out / "originals/x").read_bytes() == whole[:-30]
-    assert [path.read_bytes() for path in out.glob("earlier/*/originals/x")] == [whole]
-    assert [path.read_text().count("Nc6") for path in out.glob("earlier/*/x.pgn")] == [2]
-    assert "<b>1</b> games" in (out / "index.html").read_text(encoding="utf-8")
-
-
 @pytest.mark.skipif(os.name != "posix", reason="needs TZ")
 def test_a_date_in_a_tar_reaches_the_output_in_any_time_zone(tmp_path):
     (tmp_path / "x").write_bytes(tar_of({"Games": BOOK}))
@@ -240,88 +195,6 @@ def test_an_output_folder_inside_the_source_is_not_read(source):
     assert first.files == second.files
     with pytest.raises(sigmaconv.SigmaError, match="lies in the output folder"):
         sigmaconv.migrate(source, source.parent)
-
-
-def test_what_is_not_ours_or_was_edited_is_left_and_reported(source, tmp_path):
-    out = tmp_path / "out"
-    (out / "disks").mkdir(parents=True)
-    theirs = [out / "disks/book.json", out / "index.html", out / "disks/book.pgn"]
-    for path in theirs[:2]:
-        path.write_text("mine")
-    sigmaconv.migrate(source, out)
-    theirs[2].write_text("mine")
-    manifest = sigmaconv.migrate(source, out)
-    assert [path.read_text() for path in theirs] == ["mine"] * 3
-    book = manifest.files[0]
-    assert (book.status, [output.path for output in book.outputs]) == (
-        "partial",
-        ["disks/book.html"],
-    )
-    assert [p.code for p in (*book.problems, *manifest.problems)] == ["not_replaced"] * 3
-
-
-def test_the_summary_points_to_this_runs_index(source, run):
-    assert f"See {Path('out/index.html')}" in run("migrate", source, "-o", "out").stderr
-    Path("out/index.html").write_text("mine")
-    said = run("migrate", source, "-o", "out").stderr
-    assert ("See " in said, "run-2-index.html" in said) == (False, True)
-
-
-def test_another_source_of_the_same_name_replaces_nothing_and_a_dry_run_foresees_it(
-    source, tmp_path
-):
-    sigmaconv.migrate(source, tmp_path / "out")
-    (other := tmp_path / "later" / "disks").mkdir(parents=True)
-    (other / "book.gc5").write_bytes(WRAPPED.data)
-    for dry_run in True, False:
-        assert statuses(sigmaconv.migrate(other, tmp_path / "out", dry_run=dry_run)) == {
-            "disks/book.gc5": "failed"
-        }
-    assert '"Tal"' in (tmp_path / "out/disks/book.pgn").read_text()
-
-
-def test_the_record_of_outputs_whose_source_is_gone_is_kept(source, tmp_path):
-    out = tmp_path / "out"
-    sigmaconv.migrate(source, out)
-    sums = (out / "SHA256SUMS").read_bytes()
-    (tmp_path / "empty").mkdir()
-    for _ in range(2):
-        manifest = sigmaconv.migrate(tmp_path / "empty", out)
-    assert [problem.code for problem in manifest.problems] == ["nothing_found", "left_over"]
-    assert [path.read_bytes() for path in out.glob("earlier-*SUMS")] == [sums]
-
-
-def test_a_new_date_reaches_the_outputs_and_a_damaged_journal_only_costs_time(source, tmp_path):
-    out = tmp_path / "out"
-    sigmaconv.migrate(source, out)
-    os.utime(source / "book.gc5", (10**9, 10**9))
-    journal = out / ".sigmaconv/journal.jsonl"
-    journal.write_text(
-        journal.read_text().replace("mac_name", "mac_nbme").replace("path", "pbth") + '["kn'
-    )
-    assert not any(record.needs_attention for record in sigmaconv.migrate(source, out).files)
-    assert (out / "disks/book.pgn").stat().st_mtime == 10**9
-
-
-def test_a_second_run_does_only_what_is_missing_or_changed(source, tmp_path, monkeypatch):
-    out = tmp_path / "out"
-    first = sigmaconv.migrate(source, out)
-    with monkeypatch.context() as patch:
-        patch.setattr(work, "work", None)
-        patch.setattr(survey, "survey", None)
-        assert sigmaconv.migrate(source, out).files == first.files
-    before = stamps(out)
-    (out / "disks/book.html").unlink()
-    (source / "repertoire").write_bytes(LIBRARY.replace(b"Solid", b"Sharp"))
-    sigmaconv.migrate(source, out)
-    changed = {name for name, stamp in stamps(out).items() if stamp != before[name]}
-    assert changed - {"manifest.csv", "SHA256SUMS"} == {
-        "disks/book.html",
-        "disks/repertoire.pgn",
-        "disks/repertoire.json",
-    }
-    sigmaconv.migrate(source, out, encoding="utf-16")
-    assert "Smyslov" in (out / "disks/book.pgn").read_text(encoding="utf-16")
 
 
 def test_html_is_left_out_of_the_default_for_a_large_collection(source, tmp_path, monkeypatch):
@@ -342,26 +215,6 @@ def test_a_full_disk_stops_the_run_and_leaves_nothing_half_written(source, run, 
         "error: no space left on device\n",
         {},
     )
-
-
-def test_a_killed_run_is_finished_by_the_next_and_a_third_rewrites_nothing(source, tmp_path):
-    for number in range(150):
-        (source / f"{number}").write_bytes(collection(record(f"P{number}")))
-    calm, out = tmp_path / "calm", tmp_path / "out"
-    sigmaconv.migrate(source, calm)
-    with subprocess.Popen(
-        [sys.executable, "-m", "sigmaconv", "migrate", source, "-o", out, "-j2"]
-    ) as process:
-        while process.poll() is None and not (out / "disks/10.pgn").exists():
-            time.sleep(0.001)
-        process.kill()
-    assert not (out / "manifest.json").exists()
-    assert tree(out).items() < tree(calm).items()
-    sigmaconv.migrate(source, out, jobs=2)
-    assert tree(out) == tree(calm)
-    before = stamps(out)
-    sigmaconv.migrate(source, out)
-    assert stamps(out) == before
 
 
 def test_the_corpus_is_accounted_for_and_each_collection_converted_once(tmp_path):

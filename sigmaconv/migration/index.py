@@ -1,0 +1,118 @@
+"""`index.html`: the report for someone who wants the games, and has never heard of a fork."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from sigmaconv.migration import summary
+from sigmaconv.migration.changes import NEWS
+from sigmaconv.migration.manifest import FileRecord, FileStatus, Manifest, OutputFile
+from sigmaconv.migration.names import ORIGINALS
+from sigmaconv.model.explain import Explanation, explain
+from sigmaconv.model.problems import Problem
+from sigmaconv.model.text import counted
+from sigmaconv.pipeline.find import LOOKED_PAST
+
+_SHOWN_OF_A_KIND = 3
+
+STATUSES: dict[FileStatus, str] = {
+    "converted": "A Sigma Chess file, saved whole.",
+    "partial": "A Sigma Chess file that was saved, but with something missing or in doubt.",
+    "failed": "Nothing was saved from it, or it could not be opened.",
+    "duplicate": "An exact copy of another file, which was converted instead.",
+    "container": "A disk, an archive or other packaging. What it holds is listed separately.",
+    "other": "Not a Sigma Chess file. It was left alone.",
+}
+_LINK_TEXTS = {"html": "Read", "md": "Markdown", "gc5": "Sigma", "bin": "Polyglot"}
+
+
+class Link(NamedTuple):
+    text: str
+    path: str
+
+
+def index_html(manifest: Manifest, report_names: Mapping[str, str]) -> Iterable[str]:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["thousands"] = "{:,}".format
+    templates.globals |= {"counted": counted, "details": _details, "links": _links}
+    files = manifest.files
+    return templates.get_template("index.html").generate(
+        manifest=manifest,
+        report_names=report_names,
+        statuses=STATUSES,
+        totals=Counter(record.status for record in files),
+        games=summary.total_games(files),
+        games_of=summary.games_of,
+        news=[problem for problem in manifest.problems if problem.code in NEWS],
+        remarks=[problem for problem in manifest.problems if problem.code not in NEWS],
+        attention=_attention(files),
+        unidentified=list(filter(summary.is_unidentified, files)),
+        pgn_files=list(filter(summary.is_pgn, files)),
+        outputs_of={record.source: record.outputs for record in files if record.outputs},
+        command=summary.merge_command(manifest),
+        shell="PowerShell" if sys.platform == "win32" else "a terminal",
+    )
+
+
+def _attention(files: Sequence[FileRecord]) -> dict[str, tuple[FileRecord, Explanation]]:
+    """By source: first the files that hold games, and last those that only might."""
+    troubled = [
+        record
+        for record in files
+        if record.needs_attention or any(p.code == LOOKED_PAST for p in record.problems)
+    ]
+    order = ["partial", "failed", "container", "duplicate", "other"]
+    troubled.sort(key=lambda record: order.index(record.status) if record.status in order else 0)
+    return {record.source: (record, _explanation(record)) for record in troubled}
+
+
+def _explanation(record: FileRecord) -> Explanation:
+    if record.duplicate_of:
+        outcome = f"It is an exact copy of {record.duplicate_of}, which was converted instead."
+    elif record.games is not None:
+        return explain(record.problems, summary.games_of(record))
+    elif record.status == "partial":
+        outcome = "This opening library was saved, but not whole."
+    elif record.status == "failed":
+        outcome = "Nothing was saved from it."
+    else:
+        outcome = ""
+    return explain(record.problems)._replace(outcome=outcome)
+
+
+def _details(problems: Sequence[Problem]) -> Iterator[str]:
+    """Their messages; of a kind that repeats, the first few and then a count."""
+    seen = Counter[str]()
+    totals = Counter(problem.code for problem in problems)
+    for problem in problems:
+        seen[problem.code] += 1
+        if seen[problem.code] < _SHOWN_OF_A_KIND or totals[problem.code] <= _SHOWN_OF_A_KIND:
+            yield problem.message
+        elif seen[problem.code] == _SHOWN_OF_A_KIND:
+            more = totals[problem.code] - _SHOWN_OF_A_KIND
+            yield f"{problem.message} (and {more:,} more like it)"
+
+
+def _links(outputs: Sequence[OutputFile]) -> Iterator[Link]:
+    """The book first, with its parts numbered."""
+    by_text: dict[str, list[str]] = {"Read": []}
+    for output in outputs:
+        extension = output.path.rpartition(".")[2]
+        if output.path.startswith(f"{ORIGINALS}/"):
+            if "/._" not in output.path:
+                by_text["Original"] = [output.path]
+        elif extension != "svg":
+            text = _LINK_TEXTS.get(extension, extension.upper())
+            by_text.setdefault(text, []).append(output.path)
+    for text, paths in by_text.items():
+        for number, path in enumerate(paths, start=1):
+            yield Link(f"{text} {number}" if len(paths) > 1 else text, path)

@@ -1,0 +1,140 @@
+"""Locked files, old dates, narrow locales and failing disks."""
+
+import errno
+import os
+import subprocess
+import sys
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+
+import sigmaconv
+from sigmaconv.migration import work
+from tests.fixtures.containers import macbinary
+from tests.fixtures.v5 import collection, note, record
+from tests.migration.folders import WRAPPED, codes, statuses, verified
+
+
+@pytest.fixture
+def locked(monkeypatch):
+    """Holds a file open, which on Windows forbids moving or replacing it. Elsewhere we pretend."""
+
+    @contextmanager
+    def locked(path):
+        def refusing(move):
+            def refuse(old, new):
+                if path in (Path(old), Path(new)):
+                    raise PermissionError(errno.EACCES, "Access is denied")
+                return move(old, new)
+
+            return refuse
+
+        with path.open("rb"), monkeypatch.context() as patch:
+            if sys.platform != "win32":
+                patch.setattr(os, "replace", refusing(os.replace))
+                patch.setattr(os, "rename", refusing(os.rename))
+            yield
+
+    return locked
+
+
+@pytest.mark.parametrize("name", ["manifest.csv", "manifest.json", "SHA256SUMS", "index.html"])
+def test_a_locked_report_gets_a_stand_in_until_it_is_free(name, source, tmp_path, run, locked):
+    out = tmp_path / "out"
+    sigmaconv.migrate(source, out)
+    (source / "new").write_bytes(record("New"))
+    with locked(out / name):
+        result = run("migrate", source, "-o", out, "-j1")
+    assert (result.exit_code, f"loss: {name} is locked" in result.stderr) == (3, True)
+    assert "disks/new.pgn" in verified(
+        out, sums=f"run-2-{name}" if "SUMS" in name else "SHA256SUMS"
+    )
+    assert b"disks/new.pgn" in (out / f"run-2-{name}").read_bytes()
+    assert codes(sigmaconv.migrate(source, out)) == []
+    assert ("disks/new.pgn" in verified(out), list(out.glob("run-2-*"))) == (True, [])
+
+
+def test_a_locked_output_costs_only_itself_and_only_until_it_is_free(source, tmp_path, locked):
+    out = tmp_path / "out"
+    sigmaconv.migrate(source, out)
+    before = (out / "disks/book.pgn").read_bytes()
+    (source / "book.gc5").write_bytes(collection(record("New")))
+    with locked(out / "disks/book.pgn"):
+        book = sigmaconv.migrate(source, out).files[0]
+    assert (book.status, len(book.outputs)) == ("partial", 2)
+    assert "disks/book.pgn is locked" in book.problems[0].message
+    assert "disks/book.json" in verified(out)
+    assert sigmaconv.migrate(source, out).files[0].status == "converted"
+    assert [path.read_bytes() for path in out.glob("earlier/*/disks/book.pgn")] == [before]
+
+
+@pytest.fixture
+def flat_battery(tmp_path):
+    (tmp_path / "x").write_bytes(macbinary(replace(WRAPPED, modified=datetime(1956, 8, 27))))
+    return tmp_path / "x"
+
+
+def test_a_date_before_1970_reaches_the_outputs(flat_battery, tmp_path):
+    book = sigmaconv.migrate(flat_battery, tmp_path / "out", formats="pgn").files[1]
+    seconds = (tmp_path / "out" / book.outputs[0].path).stat().st_mtime
+    assert (seconds, codes(book)) == (pytest.approx(-421_200_000, abs=14 * 3600), [])
+
+
+def test_a_date_that_the_disk_cannot_hold_is_told(flat_battery, run, monkeypatch):
+    monkeypatch.setattr(os, "utime", lambda path, times: None)
+    result = run("migrate", flat_battery, "-o", "out", "-j1")
+    assert (result.exit_code, result.stderr.count("given its date, 1956-08-27")) == (0, 1)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, names do not follow the locale")
+def test_names_are_the_same_in_an_ascii_locale(tmp_path):
+    (source := tmp_path / "Skøjter").mkdir()
+    book = replace(WRAPPED, name="Café Games", data=collection(record("A", note(1, "[DIAGRAM]"))))
+    (source / "x.bin").write_bytes(macbinary(book))
+    (source / "Søren").write_bytes(record("B"))
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [sys.executable, "-m", "sigmaconv", "migrate", source, "--to", "pgn,md", "-j1"]
+    subprocess.run(
+        [*command, "--originals", "-o", tmp_path / "ascii"], env=os.environ | ascii_only, check=True
+    )
+    sigmaconv.migrate(source, tmp_path / "utf-8", formats="pgn,md", originals=True)
+    assert {"Skøjter/x.bin/Café Games.pgn", "Skøjter/Søren.md"} < set(verified(tmp_path / "ascii"))
+    tables = [(tmp_path / name / "manifest.csv").read_bytes() for name in ("ascii", "utf-8")]
+    sums = [(tmp_path / name / "SHA256SUMS").read_bytes() for name in ("ascii", "utf-8")]
+    assert (tables[0], sums[0].splitlines()[:-1]) == (tables[1], sums[1].splitlines()[:-1])
+
+
+SHRINKING = """
+import os, sys
+from sigmaconv.cli import main
+from sigmaconv.migration import survey
+
+def shrink_then_hash(data, sha256=survey.sha256):
+    if len(data) > 1 << 20:
+        os.truncate("disks/big", 0)
+    return sha256(data)
+
+survey.sha256 = shrink_then_hash
+main(["migrate", "disks", "-o", "out", "-j1"])
+"""
+
+
+def test_a_source_that_shrinks_while_one_process_reads_it_costs_only_itself(source, tmp_path):
+    (source / "big").write_bytes(collection(record("Big")).ljust(5 << 20, b"\0"))
+    done = subprocess.run([sys.executable, "-c", SHRINKING], cwd=tmp_path, capture_output=True)
+    assert (done.returncode, done.stderr.count(b"loss: disks/big: ")) == (3, 1)
+    assert "disks/book.pgn" in verified(tmp_path / "out")
+
+
+def test_a_source_whose_disk_fails_costs_only_itself(source, tmp_path, monkeypatch):
+    def scan(entry, scan=work.scan, **options):
+        if entry.path.name == "repertoire":
+            raise OSError(errno.EIO, "Input/output error")
+        return scan(entry, **options)
+
+    monkeypatch.setattr(work, "scan", scan)
+    found = statuses(sigmaconv.migrate(source, tmp_path / "out"))
+    assert (found["disks/repertoire"], found["disks/book.gc5"]) == ("failed", "converted")
