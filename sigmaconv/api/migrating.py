@@ -8,6 +8,7 @@ from sigmaconv.exporters.base import Options
 from sigmaconv.migration.manifest import Manifest, Settings
 from sigmaconv.model.problems import Progress
 from sigmaconv.pipeline.inputs import as_path, without_sidecars
+from sigmaconv.pipeline.recode import checked_codec
 
 StrPath = str | os.PathLike[str]
 
@@ -19,6 +20,7 @@ def migrate(
     formats: str | Iterable[str] | None = None,
     originals: bool = False,
     include_deleted: bool = False,
+    source_encoding: str = "mac_roman",
     encoding: str = "utf-8",
     variations: bool = False,
     comment_letters: str = "KQRBN",
@@ -36,6 +38,7 @@ def migrate(
         formats: Such as `"pgn,md"` or a list; by default PGN, JSON and HTML.
         originals: Also keep each Sigma file, unwrapped, with its forks.
         include_deleted: Add deleted games, and search the free space of disks.
+        source_encoding: That of the text in Sigma's files, such as `"mac_cyrillic"`.
         encoding: That of PGN.
         variations: Add the side lines in comments to PGN, as variations.
         comment_letters: The piece letters that the author used in comments, such as `"KDTLS"`.
@@ -62,6 +65,7 @@ def migrate(
         originals=originals,
         include_deleted=include_deleted,
         encoding=options.encoding,
+        source_encoding=checked_codec(source_encoding),
         variations=bool(variations),
         comment_letters=options.comment_letters,
     )

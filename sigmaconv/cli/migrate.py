@@ -35,6 +35,7 @@ _NOTES = ("no_html", "date_not_set", "unread_bytes", "nearby_fork", *UNKNOWN_COD
     "--originals", is_flag=True, help="Also keep each Sigma file, unwrapped, with its forks."
 )
 @arguments.include_deleted
+@arguments.source_encoding
 @arguments.encoding
 @arguments.variations
 @arguments.comment_letters

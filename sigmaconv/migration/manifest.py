@@ -59,6 +59,7 @@ class Settings:
     originals: bool
     include_deleted: bool
     encoding: str
+    source_encoding: str = "mac-roman"
     variations: bool = False
     comment_letters: str = "KQRBN"
 

@@ -95,13 +95,11 @@ class _Run:
         self._done: dict[Step, StepResult] = {}
 
     def survey(self, listing: Sequence[tuple[int, DiskEntry]]) -> list[Item]:
-        include_deleted = self.settings.include_deleted
-        keys = [
-            _key(self.unar, include_deleted, entry.names, _stamp(entry)) for _, entry in listing
-        ]
+        how = self.unar, self.settings.include_deleted, self.settings.source_encoding
+        keys = [_key(*how, entry.names, _stamp(entry)) for _, entry in listing]
         found = [self._recall_survey(key) for key in keys]
         todo = [index for index, surveyed in enumerate(found) if not surveyed]
-        tasks = [partial(survey.survey, listing[index][1], include_deleted) for index in todo]
+        tasks = [partial(survey.survey, listing[index][1], self.settings) for index in todo]
         results = self._run(tasks, lambda task: survey.failure(task.args[0], _DIED))
         for index, surveyed in zip(todo, results, strict=True):
             found[index] = surveyed

@@ -11,13 +11,14 @@ from typing import NamedTuple
 from sigmaconv.containers import DiskEntry, Entry, list_files
 from sigmaconv.formats import foreign
 from sigmaconv.formats.table import Format
-from sigmaconv.migration.manifest import FileRecord, FileStatus
+from sigmaconv.migration.manifest import FileRecord, FileStatus, Settings
 from sigmaconv.migration.names import from_disk
+from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError, OptionError
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import Problem, loss
 from sigmaconv.model.text import encodable
-from sigmaconv.pipeline.find import scan, sigma_file
+from sigmaconv.pipeline.find import SigmaFile, scan, sigma_file
 from sigmaconv.pipeline.read import read
 
 LARGEST_HASHED = 256 << 20
@@ -44,14 +45,22 @@ def forks_of(file: MacFile) -> str:
     return sha256(file.data) + (sha256(file.rsrc) if file.rsrc else "")
 
 
-def survey(disk_entry: DiskEntry, include_deleted: bool) -> list[SurveyedFile]:
+def survey(disk_entry: DiskEntry, settings: Settings) -> list[SurveyedFile]:
     surveyed: list[SurveyedFile] = []
     try:
-        for entry, format in scan(disk_entry, include_deleted=include_deleted):
-            surveyed.append(_surveyed(entry, format, include_deleted))
+        for entry, format in scan(disk_entry, include_deleted=settings.include_deleted):
+            surveyed.append(_surveyed(entry, format, settings))
     except Exception as error:  # Whatever one file does, the run goes on.
         surveyed += failure(disk_entry, unexpected(error))
     return surveyed
+
+
+def read_with(file: SigmaFile, settings: Settings) -> Contents:
+    return read(
+        replace(file, name=from_disk(file.name)),
+        include_deleted=settings.include_deleted,
+        source_encoding=settings.source_encoding,
+    )
 
 
 def failure(disk_entry: DiskEntry, problem: Problem) -> list[SurveyedFile]:
@@ -76,7 +85,7 @@ def sha256(data: Data) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _surveyed(entry: Entry, format: Format | None, include_deleted: bool) -> SurveyedFile:
+def _surveyed(entry: Entry, format: Format | None, settings: Settings) -> SurveyedFile:
     file = entry.file
     is_read = entry.role != "unopened" or bool(file.data)
     is_huge = not format and entry.role == "file" and len(file.data) > LARGEST_HASHED
@@ -101,7 +110,7 @@ def _surveyed(entry: Entry, format: Format | None, include_deleted: bool) -> Sur
     )
     if format and not format.is_library:
         with suppress(FormatError):  # The work will say why.
-            contents = read(sigma_file(entry, format, ""), include_deleted=include_deleted)
+            contents = read_with(sigma_file(entry, format, ""), settings)
             title, problems = contents.header.title, tuple(contents.problems)
             record = replace(record, title=title, games=contents.size, problems=problems)
     return SurveyedFile(

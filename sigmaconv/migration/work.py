@@ -6,7 +6,6 @@ import os
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -18,14 +17,13 @@ from sigmaconv.exporters.base import Options
 from sigmaconv.migration.manifest import OutputFile, Settings
 from sigmaconv.migration.names import ORIGINALS, from_disk, on_disk
 from sigmaconv.migration.plan import Job
-from sigmaconv.migration.survey import forks_of, unexpected
+from sigmaconv.migration.survey import forks_of, read_with, unexpected
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.problems import Problem, loss, warning
 from sigmaconv.pipeline.destination import Staging
 from sigmaconv.pipeline.export import export
 from sigmaconv.pipeline.find import SigmaFile, scan, sigma_file
-from sigmaconv.pipeline.read import read
 
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 _MAX_GAMES_HELD = 1000
@@ -96,8 +94,7 @@ def _do(file: SigmaFile, job: Job, settings: Settings, waiting: Path) -> list[St
 
 
 def _read(file: SigmaFile, settings: Settings) -> Contents:
-    file = replace(file, name=from_disk(file.name))
-    contents = read(file, include_deleted=settings.include_deleted)
+    contents = read_with(file, settings)
     return contents.in_memory() if contents.size <= _MAX_GAMES_HELD else contents
 
 

@@ -109,6 +109,7 @@ def test_loops_pipes_and_videos_cost_nothing(source, tmp_path):
     (source / "loop").symlink_to(source)
     os.mkfifo(source / "pipe")
     with (source / "video").open("wb") as video:
+        video.write(b"\0\0\0\x18ftypmp42")
         video.truncate(4 << 30)
     files = {r.source: r for r in sigmaconv.migrate(source, tmp_path / "out").files}
     assert [files[f"disks/{name}"].status for name in ("loop", "pipe", "video")] == [
@@ -233,3 +234,33 @@ def test_the_corpus_is_accounted_for_and_each_collection_converted_once(tmp_path
     bare = [name for name in before[2] if Path(name).suffix[1:3] in ("gc", "gm", "ga", "lb")]
     assert (len(converted), converted.count("Rules of Chess")) == (len(bare) + 1, 1)
     assert list(statuses(manifest).values()).count("duplicate") == 26 + 28 - 1
+
+
+def test_the_source_encoding_reaches_the_manifest_and_the_outputs(tmp_path, run):
+    tal = "Таль".encode("mac_cyrillic").decode("mac_roman")
+    Path("x").write_bytes(collection(record(tal), title=tal))
+    run("migrate", "x", "-o", "out", "-j1")
+    said = run("migrate", "x", "-o", "out", "-j1", "--source-encoding", "mac_cyrillic").stderr
+    assert json.loads(Path("out/manifest.json").read_bytes())["files"][0]["title"] == "Таль"
+    assert '[White "Таль"]' in Path("out/x.pgn").read_text(encoding="utf-8")
+    assert "--source-encoding mac-cyrillic" in said
+
+
+def test_variations_reach_pgn_when_asked_for_and_draw_no_warning(tmp_path):
+    (tmp_path / "x").write_bytes(collection(record("A", note(3, "Oder 2. Sc3"))))
+    for variations in False, True:
+        [file] = sigmaconv.migrate(
+            tmp_path / "x", tmp_path / "out", variations=variations, comment_letters="KDTLS"
+        ).files
+        pgn = (tmp_path / "out/x.pgn").read_text(encoding="utf-8")
+        assert ("2. Nc3" in pgn, file.problems) == (variations, ())
+
+
+def test_polyglot_is_written_for_libraries_only(source, tmp_path):
+    files = sigmaconv.migrate(source, tmp_path / "out", formats="pgn,polyglot").files
+    assert [[output.path for output in files[index].outputs] for index in (0, -1)] == [
+        ["disks/book.pgn"],
+        ["disks/repertoire.pgn", "disks/repertoire.bin"],
+    ]
+    book = sigmaconv.migrate(source, tmp_path / "other", formats="polyglot").files[0]
+    assert (book.status, book.problems[0].code) == ("failed", "no_format")
