@@ -1,6 +1,7 @@
 """.dmg images: each codec, and damage to chunks, tables and trailer."""
 
 import random
+import struct
 import sys
 
 import pytest
@@ -94,6 +95,14 @@ def test_without_its_trailer_an_images_chunks_are_scanned():
     found = entries(image[: image.index(b"<?xml")])
     assert (found[0].kind, lost(found[0])) == (".dmg", ["damaged_container"])
     assert FILES[0].data in content(found, "remains")
+
+
+def test_a_directory_that_claims_gigabytes_of_zeros_is_refused(monkeypatch):
+    root = struct.pack("<2xI4xI", 20, 0xFFFFFFFF)
+    descriptor = b"\1CD001".ljust(156, b"\0") + root
+    image = disks.dmg(build.padded(bytes(16 * 2048) + descriptor, 2048), blank=1 << 30)
+    monkeypatch.setattr(limits, "MAX_UNPACKED", 1 << 20)
+    assert lost(*entries(image)) == ["too_large"]
 
 
 def test_a_bomb_is_refused(monkeypatch):

@@ -66,6 +66,6 @@ def _reader(disk: Sectors, start: int, at: int, is_spare: bool) -> catalogue.Rea
 def _end(reader: catalogue.Reader) -> int:
     """Where the volume ends: two sectors on from its spare header, which is near its last block."""
     first = reader.end - (0 if isinstance(reader, Reader) else HEADER_OFFSET)
-    places = range(first, first + reader.block_size, SECTOR)
+    places = range(first, min(first + reader.block_size, reader.disk.size), SECTOR)
     spares = (at for at in places if _reader(reader.disk, reader.start, at, True))
     return next(spares, first) + HEADER_OFFSET

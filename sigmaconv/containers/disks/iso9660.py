@@ -19,6 +19,7 @@ SECTOR = 2048
 FIRST_DESCRIPTOR = 16
 MAX_FOLDER_DEPTH = 100
 MAX_SESSIONS = 99
+MAX_GAP = 100_000  # Sectors between two sessions; a CD has 11,400.
 RECORD = Struct(
     Padding(1),  # The size of the record.
     "attribute_sectors" / Byte,  # They come before the content.
@@ -70,7 +71,8 @@ def read(disk: Sectors) -> Volume | None:
 
 def _next_session(disk: Sectors, after: int) -> Volume | None:
     """A session counts sectors from the start of the CD; an image joined to it, from its own."""
-    for number in range(after // SECTOR + FIRST_DESCRIPTOR, disk.size // SECTOR):
+    first = after // SECTOR + FIRST_DESCRIPTOR
+    for number in range(first, min(first + MAX_GAP, disk.size // SECTOR)):
         if disk.read(number * SECTOR, 6) == b"\1CD001":
             root = _root(DESCRIPTOR.parse(disk.read(number * SECTOR, SECTOR)))
             return _session(disk, number - FIRST_DESCRIPTOR) if root.sector > number else None

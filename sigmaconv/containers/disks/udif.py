@@ -62,12 +62,14 @@ class ChunkedDisk(Sectors):
 
     def _read(self, at: int, size: int) -> bytes:
         parts: list[bytes] = []
-        done = at
+        done, stored = at, 0
         for chunk in self._within(at, at + size):
             start, end = max(chunk.start, done), min(chunk.end, at + size)
             part = self._part(chunk, start - chunk.start, end - start)
             parts += bytes(start - done), part.ljust(end - start, b"\0")
-            done = end
+            done, stored = end, stored + len(part)
+        # A few bytes of a table can claim terabytes of zeros, so those count as unpacked too.
+        self._budget.spend_bytes(size - stored)
         return b"".join(parts).ljust(size, b"\0")
 
     def _within(self, start: int, end: int) -> Iterator[Chunk]:
