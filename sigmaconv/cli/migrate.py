@@ -83,7 +83,7 @@ def _summary(manifest: Manifest, folder: Path, dry_run: bool) -> Iterator[str]:
     yield _totals(files)
     if not dry_run and (games.saved or games.lost):
         yield outcome(games)
-    if troubled := sum(record.needs_attention for record in files):
+    if troubled := sum(map(summary.deserves_a_look, files)):
         yield f"Needing attention: {counted(troubled, 'file')}."
     if unknown := list(filter(summary.is_unidentified, files)):
         yield f"Not identified: {_some(unknown)}."

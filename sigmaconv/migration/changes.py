@@ -22,7 +22,7 @@ def changes(last: Manifest, now: Manifest) -> Iterator[Problem]:
         is_changed = new is not None and _content(old) != _content(new)
         if not is_changed:
             settled.add(old.source)
-        if old.size is None or not settled.isdisjoint(_parents(old.source)):
+        if old.size is None or not settled.isdisjoint(parents(old.source)):
             continue
         if new is None:
             yield warning("source_gone", f"{old.source}: it is gone since the last run")
@@ -35,12 +35,13 @@ def says_the_same(last: Manifest, now: Manifest) -> bool:
     return _without_news(replace(last, time=now.time)) == _without_news(now)
 
 
+def parents(source: str) -> Iterator[str]:
+    """The folders and containers around it: `a` and `a/b` for `a/b/c`."""
+    return accumulate(source.split("/")[:-1], "{}/{}".format)
+
+
 def _content(record: FileRecord) -> object:
     return record.size, record.sha256 or record.modified, record.rsrc_sha256
-
-
-def _parents(source: str) -> Iterator[str]:
-    return accumulate(source.split("/")[:-1], "{}/{}".format)
 
 
 def _difference(old: FileRecord, new: FileRecord) -> str:

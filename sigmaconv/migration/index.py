@@ -8,13 +8,12 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sigmaconv.migration import summary
-from sigmaconv.migration.changes import NEWS
+from sigmaconv.migration.changes import NEWS, parents
 from sigmaconv.migration.manifest import FileRecord, FileStatus, Manifest, OutputFile
 from sigmaconv.migration.names import ORIGINALS
 from sigmaconv.model.explain import Explanation, explain
 from sigmaconv.model.problems import Problem
 from sigmaconv.model.text import counted
-from sigmaconv.pipeline.find import LOOKED_PAST
 
 _SHOWN_OF_A_KIND = 3
 
@@ -65,23 +64,23 @@ def index_html(manifest: Manifest, report_names: Mapping[str, str]) -> Iterable[
 
 def _attention(files: Sequence[FileRecord]) -> dict[str, tuple[FileRecord, Explanation]]:
     """By source: first the files that hold games, and last those that only might."""
-    troubled = [
-        record
-        for record in files
-        if record.needs_attention or any(p.code == LOOKED_PAST for p in record.problems)
-    ]
+    troubled = list(filter(summary.deserves_a_look, files))
+    givers = {parent for record in files if record.outputs for parent in parents(record.source)}
     order = ["partial", "failed", "container", "duplicate", "other"]
     troubled.sort(key=lambda record: order.index(record.status) if record.status in order else 0)
-    return {record.source: (record, _explanation(record)) for record in troubled}
+    return {record.source: (record, _explanation(record, givers)) for record in troubled}
 
 
-def _explanation(record: FileRecord) -> Explanation:
+def _explanation(record: FileRecord, givers: set[str]) -> Explanation:
+    """`givers` are the sources from within which something was saved."""
     if record.duplicate_of:
         outcome = f"It is an exact copy of {record.duplicate_of}, which was converted instead."
     elif record.games is not None:
         return explain(record.problems, summary.games_of(record))
     elif record.status == "partial":
         outcome = "This opening library was saved, but not whole."
+    elif record.source in givers:
+        outcome = "What could be saved from it is listed separately."
     elif record.status == "failed":
         outcome = "Nothing was saved from it."
     else:

@@ -71,8 +71,10 @@ def _keep_last_manifest(
     """Keep it if it tells of a source or an output that the new one does not, and say why."""
     news = list(changes(last, now))
     if news or any(output.path in left_over for record in last.files for output in record.outputs):
-        kept = "the last run's manifest, with any output of a changed file that was replaced"
-        news.append(warning("set_aside", f"{kept}, is kept in {folder.earlier}"))
+        message = f"the last run's manifest is kept in {folder.earlier}"
+        if any(p.code == "set_aside" for record in now.files for p in record.problems):
+            message += ", with the outputs that were replaced"
+        news.append(warning("set_aside", message))
     return news
 
 

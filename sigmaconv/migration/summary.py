@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from sigmaconv.migration.manifest import FileRecord, Manifest
 from sigmaconv.model.explain import Tally, tally
-from sigmaconv.pipeline.find import UNKNOWN_CODES
+from sigmaconv.pipeline.find import LOOKED_PAST, UNKNOWN_CODES
 
 _COMMANDS = ("info", "migrate")
 
@@ -21,6 +21,10 @@ def games_of(record: FileRecord) -> Tally:
 def total_games(files: Sequence[FileRecord]) -> Tally:
     tallies = [Tally(0, 0, 0), *(games_of(record) for record in files if record.games)]
     return Tally(*map(sum, zip(*tallies, strict=True)))
+
+
+def deserves_a_look(record: FileRecord) -> bool:
+    return record.needs_attention or any(p.code == LOOKED_PAST for p in record.problems)
 
 
 def is_unidentified(record: FileRecord) -> bool:

@@ -85,7 +85,8 @@ def _do(file: SigmaFile, job: Job, settings: Settings, waiting: Path) -> list[St
             outputs = (OutputFile(from_disk(str(p)), file_sha256(waiting / p)) for p in paths)
             results.append(StepResult(tuple(outputs), tuple(problems)))
         except SigmaError as error:
-            results.append(StepResult((), (loss("unreadable", str(error)),)))
+            of_games = [p for game in contents.games() for p in game.problems] if contents else []
+            results.append(StepResult((), (loss("unreadable", str(error)), *of_games)))
         except Exception as error:  # Whatever one file does, the run goes on.
             if isinstance(error, OSError) and error.errno in DISK_FULL:
                 raise

@@ -30,7 +30,6 @@ _ANOTHER_COPY = "Look for another copy, such as a backup or the disk that it cam
 _WHOLE_DISK = "If you have the disk or archive that it came from, convert that as a whole."
 _UNPACK = "Unpack it with another program, and convert what comes out."
 _DAMAGED = ("Parts of the file are damaged.", _ANOTHER_COPY)
-_OWN_WORDS = ""  # The problem's message has the advice, which differs from case to case.
 
 # Codes, why, and what to try. Causes come before their effects, as the first that applies is told.
 _REASONS = (
@@ -40,10 +39,31 @@ _REASONS = (
         "Try again; if it fails again, report it to sigmaconv's developers.",
     ),
     ("changed", "The file changed while it was being read.", "Convert it again."),
-    ("not_replaced", "Another file is where the converted one should go.", _OWN_WORDS),
-    ("password", "It is locked with a password.", _UNPACK),
-    ("needs_unar", "It is an archive that only the free program unar can open.", _OWN_WORDS),
-    ("unsupported_container", "It is a disk or archive that sigmaconv cannot open.", _OWN_WORDS),
+    (
+        "not_replaced",
+        "A file that is open, edited or not ours lies where the converted one should go.",
+        "Close that file or move it away, and convert again.",
+    ),
+    (
+        "password",
+        "It is locked with a password.",
+        "If you know the password, unpack it yourself, and convert what comes out.",
+    ),
+    (
+        "needs_unar",
+        "It is an archive that can be opened only with the help of another program.",
+        "Install unar, which is free at theunarchiver.com/command-line, and convert it again.",
+    ),
+    (
+        "unsupported_container",
+        "It is a disk or archive that sigmaconv cannot open.",
+        "Unpack it with another program (the details may name one), and convert what comes out.",
+    ),
+    (
+        "compressed",
+        "Mac OS X stored it in a way that sigmaconv cannot read.",
+        "Open the disk on a Mac, copy the file out, and convert that.",
+    ),
     (
         "too_deep too_many_members too_large too_slow",
         "It holds more than sigmaconv will unpack at once.",
@@ -101,7 +121,11 @@ _REASONS = (
         "The start of the file is damaged, so its title, author or description may be lost.",
         _ANOTHER_COPY,
     ),
-    ("damaged_entries", "Some positions of this opening library are destroyed.", _ANOTHER_COPY),
+    (
+        "damaged_entries too_many_positions",
+        "Some positions of this opening library are damaged.",
+        _ANOTHER_COPY,
+    ),
     (
         "unreached",
         "No line of play leads to some positions of this opening library.",
@@ -109,10 +133,35 @@ _REASONS = (
     ),
     (
         "no_format library_left_out",
-        "It is an opening library, which the chosen format cannot hold.",
+        "The chosen format cannot hold what is in it.",
         "Convert it by itself, to PGN or JSON.",
     ),
-    ("unreadable", "The file could not be read.", _OWN_WORDS),
+    (
+        "trailing_bytes",
+        "Something unknown follows the end of the file, and may have been part of it.",
+        _ANOTHER_COPY,
+    ),
+    ("lost_game", *_DAMAGED),
+    (
+        "unreadable",
+        "The file could not be read, or its conversion could not be written.",
+        "Check that the disk works and that you may open the file, or look for another copy.",
+    ),
+    (
+        "source_encoding",
+        "Some of its text does not fit the alphabet that was chosen.",
+        "Convert it again with another source encoding.",
+    ),
+    (
+        "too_long encoding",
+        "Some of it does not fit the chosen format.",
+        "Convert it to JSON too, which keeps everything.",
+    ),
+    (
+        "looked_past",
+        "It does not seem to be a Sigma Chess file, but one could be hidden in it.",
+        "If it may be about chess, see the details for a way to look inside.",
+    ),
 )
 
 
@@ -148,15 +197,10 @@ def _were(games: int) -> str:
 
 
 def _reason(problems: Sequence[Problem]) -> tuple[str, str]:
-    first_of = {problem.code: problem for problem in reversed(problems)}
+    present = {problem.code for problem in problems}
     for codes, why, advice in _REASONS:
-        for code in codes.split():
-            if code in first_of:
-                return why, advice or _sentence(first_of[code])
+        if present.intersection(codes.split()):
+            return why, advice
     if any(problem.game is not None for problem in losses(problems)):
         return _DAMAGED
-    return _sentence(problems[0]), _ANOTHER_COPY if losses(problems) else ""
-
-
-def _sentence(problem: Problem) -> str:
-    return f"sigmaconv reports: {cause_of(problem)}."
+    return f"sigmaconv reports: {cause_of(problems[0])}.", _ANOTHER_COPY if losses(problems) else ""
