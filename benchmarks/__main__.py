@@ -4,6 +4,7 @@ Whole commands are timed in turns, and the median of each ratio is printed besid
 """
 
 import compileall
+import contextlib
 import os
 import shutil
 import sys
@@ -11,6 +12,10 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import inputs
+from benchmarks.carving import carving
+from benchmarks.database import database
+from benchmarks.disks import disks
+from benchmarks.formats import archive, formats
 from benchmarks.measure import SIGMACONV, in_turns, python, ratio, run, show
 from tests.corpus import ROOT
 
@@ -33,7 +38,7 @@ def speed() -> None:
         }
     )
     ratio("speed against pgn-extract", t["pgn-extract"], t["PGN"], "at least 1.25")
-    ratio("the same, --jobs 1", t["pgn-extract"], t["PGN, --jobs 1"], "at least 0.6")
+    ratio("the same, --jobs 1", t["pgn-extract"], t["PGN, --jobs 1"], "at least 1")
     ratio("time of JSON Lines against PGN", t["JSON Lines"], t["PGN"], "at most 1.5")
     for name in "for game in book", "to_dataframe('moves')":
         ratio(f"time of {name} against --jobs 1", t[name], t["PGN, --jobs 1"], "at most 2")
@@ -119,15 +124,15 @@ def agreement() -> None:
     show("the outputs are identical", str(same))
 
 
-SECTIONS = {each.__name__: each for each in (speed, million, small, nonsense, migration, agreement)}
+_ALL = speed, formats, archive, million, small, nonsense, carving, disks, database, migration
+SECTIONS = {each.__name__: each for each in (*_ALL, agreement)}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - SECTIONS.keys():
         sys.exit(f"No section {', '.join(unknown)}; choose from {', '.join(SECTIONS)}.")
     print(f"Corpus: {'present' if inputs.CORPUS.is_dir() else 'absent, so inputs are made up'}")
     compileall.compile_dir(ROOT / "sigmaconv", quiet=1)  # As pip does when it installs.
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
-        for name in sys.argv[1:] or SECTIONS:
-            print(SECTIONS[name].__doc__)
+    for name in sys.argv[1:] or SECTIONS:
+        print(SECTIONS[name].__doc__)
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
             SECTIONS[name]()

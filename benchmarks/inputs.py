@@ -111,3 +111,9 @@ def fill(folder: Path, records: list[bytes], files: int) -> None:
         path = folder / f"disk {number // 100}" / f"Games {number}"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(collection([record(f"Player {number}"), records[number]]))
+
+
+def fill_with_single_games(folder: Path, records: list[bytes]) -> None:
+    folder.mkdir()
+    for number, data in enumerate(records):
+        (folder / f"Game {number}").write_bytes(data)

@@ -8,7 +8,7 @@ import time
 from statistics import median
 from typing import NamedTuple
 
-ROUNDS = 5
+ROUNDS = 3
 SIGMACONV = [sys.executable, "-m", "sigmaconv"]
 TIME = shutil.which("time") or sys.exit("The benchmarks need GNU time.")
 

@@ -35,9 +35,8 @@ def render_all(
     exporter: Exporter[Any], sources: Sequence[Contents], jobs: int, progress: Progress | None
 ) -> Generator[Rendered, None, None]:
     total, done = sum(source.size for source in sources), 0
-    tasks = (
-        partial(_render_group, exporter, each) for each in _grouped(_shares(exporter, sources))
-    )
+    groups = _grouped(_shares(exporter, sources))
+    tasks = (partial(_render_group, exporter, group) for group in groups)
     batches = (task() for task in tasks)
     if jobs > 1 and total >= POOL_FROM_GAMES:
         batches = in_order(tasks, jobs)
