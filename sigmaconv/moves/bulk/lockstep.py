@@ -20,13 +20,15 @@ def replay_flawless(games: Sequence[Packed]) -> Iterator[tuple[Move, ...] | None
     # Longest first, so that the games still going are always the first rows.
     order = [index for index, game in enumerate(games) if game.fen is None]
     order.sort(key=lambda index: games[index].plies, reverse=True)
-    played, flawless = _replay([games[index] for index in order] or [Packed(b"", 0)])
-    rows = {index: row for row, index in enumerate(order) if flawless[row]}
-    move_of = words.MOVES.__getitem__
-    # One at a time: the caller then finds a game's moves still in the processor's cache.
+    lined_up = [games[index] for index in order] or [Packed(b"", 0)]
+    played, flawless = _replay(lined_up)
+    plies = flawless * np.array([game.plies for game in lined_up])
+    moves = words.unpack_all(played[np.arange(played.shape[1]) < plies[:, None]])
+    rows = zip(order, flawless.tolist(), plies.cumsum().tolist(), strict=False)
+    ends = {index: end for index, is_flawless, end in rows if is_flawless}
     for index, game in enumerate(games):
-        row = rows.get(index)
-        yield None if row is None else tuple(map(move_of, played[row, : game.plies].tolist()))
+        end = ends.get(index)
+        yield None if end is None else moves[end - game.plies : end]
 
 
 def _replay(games: Sequence[Packed]) -> tuple[NDArray[np.int32], Flags]:

@@ -1,12 +1,14 @@
 """A move as one integer, which holds all that its UCI and SAN say, and from there as a `Move`."""
 
 import chess
+import numpy as np
+from numpy.typing import NDArray
 
 from sigmaconv.model.game import Move
 from sigmaconv.moves.bulk.tables import Flags, Numbers
 
 # From the low end: origin (6 bits), target (6), piece (3), what it becomes (3), then these.
-CAPTURE, CHECK, MATE, NAMES_FILE, NAMES_RANK = (1 << bit for bit in range(18, 23))
+CAPTURE, CHECK, MATE, NAMES_FILE, NAMES_RANK, _LIMIT = (1 << bit for bit in range(18, 24))
 
 
 def pack(
@@ -40,4 +42,14 @@ class _Moves(dict[int, Move]):
         return move
 
 
-MOVES = _Moves()
+_MOVES = _Moves()
+
+
+def unpack_all(words: NDArray[np.int32]) -> tuple[Move, ...]:
+    """`unpack` for each word. Only the distinct ones pass through Python."""
+    ordered = np.sort(words)
+    distinct = ordered[np.diff(ordered, prepend=-1) != 0]
+    moves = np.fromiter(map(_MOVES.__getitem__, distinct.tolist()), object, len(distinct))
+    places = np.empty(_LIMIT, np.int32)  # Mostly never touched, and so never in memory.
+    places[distinct] = np.arange(len(distinct))
+    return tuple(moves[places[words]].tolist())
