@@ -3,9 +3,10 @@
 import re
 from typing import Literal, NamedTuple
 
+from sigmaconv.formats.common.holes import FILL_BYTES
 from sigmaconv.model.macfile import Data, MacFile
 
-Nature = Literal["media", "text", "container", "suspect", "zeros", "unknown", "other"]
+Nature = Literal["media", "text", "container", "suspect", "wiped", "unknown", "other"]
 """A `container` is one that was not opened. A `suspect` may be or hold a part of a Sigma file."""
 
 
@@ -16,6 +17,8 @@ class Foreign(NamedTuple):
 
 _START = 40_000  # The signature library reads no further.
 _TEXT_SAMPLE = 1 << 18
+_LONGEST_PADDING = 512
+_LARGEST_READ = 64 << 20
 
 # What the signature library lacks: disks, and the files of a Mac.
 _SIGNATURES: dict[bytes, Foreign] = {
@@ -32,7 +35,8 @@ _SIGNATURES: dict[bytes, Foreign] = {
     rb"\0\0\0\x01Bud1": Foreign("other", "the Finder's notes on a folder"),
     rb"Joy!peff|\xca\xfe\xba\xbe|[\xce\xcf]\xfa\xed\xfe|MZ[\x90P]\0": Foreign("other", "a program"),
     rb"Scid\.s[ign]": Foreign("other", "a Scid database"),
-    rb"%PDF": Foreign("media", "a PDF document"),
+    rb"%PDF": Foreign("media", "a PDF document"),  # These can start as text does.
+    rb"GIF8[79]a|\xff\xd8\xff": Foreign("media", "a picture"),
 }
 _MEDIA = {"image": "a picture", "audio": "a video or a sound", "video": "a video or a sound"}
 _CONTAINER_NAME = re.compile(
@@ -48,7 +52,6 @@ _CONTAINER_EXTENSION = re.compile(
 )
 _MEANINGLESS_TYPE = re.compile(r"\?{4}|BINA| {4}|.*[\0-\x1f]", re.DOTALL)
 
-_NOT_ZERO = re.compile(rb"[^\0]")
 _NOT_TEXT = re.compile(rb"[\x00-\x06\x10-\x19]")
 _PGN = re.compile(rb'^\[[A-Z]\w* +"|\A\s*1\. ?[a-hN][a-h1-8]', re.MULTILINE)
 _BINHEX_LINE = re.compile(rb"[!-\-0-689@-NP-VX-Z\[`a-fh-mp-r:]{60,}")
@@ -64,20 +67,15 @@ def identify(file: MacFile) -> Foreign:
     data = file.data
     if not data:
         return Foreign("other", "an empty file")
-    if not _NOT_ZERO.search(data):
-        return Foreign("zeros", "nothing but zeros")
+    if _is_wiped(data):
+        return Foreign(
+            "wiped", f"nothing but the byte {data[0]:#04x}" if data[0] else "nothing but zeros"
+        )
     if b"\xb7CMP" in data[-4096:]:
         return Foreign("suspect", _LONE_MAP)
     start = data[:_START]
     own = (kind for magic, kind in _SIGNATURES.items() if re.match(magic, start, re.DOTALL))
-    found = next(own, None) or _as_text(data)
-    if found and found.nature != "text":
-        return found
-    # Text may start with the letters of some archive's signature.
-    signed = _by_signature(start, file.name)
-    if signed and (signed.nature == "media" or not found):
-        return signed
-    return found or _by_label(file)
+    return next(own, None) or _as_text(data) or _by_signature(start, file.name) or _by_label(file)
 
 
 def is_pgn(file: MacFile) -> bool:
@@ -99,11 +97,16 @@ def describe(file: MacFile) -> str:
     if b"\0" not in start and re.match(rb'\s*[\[{]\s*[{"]', start):
         return "it looks like JSON; sigmaconv reads only its own, and only if named as an input"
     nature, description = identify(file)
-    if nature == "zeros":
-        return "not a Sigma Chess file: it holds nothing but zeros, and no game lies in it"
+    if nature == "wiped":
+        return f"not a Sigma Chess file: it holds {description}, and no game lies in it"
     if nature == "suspect":
         return description
     return f"not a Sigma Chess file: it looks like {description}"
+
+
+def _is_wiped(data: Data) -> bool:
+    is_suspect = data[0] in FILL_BYTES and data[0] == data[-1] and len(data) <= _LARGEST_READ
+    return is_suspect and not data[:].strip(data[:1])
 
 
 def _as_text(data: Data) -> Foreign | None:
@@ -115,9 +118,10 @@ def _as_text(data: Data) -> Foreign | None:
         return Foreign("suspect", "text that is mostly Base64 or uuencoded; decode it first")
     if sample.startswith((b"\xff\xfe", b"\xfe\xff")) and b"\0\0\0" not in sample:
         return Foreign("text", "text")  # UTF-16.
-    if _NOT_TEXT.search(sample.rstrip(b"\0")):
+    unpadded = sample[: max(len(sample.rstrip(b"\0")), len(sample) - _LONGEST_PADDING)]
+    if _NOT_TEXT.search(unpadded):
         return None
-    if _ATTACHMENT.search(data):
+    if _ATTACHMENT.search(data, 0, _LARGEST_READ):
         what = "a text with an attachment, which was not opened; save that with a mail program"
         return Foreign("suspect", what)
     return Foreign("text", "text")

@@ -75,10 +75,14 @@ def _diagnose(file: MacFile) -> _Diagnosis | None:
 
 def _best_explanation(file: MacFile, is_utf8: bool) -> _Diagnosis | None:
     """A suspicion counts if undoing it makes more games whole, or if nothing else explains them."""
+    data, cause, best = file.data[:], "", file
+    # Judging health replays moves, so first see whether any undoing leaves a Sigma file at all.
+    undoings = (replace(file, data=undone) for _, undone in _reversals(data, is_utf8))
+    if not (_has_only_feeds(data) or any(map(table.by_certain_signs, undoings))):
+        return None
     best_health = _health(file)
     if best_health.intact_share == 1:
         return None
-    data, cause, best = file.data[:], "", file
     # Undoing CR to LF also changes the original LFs, so it may not improve health.
     # Infer it from the absence of CRs.
     if best_health.is_untruncated and _has_only_feeds(data):

@@ -5,9 +5,8 @@ from itertools import islice
 
 from sigmaconv.formats.common import game_map
 from sigmaconv.formats.common.records import Extent, RecordFormat, Records
-from sigmaconv.formats.v4.record import RECORDS as V4_RECORDS
-from sigmaconv.formats.v5.files import RECORD_FORMAT as V5_RECORDS
-from sigmaconv.formats.v5.files import collections_in
+from sigmaconv.formats.v4 import files as v4
+from sigmaconv.formats.v5 import files as v5
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.macfile import Data, MacFile
 
@@ -16,21 +15,21 @@ SEVERAL_RECORDS = 2
 
 
 def has_v5_records(file: MacFile) -> bool:
-    found = islice(V5_RECORDS.scan(file.data, 0, len(file.data)), SEVERAL_RECORDS)
+    found = islice(v5.RECORD_FORMAT.scan(file.data, 0, len(file.data)), SEVERAL_RECORDS)
     return len(list(found)) == SEVERAL_RECORDS
 
 
 def has_v4_records(file: MacFile) -> bool:
     """One will do, for it has a magic number."""
-    return any(V4_RECORDS.scan(file.data, 0, len(file.data)))
+    return any(v4.RECORD_FORMAT.scan(file.data, 0, len(file.data)))
 
 
 def read_v5_records(file: MacFile, include_deleted: bool) -> Contents:
-    return _scanned("gc5", Records(V5_RECORDS, file.data))
+    return _scanned("gc5", Records(v5.RECORD_FORMAT, file.data))
 
 
 def read_v4_records(file: MacFile, include_deleted: bool) -> Contents:
-    return _scanned("gcx", Records(V4_RECORDS, file.data))
+    return _scanned("gcx", Records(v4.RECORD_FORMAT, file.data))
 
 
 def _scanned(format: str, records: Records) -> Contents:
@@ -40,7 +39,7 @@ def _scanned(format: str, records: Records) -> Contents:
 
 def collections(data: Data) -> list[Extent]:
     """The version 5 collections that lie in `data`. One that runs into the next ends there."""
-    found = list(collections_in(data))
+    found = list(v5.collections_in(data))
     limits = [extent.position for extent in found[1:]] + [len(data)]
     return [
         Extent(start, min(size, limit - start))
@@ -50,7 +49,7 @@ def collections(data: Data) -> list[Extent]:
 
 def loose_records(data: Data, format: RecordFormat, taken: Sequence[Extent]) -> Iterator[Extent]:
     """The records that lie outside the extents that are `taken`, which are in order."""
-    starts = [0, *(sum(extent) for extent in taken)]
+    starts = [0, *(extent.end for extent in taken)]
     ends = [*(extent.position for extent in taken), len(data)]
     for start, end in zip(starts, ends, strict=True):
         yield from format.scan(data, start, end)

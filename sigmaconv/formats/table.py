@@ -56,9 +56,9 @@ GM5 = Format("gm5", "Sigma Chess 5 or 6 game", ("∑GM5",), v5.read_game,
              size=v5.game_size, ends_softly=True, records=v5.RECORD_FORMAT)
 GCX = Format("gcx", "Sigma Chess version 4 collection", ("∑GCX",), v4.read_collection,
              certain=v4.is_collection, size=v4.collection_size,
-             records=v4.RECORDS, dead_records=v4.RECORDS)
+             records=v4.RECORD_FORMAT, dead_records=v4.RECORD_FORMAT)
 GMX = Format("gmx", "Sigma Chess 3 or 4 game", ("∑GMX",), v4.read_game,
-             certain=v4.is_record, size=v4.game_size, records=v4.RECORDS)
+             certain=v4.is_record, size=v4.game_size, records=v4.RECORD_FORMAT)
 GAM = Format("gam", "Sigma Chess 2 game", ("∑GAM", "XLGM", "CHGM"), v2.read_game,
              likely=v2.is_game, size=v2.game_size, ends_softly=True)
 LB6 = Format("lb6", "Sigma Chess 6 opening library", ("∑LB6",), hashed.LB6.read,
@@ -74,7 +74,7 @@ LBX = Format("lbx", "Sigma Chess 4 opening library", ("∑LBX", "∑LIB"), tree.
 V5_RECORDS = Format("gc5", GC5.description, (), salvage.read_v5_records,
                     damaged=salvage.has_v5_records, records=v5.RECORD_FORMAT)
 V4_RECORDS = Format("gcx", GCX.description, (), salvage.read_v4_records,
-                    damaged=salvage.has_v4_records, records=v4.RECORDS)
+                    damaged=salvage.has_v4_records, records=v4.RECORD_FORMAT)
 
 JSON = Format("json", "sigmaconv JSON file", (), json_games.read_json, likely=is_json)
 LIBRARY_JSON = Format("json", JSON.description, (), json_library.read_library_json,

@@ -120,7 +120,7 @@ def _not_sigmas(entry: Entry, named: bool) -> Iterator[Identified]:
     file, is_file = entry.file, entry.role == "file"
     nature, description = foreign.identify(file)
     is_too_large = is_file and not named and len(file.data) > LARGEST_SCANNED
-    if is_file and (is_too_large or nature in ("media", "zeros")):
+    if is_file and (is_too_large or nature in ("media", "wiped")):
         if is_too_large and nature == "unknown":
             yield _noting(entry, warning(LOOKED_PAST, _NOT_SCANNED)), None
         else:
@@ -145,12 +145,13 @@ def _remarked(entry: Entry, nature: foreign.Nature, description: str) -> Entry:
     size = counted(len(entry.file.data), "byte")
     if nature == "container":
         problem = cannot_open(description, "unpack it with another program, or try another copy")
-        return _noting(replace(entry, role="unopened", kind=description), problem)
+        kind = description.removeprefix("an ").removeprefix("a ")
+        return _noting(replace(entry, role="unopened", kind=kind), problem)
     if entry.role == "unread":
         message = f"left out {size} from byte {entry.offset:,}, in which no Sigma file was found"
         return _noting(entry, warning("unread_bytes", message, entry.offset))
-    if nature == "zeros":
-        message = f"its {size} are all zeros, as if they were wiped; {ANOTHER_COPY}"
+    if nature == "wiped":
+        message = f"its {size} hold {description}, as if they were wiped; {ANOTHER_COPY}"
         return _noting(entry, warning(ALL_ZEROS, message))
     if nature == "unknown":
         message = f"cannot tell what this is; no game was found in its {size}"

@@ -131,6 +131,8 @@ DOS_FLOPPY = b"\xeb\x3c\x90MSDOS5.0\0\2\1\1\0\2\xe0\0\x40\x0b\xf0".ljust(2048, b
         ("something", LITTER, None, "file", ["unidentified"]),
         ("something", LITTER, "????", "file", ["unidentified"]),
         ("wiped", bytes(999), "PICT", "file", ["all_zeros"]),
+        ("formatted", b"\xf6" * 999, None, "file", ["all_zeros"]),
+        ("wiped start", bytes(300_000) + LITTER, None, "file", ["unidentified"]),
         ("text", base64.encodebytes(noise(900)), "TEXT", "file", ["looked_past"]),
         ("part 2", BINHEX[1000:], "TEXT", "unopened", ["unsupported_container"]),
         ("evidence", b"EVF\t\r\n\xff\0" + LITTER, None, "unopened", ["unsupported_container"]),

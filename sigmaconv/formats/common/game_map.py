@@ -120,7 +120,7 @@ def unlisted(records: Records, start: int) -> list[Extent]:
     found = [extent for gap in _gaps(records, start) for extent in records.format.scan(data, *gap)]
     if not found:
         return []
-    contents = {extent: data[extent.position : sum(extent)] for extent in found}
+    contents = {extent: data[extent.position : extent.end] for extent in found}
     unique, sizes = set(contents.values()), {extent.size for extent in found}
     for position, size in zip(records.positions, records.sizes, strict=True):
         if size in sizes:

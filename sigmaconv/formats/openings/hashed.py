@@ -26,6 +26,7 @@ MAX_POSITIONS_PER_ENTRY = 4
 """Castling, en passant and false hits make one entry fit several positions, but not many."""
 
 _WIPED_HASHES = {byte * 0x01010101 for byte in FILL_BYTES}
+_COUNTS_SIZE = library.COUNTS.sizeof()
 _SPARE_NOTES = 16  # Real counts can overstate the notes by a few.
 
 Entries = dict[tuple[bool, int], Unreached]
@@ -36,10 +37,13 @@ class _Layout(NamedTuple):
     format: str
     header: Struct
     position: Struct
+    header_size: int
 
     def header_of(self, data: Data) -> Any:
-        """None unless the size that it gives fits its counts."""
-        header = parse(self.header, data[: self.header.sizeof()])
+        """The numbers that end the header; None unless the size fits the counts."""
+        numbers = data[self.header_size - _COUNTS_SIZE : self.header_size]
+        # Every file is asked. A library is far smaller than 256 MB, and no table is longer.
+        header = parse(library.COUNTS, numbers) if max(numbers[::4], default=16) < 16 else None
         if header is None:
             return None
         excess = self.size_by_counts(header) - header.file_size
@@ -50,7 +54,7 @@ class _Layout(NamedTuple):
     def size_by_counts(self, header: Any) -> int:
         positions: int = sum(header.positions) * self.position.sizeof()
         notes: int = sum(header.notes) * library.NOTE.sizeof()
-        return self.header.sizeof() + positions + notes
+        return self.header_size + positions + notes
 
     def is_whole(self, file: MacFile) -> bool:
         header = self.header_of(file.data)
@@ -69,7 +73,7 @@ class _Layout(NamedTuple):
         return int(header.file_size) if header else len(file.data)
 
     def read(self, file: MacFile, include_deleted: bool) -> Contents:
-        header = parse(self.header, file.data[: self.header.sizeof()])
+        header = parse(self.header, file.data[: self.header_size])
         if header is None or not (header.file_size or any(header.positions)):
             raise FormatError("an opening library by its type code, but its header is destroyed")
         entries, problems = _read_tables(file.data, self, header)
@@ -82,13 +86,13 @@ class _Layout(NamedTuple):
         return Contents.of_library(found)
 
 
-LB6 = _Layout("lb6", library.LB6_HEADER, library.LB6_POSITION)
-LB5 = _Layout("lb5", library.LB5_HEADER, library.LB5_POSITION)
+LB6 = _Layout("lb6", library.LB6_HEADER, library.LB6_POSITION, library.LB6_HEADER.sizeof())
+LB5 = _Layout("lb5", library.LB5_HEADER, library.LB5_POSITION, library.LB5_HEADER.sizeof())
 
 
 def _read_tables(data: Data, layout: _Layout, header: Any) -> tuple[Entries, list[Problem]]:
     entries: Entries = {}
-    at, damaged = layout.header.sizeof(), 0
+    at, damaged = layout.header_size, 0
     end = min(len(data), header.file_size) if layout.header_of(data) else len(data)
     schemas = [layout.position] * 2 + [library.NOTE] * 2
     for schema, white, count in zip(

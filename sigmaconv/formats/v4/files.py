@@ -10,7 +10,7 @@ from sigmaconv.formats.common.holes import is_padding, mend
 from sigmaconv.formats.common.records import Extent, RawRecord, Records
 from sigmaconv.formats.v4 import schema as v4
 from sigmaconv.formats.v4.record import KNOWN_HEAD, declared_size
-from sigmaconv.formats.v4.record import RECORDS as RECORDS
+from sigmaconv.formats.v4.record import RECORD_FORMAT as RECORD_FORMAT
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.game import HEADER_TEXTS, Header
 from sigmaconv.model.macfile import Data, MacFile
@@ -37,7 +37,7 @@ def is_collection(file: MacFile) -> bool:
 
 
 def read_game(file: MacFile, include_deleted: bool) -> Contents:
-    records = Records(RECORDS, file.data)
+    records = Records(RECORD_FORMAT, file.data)
     records.add([Extent(0, game_size(file))])
     return Contents("gmx", records)
 
@@ -51,14 +51,14 @@ def _goes_on(data: Data, size: int) -> bool:
     """Whether a record is longer than the size that it gives, which is then wrong."""
     if is_padding(data, size):
         return False
-    [game] = RECORDS.decode([RawRecord(1, 0, size, data[:size])])
+    [game] = RECORD_FORMAT.decode([RawRecord(1, 0, size, data[:size])])
     return game.status != "ok" or KNOWN_HEAD.match(data, size) is not None
 
 
 def collection_size(file: MacFile) -> int:
     """It states none. It reaches over its listed records, and on while others follow at once."""
     data = file.data
-    ends = (sum(extent) for extent in _listed(file.rsrc))
+    ends = (extent.end for extent in _listed(file.rsrc))
     end = max((end for end in ends if end <= len(data)), default=0)
     while data[end : end + len(v4.MAGIC)] == v4.MAGIC and (size := declared_size(data, end)):
         end += size + size % 2
@@ -74,10 +74,14 @@ def left_out_by(fork: bytes, data: Data) -> int | None:
     listed = _listed(fork)
     for position, size in listed:
         record = data[position : position + size]
-        if not record.startswith(v4.MAGIC) or len(record) < size or not RECORDS.adds_up(record):
+        if (
+            not record.startswith(v4.MAGIC)
+            or len(record) < size
+            or not RECORD_FORMAT.adds_up(record)
+        ):
             return None
     positions = {extent.position for extent in listed}
-    records = RECORDS.scan(data, 0, len(data))
+    records = RECORD_FORMAT.scan(data, 0, len(data))
     return sum(extent.position not in positions for extent in records) if listed else None
 
 
@@ -94,7 +98,7 @@ def _columns(resource: bytes, header: Any) -> tuple[Sequence[int], Sequence[int]
 
 
 def read_collection(file: MacFile, include_deleted: bool) -> Contents:
-    records = Records(RECORDS, file.data)
+    records = Records(RECORD_FORMAT, file.data)
     resource = _map_resource(file.rsrc)
     header = parse(v4.MAP_HEADER, resource)
     if header is None or header.version != v4.MAP_VERSION:

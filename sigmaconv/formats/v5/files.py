@@ -88,7 +88,7 @@ def collection_size(file: MacFile) -> int:
     size: int = header.file_size
     for other in collections_in(data, MAP_START):
         # One that lies wholly inside is leftover memory, in the spare room of the map.
-        if other.position < size and sum(other) >= min(size, len(data)):
+        if other.position < size and other.end >= min(size, len(data)):
             return other.position
     if is_padding(data, size):
         return len(data)
@@ -168,11 +168,11 @@ def _truncation(claimed: int, records: Records) -> Problem:
 
 def is_collection(file: MacFile) -> bool:
     """Any two of three signs, so that one damaged field or sector does not hide a collection."""
-    header = parse_header(file.data)
-    if header is None:
-        return False
-    signs = [header.version == v5.VERSION, header.map_start == MAP_START, in_order(header)]
-    return signs.count(True) >= 2
+    data = file.data
+    map_start = data[_MAP_START_OFFSET : _MAP_START_OFFSET + len(_MAP_START_FIELD)]
+    signs = [data[: len(MAGIC)] == MAGIC, map_start == _MAP_START_FIELD]
+    header = parse_header(data) if any(signs) else None
+    return header is not None and (all(signs) or in_order(header))
 
 
 def is_damaged_collection(file: MacFile) -> bool:
@@ -204,13 +204,18 @@ def is_game(file: MacFile) -> bool:
 
 def starts_with_game(file: MacFile) -> bool:
     """Not if another record follows at once: those are what is left of a collection."""
-    first = record_at(file.data, 0)
+    first = record_at(file.data, 0) if _may_be_record(file.data) else None
     return first is not None and not record_at(file.data, first.size)
+
+
+def _may_be_record(data: Data) -> bool:
+    """A quick look at the size of the info block, since every file is asked."""
+    return len(data) > 0 and data[0] <= LONGEST_INFO >> 8
 
 
 def _fills_its_file(data: Data) -> int | None:
     """The size of a record whose blocks add up, if only padding follows it."""
-    if not 0 < len(data) <= _LONGEST_GAME_FILE or data[0] > LONGEST_INFO >> 8:
+    if len(data) > _LONGEST_GAME_FILE or not _may_be_record(data):
         return None
     size = _size_of_blocks(data[:])
     fits = size and size <= len(data) and is_padding(data, size) and sizes_add_up(data[:size])
@@ -240,7 +245,7 @@ def _one_record(file: MacFile) -> Records:
 def _size_of_blocks(data: bytes) -> int | None:
     moves_at = block_size(data, 0)
     head = head_at(data, moves_at)
-    if not head or not head.adds_up:
+    if not head or not head.size_is_plausible:
         return None
     end = moves_at + head.size
     # A whole sector of zeros where the comments would start cannot be told from padding.

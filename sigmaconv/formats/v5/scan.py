@@ -27,7 +27,7 @@ def scan(data: Data, start: int, end: int) -> Iterator[Extent]:
     """The records whose blocks agree and whose moves replay."""
     last: tuple[Extent, Packed] | None = None
     for info_and_moves, packed in _replayable(data, start, end):
-        if last and info_and_moves.position < sum(last[0]):
+        if last and info_and_moves.position < last[0].end:
             continue
         if last:
             yield _with_annotations(data, *last, limit=info_and_moves.position)
@@ -64,18 +64,18 @@ def _info_and_moves(data: Data, position: int, end: int) -> tuple[Extent, Packed
     if not are_sound(window, SIZE_BYTES, moves_at):
         return None
     head = head_at(window, moves_at)
-    if not head or not head.adds_up or position + moves_at + head.size > end:
+    if not head or not head.size_is_plausible or position + moves_at + head.size > end:
         return None
     if moves_at == SIZE_BYTES and head.plies < SEVERAL_PLIES:
         return None
     extent = Extent(position, moves_at + head.size)
-    packed = packed_moves(head, data[position + moves_at : sum(extent)])
+    packed = packed_moves(head, data[position + moves_at : extent.end])
     return (extent, packed) if packed else None
 
 
 def _with_annotations(data: Data, info_and_moves: Extent, packed: Packed, limit: int) -> Extent:
     """Extend the extent over the annotation block that follows it, if there is one."""
-    start = sum(info_and_moves)
+    start = info_and_moves.end
     following = data[start : min(limit, start + 16)]
     # Such a block and the next record's info block start alike, but go on differently.
     entry, size = annotation_at(following, SIZE_BYTES), block_size(following, 0)
