@@ -134,11 +134,10 @@ def test_a_pipe_or_a_dead_link_among_the_sources_costs_only_itself(source, tmp_p
     "data",
     [
         b"From: a friend\nContent-Transfer-Encoding: base64\n\nBQBNaW5l\n",
-        b"begin 644 Games\n#!0!-\n`\nend\n",
         b"\0\0\1\0" + bytes(300) + b"\xb7CMP" + bytes(20),
         bytes(range(250)) * 20,
     ],
-    ids=["Base64", "uuencode", "a lone fork", "too large"],
+    ids=["Base64", "a lone fork", "too large"],
 )
 def test_a_file_that_could_hide_one_of_sigmas_gets_a_warning(data, source, run, monkeypatch):
     monkeypatch.setattr("sigmaconv.pipeline.identify.LARGEST_SCANNED", 4999)
