@@ -55,16 +55,11 @@ def decode(packed: Packed) -> Replay:
 
 
 def encode(board: Follower, ucis: Iterable[str]) -> bytes:
-    """Pack moves, playing them on `board`. Only `decode` can tell whether they are legal.
-
-    Raises `KeyError` for one that has no code: the mover has no piece that goes that way.
-    """
+    """Pack legal moves, playing them on `board`."""
     digits: list[str] = []
     squares = board.squares
     for uci in ucis:
         origin, own = _SQUARES[uci[:2]], squares.translate(_IS_OWN[board.ply % 2])
-        if not own[origin]:
-            raise KeyError(uci)
         index = _index_digits(own.count(1))[own.count(1, 0, origin)]
         digits += index, _code_digits(squares[origin])[uci]
         board.play(uci)

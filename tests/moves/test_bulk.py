@@ -89,7 +89,14 @@ def test_of_all_pairs_of_squares_the_fast_path_takes_exactly_the_legal_moves(lin
     board = chess.Board()
     start = [board.push_san(san).uci() for san in line.split()]
     origins = [chess.square_name(square) for square in [*board.piece_map(), chess.H5]]
-    ucis = [a + b for a in origins for b in chess.SQUARE_NAMES] + ["", "0000", "e2e4q", "Q@e4"]
+    ucis = [a + b for a in origins for b in chess.SQUARE_NAMES] + [
+        "",
+        "0000",
+        "e2e4q",
+        "Q@e4",
+        "E2E4",
+        "e2e4 ",
+    ]
     ucis += [move.uci()[:4] + piece for move in board.legal_moves for piece in "qnk"]
     replays = replay.replay_squares([[*start, uci] for uci in ucis])
     taken = {uci: moves[-1] for uci, moves in zip(ucis, replays, strict=True) if moves}

@@ -48,13 +48,13 @@ def _as_given(node: Node) -> Move:
 
 def with_legal_moves(games: Sequence[Game], places: Sequence[str]) -> Iterator[Game]:
     """The games with the UCI and the SAN of every move. An illegal one raises, naming its place."""
-    squares = [None if game.fen else [move.uci for move in game.moves] for game in games]
+    squares = [[] if game.fen else [move.uci for move in game.moves] for game in games]
     return map(_with_legal_moves, games, places, replay_squares(squares))
 
 
 def _with_legal_moves(game: Game, place: str, played: Sequence[Move] | None) -> Game:
     given = game.moves
-    if played is not None and [move.san for move in played] == [move.san for move in given]:
+    if not given or (played and [move.san for move in played] == [move.san for move in given]):
         return game
     if played is None or any(a.san not in ("", b.san) for a, b in zip(given, played, strict=True)):
         board, moves = game.board(0), Node(None, f"{place}.moves")

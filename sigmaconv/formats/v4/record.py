@@ -104,10 +104,10 @@ def _read_tags(draft: Draft) -> Packets:
     return packets
 
 
-def _squares(packets: Packets) -> list[str] | None:
+def _squares(packets: Packets) -> list[str]:
     """The moves as the bulk replay takes them, if the game starts as usual."""
     count, words = _move_words(packets.get(b"MOVE"))
-    return unpack_game(words[:count]) if count and _starts_as_usual(packets) else None
+    return unpack_game(words[:count]) if count and _starts_as_usual(packets) else []
 
 
 def _starts_as_usual(packets: Packets) -> bool:

@@ -1,6 +1,7 @@
 """Look-up tables for the bulk replay, all derived from `moves.codes` and python-chess."""
 
-from typing import NamedTuple
+from functools import cached_property
+from typing import NamedTuple, TypeVar
 
 import chess
 import numpy as np
@@ -11,6 +12,8 @@ from sigmaconv.moves import codes
 Bitboards = NDArray[np.uint64]
 Numbers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+
+N = TypeVar("N", int, Numbers)
 
 LOOKAHEAD = 5
 """Bits that hold any code, and a pawn's promotion with it."""
@@ -33,6 +36,11 @@ REACH = np.array([[0] * 64, [0] * 64, *_PIECES], np.uint64)
 """By piece and square, on an empty board. Pawns are apart, for their colour matters."""
 
 PAWN_REACH = np.array(chess.BB_PAWN_ATTACKS, np.uint64)
+
+
+def move_key(origin: N, target: N, promotion: N) -> N:
+    """All that a UCI says, in 15 bits."""
+    return origin | target << 6 | promotion << 12
 
 
 class Step(NamedTuple):
@@ -88,6 +96,16 @@ class Steps:
     @staticmethod
     def key(piece: Numbers, origin: Numbers, lookahead: Numbers) -> Numbers:
         return (piece << 6 | origin) << LOOKAHEAD | lookahead
+
+    @cached_property
+    def lookaheads(self) -> NDArray[np.int8]:
+        """The other way round: by piece and `move_key`, a lookahead that means that move, or 0."""
+        keys = self.bits.nonzero()[0]
+        piece, origin = np.divmod(keys >> LOOKAHEAD, 64)
+        promotion = self.becomes[keys] * (self.becomes[keys] != piece)
+        table = np.zeros((chess.KING + 1, 1 << 15), np.int8)
+        table[piece, move_key(origin, self.target[keys], promotion)] = keys % (1 << LOOKAHEAD)
+        return table
 
 
 STEPS = {color: Steps(color) for color in chess.COLORS}

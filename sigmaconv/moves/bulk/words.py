@@ -50,6 +50,6 @@ def unpack_all(words: NDArray[np.int32]) -> tuple[Move, ...]:
     ordered = np.sort(words)
     distinct = ordered[np.diff(ordered, prepend=-1) != 0]
     moves = np.fromiter(map(_MOVES.__getitem__, distinct.tolist()), object, len(distinct))
-    places = np.empty(_LIMIT, np.int32)  # Mostly never touched, and so never in memory.
+    places = np.empty(_LIMIT, np.int32)
     places[distinct] = np.arange(len(distinct))
     return tuple(moves[places[words]].tolist())
