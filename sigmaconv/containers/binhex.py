@@ -43,7 +43,7 @@ BANNER = re.compile(rb"\(This file must be converted")
 OPENING = re.compile(rb"(?:\)[ \t]*|[\r\n][ \t>]*):(?=[!-r]{8})")
 FIRST_LINE = re.compile(rb":(?<![^\r\n]:)[!-r]{63}[\r\n]")
 CLOSING = re.compile(rb":(?:\r\n?|\n)")
-CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")
+NOT_PLAIN_TEXT = re.compile(rb"[\x00-\x08\x0e-\x1a]|(?i:content-transfer-encoding: *base64)")
 FULL_LINE = re.compile(rb"[\r\n][!-r]{64}[\r\n]")
 # A long file was mailed in parts, with the next mail's headers between them.
 PART_BREAK = re.compile(rb"[\r\n]--- end of part.{0,8000}?[\r\n]---[ \t]*(?=[\r\n])", re.DOTALL)
@@ -55,7 +55,7 @@ def unpack(file: MacFile, budget: Budget) -> Listing | None:
     """A mail, or a mailbox, may hold several files."""
     data = file.data
     starts = _starts(data, budget)
-    members, problems, binary = [], [], []
+    members, problems, unread = [], [], []
     for start, end in zip(starts, [*starts[1:], len(data)], strict=False):
         reach = min(end, start + BANNER_REACH)
         opening = OPENING.search(data, start, reach)
@@ -70,12 +70,12 @@ def unpack(file: MacFile, budget: Budget) -> Listing | None:
             continue
         members.append(ready(inner, damage))
         if not damage:
-            binary.append((_end_of_text(data, body, end), end))
+            unread.append((_end_of_text(data, body, end), end))
     if not (members or problems):
         return None
-    if CONTROL.search(data, 0, starts[0]):
-        binary.append((0, starts[0]))
-    return Listing(members, problems, used=list(subtract([(0, len(data))], binary)))
+    if NOT_PLAIN_TEXT.search(data, 0, starts[0]):
+        unread.append((0, starts[0]))
+    return Listing(members, problems, used=list(subtract([(0, len(data))], unread)))
 
 
 def _starts(data: Data, budget: Budget) -> list[int]:
@@ -96,11 +96,11 @@ def _starts(data: Data, budget: Budget) -> list[int]:
 
 
 def _end_of_text(data: Data, body: int, end: int) -> int:
-    """The rest of a mail belongs to it, but binary data after the closing colon does not."""
-    control = CONTROL.search(data, body, end)
-    if not control or not content_starts(data, (control.start(), end)):
+    """The rest of a mail belongs to it, but binary or Base64 after the closing colon does not."""
+    other = NOT_PLAIN_TEXT.search(data, body, end)
+    if not other or not content_starts(data, (other.start(), end)):
         return end
-    closings = [closing.end() for closing in CLOSING.finditer(data, body, control.start())]
+    closings = [closing.end() for closing in CLOSING.finditer(data, body, other.start())]
     return closings[-1] if closings else data.find(b":", body, end) + 1 or end
 
 

@@ -14,7 +14,7 @@ from sigmaconv.pipeline import identify
 from sigmaconv.pipeline.find import scan
 from tests.corpus import corpus
 from tests.fixtures import containers as build
-from tests.fixtures import v4
+from tests.fixtures import packers, v4
 from tests.fixtures.containers import noise
 from tests.fixtures.games import codes
 from tests.fixtures.kinds import gc5, outcome
@@ -163,6 +163,11 @@ def test_binhex_needs_no_banner_but_a_sound_header():
     text = b"Here it is\n" + build.binhex(build.mac_file(data=BOOK, rsrc=b""), banner=b"")
     assert (whites(text), outcome(text).warnings) == (["A"], [])
     assert not whites(build.changed(text, 20))
+
+
+def test_a_mail_that_follows_binhex_is_opened_too():
+    first, second = (build.mac_file(name, collection(record(name)), b"") for name in "AB")
+    assert whites(build.binhex(first) + packers.mail(second)) == ["A", "B"]
 
 
 def test_a_game_with_sound_tags_is_identified_without_being_decoded(monkeypatch):
