@@ -90,7 +90,7 @@ def _declares(record: bytes, size: int) -> bool:
     return declared_size(record, 0) in (size, size - 1)
 
 
-RECORDS = RECORD_FORMAT = RecordFormat(decode_records, decode_tags, scan, size_adds_up)
+RECORD_FORMAT = RecordFormat(decode_records, decode_tags, scan, size_adds_up)
 
 
 def _read_tags(draft: Draft) -> Packets:

@@ -30,10 +30,6 @@ class Head(NamedTuple):
     size_is_plausible: bool
     """Whether that many plies can take that many bytes."""
 
-    @property
-    def adds_up(self) -> bool:
-        return self.size_is_plausible
-
 
 def read_block(head: Head, start: int, end: int, draft: Draft) -> MoveBlock:
     """Give `draft` its start position, and return the moves that lie between two offsets."""
