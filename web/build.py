@@ -17,7 +17,7 @@ from parts import ROOT, WEB, BuildError, Part, fetch
 
 PAGE = WEB / "page"
 THEME = ROOT / "sigmaconv" / "exporters" / "book" / "templates" / "theme.css"
-SCRIPTS = ("dom", "converter", "choosing", "options", "status", "saving", "reader", "list", "main")
+SCRIPTS = "dom converter choosing options status notes saving reader list main"
 PYODIDE_FILES = (
     "pyodide.mjs",
     "pyodide.asm.mjs",
@@ -39,14 +39,14 @@ def build() -> str:
     wheels = [part for part in parts if part.is_wheel]
     payload = {
         **dict(_pyodide_files(pyodide)),
-        "packages.tar": _tar([*_wheel_files(wheels), *_our_files()]),
+        "packages.zip": _zip([*_wheel_files(wheels), *_our_files()]),
         "worker.js": (PAGE / "worker.js").read_bytes(),
         "tutorial.gc5": (ROOT / "samples" / "tutorial.gc5").read_bytes(),
     }
     fillings = {
         "version": runpy.run_path(str(ROOT / "sigmaconv" / "version.py"))["VERSION"],
         "style": _joined([THEME, PAGE / "page.css"]),
-        "script": _joined(PAGE / f"{name}.js" for name in SCRIPTS),
+        "script": _joined(PAGE / f"{name}.js" for name in SCRIPTS.split()),
         "licences": "\n".join(_licence(*each) for each in _licences(pyodide, wheels)),
         "payload": "\n".join(_embedded(*each) for each in payload.items()),
     }
@@ -96,13 +96,12 @@ def _embedded(name: str, data: bytes) -> str:
     return f'<script type="application/gzip" data-name="{name}">{packed}</script>'
 
 
-def _tar(files: Iterable[tuple[str, bytes]]) -> bytes:
+def _zip(files: Iterable[tuple[str, bytes]]) -> bytes:
+    """Not compressed, since the whole shrinks more than its files do one by one."""
     stream = io.BytesIO()
-    with tarfile.open(fileobj=stream, mode="w") as archive:
+    with zipfile.ZipFile(stream, "w") as archive:
         for name, data in files:
-            member = tarfile.TarInfo(name)
-            member.size = len(data)
-            archive.addfile(member, io.BytesIO(data))
+            archive.writestr(zipfile.ZipInfo(name), data)
     return stream.getvalue()
 
 

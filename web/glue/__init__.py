@@ -34,7 +34,8 @@ def answer(message: str, progress: Callable[[int, int], None]) -> str:
                 result = asdict(book_part(drop.files[request["file"]], request["part"], choices))
             case "download":
                 files = [drop.files[index] for index in request["files"]]
-                result = asdict(download(files, request["target"], choices, progress))
+                told = set(request["told"])
+                result = asdict(download(files, request["target"], choices, told, progress))
     except Exception as error:  # Whatever one file does, the page goes on.
         return json.dumps({"failure": failure(error)})
     return json.dumps({"result": result})

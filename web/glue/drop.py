@@ -5,10 +5,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from glue.words import Note, notes_on, nothing_found
+from glue.words import Note, failure, notes_on, nothing_found
 from sigmaconv import SigmaFile
-from sigmaconv.migration.survey import unexpected
-from sigmaconv.model.problems import in_file, losses
+from sigmaconv.model.problems import losses
+from sigmaconv.model.text import printable
 from sigmaconv.pipeline.find import look_into
 from sigmaconv.pipeline.inputs import without_sidecars
 
@@ -37,10 +37,8 @@ def open_drop(folder: str, include_deleted: bool) -> Drop:
     for name in without_sidecars(sorted(path.name for path in Path().iterdir())):
         try:
             found = look_into(name, include_deleted=include_deleted)
-        except MemoryError:
-            raise
         except Exception as error:  # It costs this file, and no other.
-            drop.notes.extend(notes_on([in_file(name, unexpected(error))]))
+            drop.notes.append(Note(printable(name), failure(error), is_loss=True))
             continue
         drop.files.extend(found.files)
         if found.files or losses(found.problems):

@@ -2,13 +2,13 @@
 
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 
 import sigmaconv
 from glue.drop import Choices
-from glue.words import details, sentences
+from glue.words import Note, details, notes_on
 from sigmaconv import Report, SigmaFile
 from sigmaconv.api.writing import OutputOptions
 from sigmaconv.migration.names import safe
@@ -18,7 +18,9 @@ from sigmaconv.model.text import counted
 GAMES_PER_PART = 250
 """In the page's reader, so that even a large database opens at once."""
 
-_FOLDER = Path(tempfile.gettempdir(), "output")
+HANDED_OVER = Path("/download")
+"""Where the worker takes a download from. Pyodide's files lie in memory."""
+
 _ENDINGS = {
     "pgn": ".pgn",
     "lichess": " study.pgn",
@@ -41,10 +43,10 @@ class BookPart:
 class Download:
     path: str
     name: str
-    files: int
-    """If there are several, it is a zip."""
+    is_zip: bool
     summary: str
-    loss: str
+    notes: list[Note]
+    """On what this format could not hold."""
     details: list[str]
 
 
@@ -68,29 +70,32 @@ def book_part(file: SigmaFile, part: int, choices: Choices) -> BookPart:
 
 
 def download(
-    files: Sequence[SigmaFile], target: str, choices: Choices, progress: Progress
+    files: Sequence[SigmaFile], target: str, choices: Choices, told: Set[str], progress: Progress
 ) -> Download:
-    """Convert `files` to one output. If that takes several files, they are put into a zip."""
-    shutil.rmtree(_FOLDER, ignore_errors=True)
-    output = _FOLDER / "files" / f"{_stem(files)}{_ENDINGS[target]}"
-    output.parent.mkdir(parents=True)
-    report = sigmaconv.convert(
-        files,
-        output,
-        include_deleted=choices.include_deleted,
-        source_encoding=choices.source_encoding,
-        unique=choices.unique,
-        sort="date" if choices.by_date else None,
-        progress=progress,
-        **_output_options(target, choices),
-    )
-    path = report.outputs[0]
-    if len(report.outputs) > 1:
-        path = Path(shutil.make_archive(str(_FOLDER / output.stem), "zip", output.parent))
-    loss = sentences(report.problems) if losses(report.problems) else ""
-    return Download(
-        str(path), path.name, len(report.outputs), _summary(report), loss, details(report.problems)
-    )
+    """Convert `files` to one output. If that takes several files, they are put into a zip.
+
+    `told` has the codes of the problems that the page shows already.
+    """
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder, "files", f"{_stem(files)}{_ENDINGS[target]}")
+        output.parent.mkdir()
+        report = sigmaconv.convert(
+            files,
+            output,
+            include_deleted=choices.include_deleted,
+            source_encoding=choices.source_encoding,
+            unique=choices.unique,
+            sort="date" if choices.by_date else None,
+            progress=progress,
+            **_output_options(target, choices),
+        )
+        path, is_zip = report.outputs[0], len(report.outputs) > 1
+        if is_zip:
+            path = Path(shutil.make_archive(f"{folder}/{output.stem}", "zip", output.parent))
+        shutil.move(path, HANDED_OVER)
+    new = [problem for problem in report.problems if problem.code not in told]
+    notes = notes_on(losses(new))
+    return Download(str(HANDED_OVER), path.name, is_zip, _summary(report), notes, details(new))
 
 
 def _stem(files: Sequence[SigmaFile]) -> str:

@@ -29,6 +29,8 @@ class Card:
     outcome: str = ""
     is_loss: bool = False
     details: list[str] = field(default_factory=list)
+    codes: list[str] = field(default_factory=list)
+    """Those of its problems."""
 
 
 @dataclass
@@ -118,6 +120,7 @@ def _card(
         outcome=printable(outcome),
         is_loss=bool(losses(problems)),
         details=details(problems),
+        codes=sorted({problem.code for problem in problems}),
     )
 
 
@@ -133,4 +136,5 @@ def _together(cards: Sequence[Card]) -> Card | None:
         outcome += f" See the {counted(damaged, 'marked file')} below for what was lost."
     files = [index for card in usable for index in card.files]
     targets = targets_for(games=games, libraries=libraries)
-    return Card(files, "All together", targets, outcome=outcome)
+    codes = sorted({code for card in usable for code in card.codes})
+    return Card(files, "All together", targets, outcome=outcome, codes=codes)

@@ -77,7 +77,7 @@ def failure(error: Exception) -> str:
     if isinstance(error, MemoryError):
         return f"This is more than a browser can hold. Try fewer files, or use {_INSTALLED}."
     if isinstance(error, SigmaError):
-        return printable(f"{error}.")
+        return _as_sentence(str(error))
     return f"{sentences([unexpected(error)])} ({printable(repr(error))})"
 
 

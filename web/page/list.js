@@ -1,7 +1,5 @@
 // What was found: a card for each Sigma file, and notes on all else.
 
-const MAX_PATHS_SHOWN = 3;
-
 function showFindings(drop, { cards, together, notes }) {
   const count = cards.length.toLocaleString("en");
   const found = cards.length === 1 ? "Found 1 Sigma Chess file" : `Found ${count} Sigma Chess files`;
@@ -46,27 +44,13 @@ function cardElement(drop, card, isOneOfMany = false) {
   );
 }
 
-// Files of which the same is to be said share a note. Beside games, only a loss is shown unasked.
+// Beside games, only a loss is shown unasked.
 function showNotes(notes, hasGames) {
-  const alike = new Map();
-  for (const note of notes) (alike.get(note.text) ?? alike.set(note.text, []).get(note.text)).push(note);
-  const groups = [...alike.values()];
+  const groups = grouped(notes);
   const urgent = groups.filter(([first]) => first.is_loss || !hasGames);
   const calm = groups.filter(([first]) => !first.is_loss && hasGames);
   $("#urgent-notes").replaceChildren(...urgent.map(noteElement));
   $("#other-notes div").replaceChildren(...calm.map(noteElement));
   $("#other-notes").hidden = calm.length === 0;
   $("#what-to-try").hidden = hasGames || notes.some((note) => note.is_loss);
-}
-
-function noteElement(notes) {
-  const paths = notes.map((note) => note.path.replaceAll("/", " › "));
-  const more = paths.slice(MAX_PATHS_SHOWN);
-  return make(
-    "div",
-    { className: "remark" },
-    make("b", {}, paths.slice(0, MAX_PATHS_SHOWN).join(", ")),
-    fold(`and ${more.length.toLocaleString("en")} more`, more.length ? [more.join(", ")] : []),
-    make("p", {}, notes[0].text),
-  );
 }

@@ -20,17 +20,17 @@ function downloadButtons(drop, card) {
 }
 
 async function download(drop, card, target, receipt) {
-  const made = await run("Converting…", requestFor("download", drop, { files: card.files, target }));
+  const request = requestFor("download", drop, { files: card.files, told: card.codes, target });
+  const made = await run("Converting…", request);
   if (!made) return;
   forgetDownloads(receipt);
   const href = URL.createObjectURL(new Blob([made.data], { type: "application/octet-stream" }));
   const link = make("a", { href, download: made.name }, made.name);
-  const zipped = made.files > 1 ? " It is a zip of several files: unpack it first." : "";
+  const zipped = made.is_zip ? " It is a zip of several files: unpack it first." : "";
   const done = make("p", {}, link, ` goes to your Downloads folder. ${made.summary}${zipped}`);
-  // The card has told of its own losses already.
-  const loss = !card.is_loss && made.loss && make("p", { className: "remark" }, made.loss);
+  const notes = grouped(made.notes).map(noteElement);
   const steps = target === "lichess" && fromTemplate("lichess-steps");
-  receipt.replaceChildren(make("div", {}, done, loss, steps, fold("Notes on this download", made.details)));
+  receipt.replaceChildren(make("div", {}, done, ...notes, steps, fold("Notes on this download", made.details)));
   link.click();
   receipt.scrollIntoView({ block: "nearest" });
   announce(done.textContent);

@@ -1,6 +1,7 @@
 // The worker: it starts Python, shows it the user's files, and passes requests to `glue.answer`.
 
 const NOWHERE = "embedded://parts/";
+const PACKAGES = "/packages";
 const PROGRESS_EVERY_MS = 100;
 
 let python, glue, mounted;
@@ -19,7 +20,9 @@ async function start(parts) {
     createPyodideModule: (await moduleFrom(parts["pyodide.asm.mjs"])).default,
     lockFileContents: await parts["pyodide-lock.json"].text(),
   });
-  python.unpackArchive(await parts["packages.tar"].arrayBuffer(), "tar", { extractDir: python.sitePackages });
+  python.unpackArchive(await parts["packages.zip"].arrayBuffer(), "zip", { extractDir: PACKAGES });
+  // Python would also look for modules in the current folder, which is the user's.
+  python.runPython(`import sys; sys.path = [*filter(None, sys.path), "${PACKAGES}"]`);
   glue = python.pyimport("glue");
   glue.prepare();
 }
@@ -44,7 +47,10 @@ function answer({ drop, ...request }) {
     postMessage({ progress: { done, total } });
   };
   const reply = JSON.parse(glue.answer(JSON.stringify({ ...request, folder: mount(drop) }), progress));
-  if (reply.result?.path) reply.result.data = python.FS.readFile(reply.result.path);
+  if (reply.result?.path) {
+    reply.result.data = python.FS.readFile(reply.result.path);
+    python.FS.unlink(reply.result.path);
+  }
   return reply;
 }
 
