@@ -31,6 +31,8 @@ SIZE_LINE = re.compile(rb"\A\d+ *\n")  # Apple Mail's .emlx starts with one.
 LINE_END = re.compile(rb"\r\n?")  # Classic Mac programs end a line with a carriage return.
 TEXT = "(text)"
 
+_BAD_HEADER = HeaderParseError, LookupError, TypeError, ValueError  # All that `email` may raise.
+
 
 def unpack(file: MacFile, budget: Budget) -> Listing | None:
     members: list[Member] = []
@@ -46,6 +48,9 @@ def unpack(file: MacFile, budget: Budget) -> Listing | None:
             parts = list(_parts(mail))
         except RecursionError:
             raise UnopenedError("too_deep", "its parts are nested too deeply") from None
+        except _BAD_HEADER:
+            problems.append(_damaged(folder, start))
+            continue
         for name, part in parts:
             if name:
                 members.append(_attachment(part, (*folder, name)))
@@ -53,14 +58,16 @@ def unpack(file: MacFile, budget: Budget) -> Listing | None:
                 texts.append(_content(part) + b"\n")
         budget.check_members(len(members))
         if any(isinstance(d, CloseBoundaryNotFoundDefect) for p in mail.walk() for d in p.defects):
-            cause = (
-                f"{''.join(folder) or 'the mail'} is cut off or damaged, so files may be missing"
-            )
-            problems.append(loss("damaged_container", f"{cause}; {ANOTHER_COPY}", start))
+            problems.append(_damaged(folder, start))
     if not members and not problems:
         return None
     # The text may hold BinHex or uuencode, even in parts that were mailed one by one.
     return Listing([*members, *([ready(MacFile(TEXT, gather(texts)))] if texts else [])], problems)
+
+
+def _damaged(folder: tuple[str, ...], start: int) -> Problem:
+    cause = f"{''.join(folder) or 'the mail'} is cut off or damaged, so files may be missing"
+    return loss("damaged_container", f"{cause}; {ANOTHER_COPY}", start)
 
 
 def _starts(data: Data) -> list[int]:
@@ -84,7 +91,7 @@ def _parts(part: Message) -> Iterator[tuple[str | None, Message]]:
 
 def _name(part: Message) -> str | None:
     name = ""
-    with suppress(HeaderParseError, LookupError, TypeError, ValueError):
+    with suppress(*_BAD_HEADER):
         name = part.get_filename("")
         name = str(make_header(decode_header(name)))
     return composed(encodable(name)) or None

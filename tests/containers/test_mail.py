@@ -59,6 +59,12 @@ def test_an_attachments_checksum_is_checked():
     assert lost(*entries(stated)) == ["bad_checksum"]
 
 
+def test_a_header_that_cannot_be_parsed_costs_only_its_mail():
+    bad = packers.mail(FILE).replace(b'boundary="outer"', b"boundary*=a; boundary*0=b")
+    found = entries(packers.mailbox(bad, packers.mail(FILE)))
+    assert (typed(found), lost(*found)) == ([FILE], ["damaged_container"])
+
+
 def test_parts_nested_without_end_are_refused():
     level = b"Content-Transfer-Encoding: binary\nContent-Type: message/rfc822\n\n"
     assert lost(*entries(level * 3000)) == ["too_deep"]
