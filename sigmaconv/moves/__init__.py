@@ -1,1 +1,1 @@
-"""Chess: packed bits to legal moves and back, and set-up positions."""
+"""Chess: packed bits to legal moves and back, set-up positions, and following checked moves."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import chess
@@ -13,6 +14,7 @@ from sigmaconv.moves.packed import play
 from sigmaconv.moves.replay import replay_squares
 
 _MOVE = {"uci": str, "san": str, "nag": (set(GLYPHS), None), "comment": str}
+_shared_move = lru_cache(maxsize=1 << 16)(Move)  # A `Move` is larger than its JSON.
 
 
 class MoveReader:
@@ -20,17 +22,17 @@ class MoveReader:
 
     def __init__(self) -> None:
         self._plain: dict[tuple[Any, Any, int], Move] = {}
-        """By their UCI, their SAN and their number of keys, which is 2."""
+        """Those with no glyph or comment, by their UCI, their SAN and their number of keys."""
 
     def moves(self, game: Node) -> tuple[Move, ...]:
         moves = []
         for index, value in enumerate(game.list_at("moves")):
             try:
-                move = self._plain[value["uci"], value["san"], len(value)]
-            except (KeyError, TypeError):
+                move = self._plain[value.get("uci"), value.get("san"), len(value)]
+            except (KeyError, AttributeError, TypeError):
                 move = _as_given(game["moves"].element(index, value))
-                if move.uci and move.san and len(value) == 2:
-                    self._plain[move.uci, move.san, 2] = move
+                if value.keys() <= {"uci", "san"}:
+                    self._plain[value.get("uci"), value.get("san"), len(value)] = move
             moves.append(move)
         return tuple(moves)
 
@@ -59,8 +61,13 @@ def _with_legal_moves(game: Game, place: str, played: Sequence[Move] | None) -> 
     if played is None or any(a.san not in ("", b.san) for a, b in zip(given, played, strict=True)):
         board, moves = game.board(0), Node(None, f"{place}.moves")
         played = [_play(board, move, moves.element(i, move)) for i, move in enumerate(given)]
-    pairs = zip(given, played, strict=True)
-    return replace(game, moves=tuple(Move(b.uci, b.san, a.nag, a.comment) for a, b in pairs))
+    return replace(game, moves=tuple(map(_annotated_as, given, played)))
+
+
+def _annotated_as(given: Move, played: Move) -> Move:
+    if given.nag or given.comment:
+        return Move(played.uci, played.san, given.nag, given.comment)
+    return _shared_move(played.uci, played.san)
 
 
 def _play(board: chess.Board, given: Move, node: Node) -> Move:

@@ -19,7 +19,7 @@ _NEXT_TOKEN = re.compile(r"[^ \t\n]")
 _NEXT_DOCUMENT = re.compile(r"[^\s\x1a]")
 
 
-class Repeated(str):
+class Repeated:
     """Stands for the value of a key that is given twice, until its place is known."""
 
 

@@ -49,8 +49,19 @@ def test_legal_moves_with_or_without_their_san_need_no_python_chess(monkeypatch)
     assert [game.moves for game in outcome(games, 0)] == [played, played]
 
 
-def test_a_key_that_is_given_twice_is_found_in_a_move_that_was_read_before():
-    move = '{"uci": "e2e4", "san": "e4"}'
-    twice = move.replace("}", ', "san": "e4"}')
-    with pytest.raises(sigmaconv.SigmaError, match=r"games\[1\].moves\[0\].san: is given twice"):
-        sigmaconv.read(f'{{"games": [{{"moves": [{move}]}}, {{"moves": [{twice}]}}]}}'.encode())
+@pytest.mark.parametrize(
+    ("second", "message"),
+    [
+        ('{"uci": "e2e4", "san": "", "san": ""}', ".san: is given twice"),
+        ('{"uci": "e2e4", "san": null}', ".san: must be text, not null"),
+        ('{"uci": "e2e4", "nag": 9}', ".nag: must be one of 1, 2, 3, 4, 5, 6"),
+        ('{"uci": ["e2e4"]}', ".uci: must be text, not a list"),
+        ('"e2e4"', ": must be an object, not text"),
+    ],
+)
+def test_a_mistake_is_found_in_a_move_that_is_like_an_earlier_one(second, message):
+    firsts = '{"uci": "e2e4"}', '{"uci": "e2e4", "san": ""}', second
+    games = ", ".join(f'{{"moves": [{move}]}}' for move in firsts)
+    with pytest.raises(sigmaconv.SigmaError) as raised:
+        sigmaconv.read(f'{{"games": [{games}]}}'.encode())
+    assert str(raised.value) == f"games[2].moves[0]{message}"
