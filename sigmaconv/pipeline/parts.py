@@ -34,7 +34,7 @@ class Parts:
         self._max_games = split if isinstance(split, int) else unasked
         self._expected = -(-total // self._max_games) if self._max_games else 1
         self.number, self.count = 0, self._expected
-        if exporter.counts_parts and self._max_games and self._expected > 1:
+        if exporter.counts_parts and self._max_games and self._expected != 1:  # 0 if uncounted.
             games = self._counted(games, self._max_games)
         self._games, self._upcoming = games, next(games, None)
 
