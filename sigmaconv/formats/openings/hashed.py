@@ -126,11 +126,11 @@ def _table_problems(data: Data, layout: _Layout, header: Any, damaged: int) -> l
         problems.append(loss("damaged_header", "its size and its counts disagree", 0))
     elif len(data) < header.file_size:
         missing = counted(header.file_size - len(data), "byte")
-        problems.append(loss("truncated", f"the file is cut off: {missing} are lost", len(data)))
+        problems.append(loss("truncated", f"the file is cut off, and lacks {missing}", len(data)))
     elif layout.size_by_counts(header) > header.file_size:
         problems.append(warning("bad_count", "it counts more notes than it holds"))
     if damaged:
-        message = f"{counted(damaged, 'entry', 'entries')} of its tables are wiped or out of order"
+        message = f"its tables are wiped or out of order in {counted(damaged, 'entry', 'entries')}"
         problems.append(loss("damaged_entries", message))
     return problems
 
