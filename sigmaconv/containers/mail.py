@@ -22,6 +22,7 @@ from sigmaconv.containers.members import (
     bad_checksum,
     ready,
 )
+from sigmaconv.containers.uuencode import MORE_THAN_TEXT, line_end
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import Problem, loss
 from sigmaconv.model.text import encodable
@@ -29,6 +30,9 @@ from sigmaconv.model.text import encodable
 ENVELOPE = re.compile(rb"From (?<![^\r\n]From )\S+ [^\r\n]*\d\d:\d\d")  # Before each mail in a box.
 SIZE_LINE = re.compile(rb"\A\d+ *\n")  # Apple Mail's .emlx starts with one.
 LINE_END = re.compile(rb"\r\n?")  # Classic Mac programs end a line with a carriage return.
+BOUNDARY = re.compile(rb'(?i)boundary=(?:"([^"]+)"|([^\s;"]+))')
+BINARY_LINE = re.compile(rb"[\r\n][^\r\n]*?[\x00-\x08\x0e-\x19]")
+MAX_HEADER = 1 << 16
 TEXT = "(text)"
 
 _BAD_HEADER = HeaderParseError, LookupError, TypeError, ValueError  # All that `email` may raise.
@@ -38,7 +42,8 @@ def unpack(file: MacFile, budget: Budget) -> Listing | None:
     members: list[Member] = []
     texts, problems = [], []
     starts = _starts(file.data)
-    for number, (start, end) in enumerate(pairwise([*starts, len(file.data)]), 1):
+    last_end = _end(file.data, starts[-1])
+    for number, (start, end) in enumerate(pairwise([*starts, last_end]), 1):
         budget.spend_bytes(end - start)
         folder = (f"mail {number}",) if len(starts) > 1 else ()
         try:
@@ -56,13 +61,15 @@ def unpack(file: MacFile, budget: Budget) -> Listing | None:
                 members.append(_attachment(part, (*folder, name)))
             else:
                 texts.append(_content(part) + b"\n")
+        texts += (each.encode(errors="replace") for each in (mail.preamble, mail.epilogue) if each)
         budget.check_members(len(members))
         if any(isinstance(d, CloseBoundaryNotFoundDefect) for p in mail.walk() for d in p.defects):
             problems.append(_damaged(folder, start))
     if not members and not problems:
         return None
     # The text may hold BinHex or uuencode, even in parts that were mailed one by one.
-    return Listing([*members, *([ready(MacFile(TEXT, gather(texts)))] if texts else [])], problems)
+    members += [ready(MacFile(TEXT, gather(texts)))] if texts else []
+    return Listing(members, problems, used=[(0, last_end)])
 
 
 def _damaged(folder: tuple[str, ...], start: int) -> Problem:
@@ -72,6 +79,18 @@ def _damaged(folder: tuple[str, ...], start: int) -> Problem:
 
 def _starts(data: Data) -> list[int]:
     return [found.start() for found in ENVELOPE.finditer(data)] if ENVELOPE.match(data) else [0]
+
+
+def _end(data: Data, start: int) -> int:
+    """Where the last mail ends, if another file was joined to it."""
+    head = re.split(rb"\n\r?\n|\r\r", data[start : start + MAX_HEADER], maxsplit=1)[0]
+    if boundary := BOUNDARY.search(head):
+        closing = b"--" + (boundary[1] or boundary[2]) + b"--"
+        at = data.find(closing, start)
+        end = line_end(data, at + len(closing))
+        return end if at >= 0 and MORE_THAN_TEXT.search(data, end) else len(data)
+    binary = BINARY_LINE.search(data, start + len(head))
+    return binary.start() + 1 if binary else len(data)
 
 
 def _parts(part: Message) -> Iterator[tuple[str | None, Message]]:

@@ -6,7 +6,7 @@ from binascii import a2b_uu
 from sigmaconv.containers.fields import decode_name, split_path
 from sigmaconv.containers.limits import Budget
 from sigmaconv.containers.members import ANOTHER_COPY, Listing, Member, ready
-from sigmaconv.model.macfile import MacFile
+from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import loss
 
 # Text that only speaks of uuencode has no full line after its `begin`, nor an `end` soon.
@@ -17,6 +17,8 @@ BEGIN = re.compile(
 END = re.compile(rb"[\r\n]end[ \t]*(?![^\r\n])")
 LINE = re.compile(rb"[!-M][ -`]*")  # The first character counts the line's bytes.
 BINHEX = b"(This file must be converted"
+# What shows that more than a signature or a list's footer follows: another file, or another mail.
+MORE_THAN_TEXT = re.compile(rb"[\x00-\x08\x0e-\x19]|(?i:content-transfer-encoding:\s*base64)")
 
 
 def unpack(file: MacFile, budget: Budget) -> Listing | None:
@@ -32,9 +34,20 @@ def unpack(file: MacFile, budget: Budget) -> Listing | None:
         name = split_path(decode_name(begin[1].strip()))[-1]
         members.append(_member(name, data[begin.end() : end.start() if end else limit], bool(end)))
         between.append(data[end.end() : limit] if end else b"")
+    used = None
+    if end and MORE_THAN_TEXT.search(between[-1]):
+        between.pop()
+        used = [(0, line_end(data, end.end()))]
     if BINHEX in (text := b"".join(between)):
         members.append(ready(MacFile("(text)", text)))
-    return Listing(members)
+    return Listing(members, used=used)
+
+
+def line_end(data: Data, at: int) -> int:
+    """Past the line break that lies at `at`, if one does."""
+    return at + next(
+        len(end) for end in (b"\r\n", b"\r", b"\n", b"") if data[at : at + 2].startswith(end)
+    )
 
 
 def _member(name: str, body: bytes, has_end: bool) -> Member:

@@ -42,6 +42,21 @@ def test_binhex_and_uuencode_in_the_text_are_found_beside_an_attachment():
     assert ([file.name for file in typed(found)], lost(*found)) == ([FILE.name, "Other"], [])
 
 
+@pytest.mark.parametrize("first", [packers.mail(FILE), UU[:-7]], ids=["mail", "uuencode"])
+@pytest.mark.parametrize(
+    "second",
+    [packers.mail(FILE), BINARY.data, build.binhex(FILE)],
+    ids=["mail", "binary", "BinHex"],
+)
+def test_a_file_that_was_joined_to_a_mail_comes_out_too(first, second):
+    found = entries(first + second)
+    assert ([file.data for file in typed(found)], lost(*found)) == ([FILE.data] * 2, [])
+
+
+def test_a_lists_footer_is_no_problem():
+    assert not [p for e in entries(packers.mail(FILE) + b"Our list's footer\n") for p in e.problems]
+
+
 def test_a_mail_that_is_cut_off_is_a_loss():
     mail = packers.mail(FILE)
     for size in range(mail.index(b"base64") + 6, len(mail) - 4, 61):
