@@ -9,7 +9,7 @@ import pytest
 
 import sigmaconv
 from sigmaconv.formats.v5 import writer
-from tests.corpus import corpus, corpus_names
+from tests.corpus import corpus, corpus_names, program
 from tests.fixtures.answers import ALL, REAL, VERSION_5, as_expected, expected
 from tests.fixtures.games import codes
 from tests.fixtures.v5 import extents
@@ -97,6 +97,8 @@ def test_without_header_and_map_all_the_masters_come_back():
 
 @pytest.mark.parametrize("name", corpus_names("wrapped/*/", "wrapped-v4/*/"))
 def test_every_wrapped_form_gives_the_same_games(name):
+    if "stuffit" in name:
+        program("unar")
     theirs = expected("sigma/old.gcx" if "v4" in name else REAL)
     [file, *_] = sorted(p for p in corpus(name).iterdir() if not p.name.startswith("."))
     for source in file, corpus(name):

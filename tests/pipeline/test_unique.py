@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import sigmaconv
 from sigmaconv import Collection, Game
-from tests.corpus import corpus
+from tests.corpus import corpus, program
 from tests.fixtures.games import codes, game_of, gc5, random_moves
 from tests.fixtures.raw import overwritten
 from tests.fixtures.v5 import collection, extents, note, record
@@ -135,6 +135,7 @@ def test_nothing_that_went_in_is_missing_and_no_spare_copy_is_left(seed):
 
 
 def test_the_real_collection_in_all_its_wrappers_is_18_games(run):
+    program("unar")
     result = run(corpus("wrapped"), "--unique", "-o", "all.pgn")
     assert result.exit_code == 0
     assert result.stderr.splitlines()[-1].startswith("Wrote 18 games to all.pgn; dropped ")
