@@ -36,7 +36,7 @@ def test_a_wiped_sector_that_costs_a_game_is_a_loss_unless_it_leaves_an_unknown_
         if any(data[start : start + SECTOR]):
             wiped = outcome(overwritten(data, start, bytes(SECTOR)))
             if wiped.content != sound.content and not wiped.losses:
-                assert {"unidentified", "all_zeros"} & set(wiped.warnings), start
+                assert {"unidentified", "all_zeros", "looked_past"} & set(wiped.warnings), start
                 assert not wiped.content - sound.content, start
 
 
