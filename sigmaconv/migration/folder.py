@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -149,8 +150,9 @@ class Folder:
         return self.path / on_disk(path)
 
     def _is_plain_file(self, path: str) -> bool:
-        file = self._file(path)
-        return file.is_file() and not file.is_symlink()
+        with suppress(OSError):
+            return stat.S_ISREG(self._file(path).lstat().st_mode)
+        return False
 
     def _sha256(self, path: str) -> str | None:
         with suppress(OSError):

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -52,11 +53,11 @@ class Item:
     record: FileRecord
     steps: list[Step] = field(default_factory=list)
 
-    @property
+    @cached_property
     def provenance(self) -> Provenance:
         return Provenance(str(self.entry.path.absolute()), self.surveyed.forks)
 
-    @property
+    @cached_property
     def stem(self) -> str:
         """Its name, without an extension of Sigma's."""
         return _SIGMAS_EXTENSION.sub("", self.surveyed.names[-1])
