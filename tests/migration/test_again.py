@@ -257,7 +257,7 @@ def test_a_second_run_does_only_what_is_missing_or_changed(source, tmp_path, mon
 
 
 def test_a_killed_run_is_finished_by_the_next_and_a_third_rewrites_nothing(source, tmp_path):
-    for number in range(150):
+    for number in range(60):
         (source / f"{number}").write_bytes(collection(record(f"P{number}")))
     calm, out = tmp_path / "calm", tmp_path / "out"
     sigmaconv.migrate(source, calm)
@@ -265,7 +265,7 @@ def test_a_killed_run_is_finished_by_the_next_and_a_third_rewrites_nothing(sourc
         [sys.executable, "-m", "sigmaconv", "migrate", source, "-o", out, "-j2"]
     ) as process:
         while process.poll() is None and not (out / "disks/10.pgn").exists():
-            time.sleep(0.001)
+            time.sleep(0.01)
         process.kill()
     assert not (out / "manifest.json").exists()
     assert tree(out).items() < tree(calm).items()

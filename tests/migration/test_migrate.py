@@ -15,7 +15,7 @@ import pytest
 import sigmaconv
 from sigmaconv.containers import zip as zip_module
 from sigmaconv.migration import plan
-from tests.corpus import corpus
+from tests.corpus import corpus, program
 from tests.fixtures.containers import MODIFIED, binhex, hfs, tar_of, zip_of
 from tests.fixtures.raw import overwritten
 from tests.fixtures.v5 import collection, note, record
@@ -218,6 +218,7 @@ def test_a_full_disk_stops_the_run_and_leaves_nothing_half_written(source, run, 
 
 
 def test_the_corpus_is_accounted_for_and_each_collection_converted_once(tmp_path):
+    program("unar")
     sources = [corpus(name) for name in ("wrapped", "wrapped-v4", "sigma", "public")]
     before = [tree(source) for source in sources]
     manifest = sigmaconv.migrate(sources, tmp_path, formats="json", jobs=2)
