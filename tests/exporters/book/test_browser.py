@@ -1,62 +1,14 @@
 """The HTML book, as a reader meets it in headless Chromium."""
 
 import re
-from contextlib import ExitStack
 
-import chess
 import pytest
 
 import sigmaconv
-from tests.corpus import absent, corpus, program
+from tests.corpus import corpus
+from tests.exporters.book.screens import PHONE, position
 from tests.fixtures.games import game_of
 from tests.fixtures.pages import LINES_LIKE_MARKUP, ROOK_ENDING, in_order, typed_lines
-
-DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 320, "height": 640}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        absent("the package playwright")
-    path = program("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def open_book(browser, tmp_path):
-    """Opens a book; afterwards, no error may have been logged and nothing else requested."""
-    path, errors, requests = tmp_path / "book.html", [], set()
-
-    def open_book(book, *, flip=False, viewport=DESKTOP, **context):
-        sigmaconv.write(book, path, flip=flip)
-        page = pages.enter_context(browser.new_page(viewport=viewport, **context))
-        page.on("console", lambda message: errors.append(message.text))
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("request", lambda request: requests.add(request.url))
-        page.goto(path.as_uri())
-        return page
-
-    with ExitStack() as pages:
-        yield open_book
-    assert not errors
-    assert requests <= {path.as_uri()}
-
-
-def position(page, number=1, *, flipped=False):
-    """What is on a game's board, going by where each piece is drawn."""
-    board = chess.BaseBoard.empty()
-    drawn = page.locator(f"#game-{number} .player use[x]").evaluate_all(
-        "uses => uses.map(use => [use.href.baseVal, use.x.baseVal.value, use.y.baseVal.value])"
-    )
-    for name, x, y in drawn:
-        color, kind = name.removeprefix("#").split("-")
-        square = chess.square(int(x) // 45, 7 - int(y) // 45)
-        piece = chess.Piece(chess.PIECE_NAMES.index(kind), color == "white")
-        board.set_piece_at(63 - square if flipped else square, piece)
-    return board.board_fen()
 
 
 def visible_lines(page):
@@ -118,15 +70,6 @@ def test_the_board_starts_as_asked_and_can_be_flipped(open_book, flip):
     assert position(page, flipped=flip) == "8/5k2/8/4K3/8/8/8/6R1"
     page.get_by_role("button", name="Flip").click()
     assert position(page, flipped=not flip) == "8/5k2/8/4K3/8/8/8/6R1"
-
-
-def test_the_search_wants_every_word_and_ignores_case_and_accents(open_book):
-    tags = [("Réti", "Wien"), ("Réti", "København"), ("Nimzowitsch", "København")]
-    games = [game_of(number=n, white=name, site=site) for n, (name, site) in enumerate(tags, 1)]
-    page = open_book(games)
-    page.get_by_role("searchbox").fill("KOBENHAVN reti")
-    assert page.locator("li:visible a").get_attribute("href") == "#game-2"
-    assert page.locator(".search output").inner_text() == "1 of 3"
 
 
 def test_on_a_phone_nothing_overflows_and_a_tap_brings_up_the_board(open_book):

@@ -67,3 +67,27 @@ def test_a_large_database_is_split_into_parts_that_link_to_each_other(tmp_path):
 )
 def test_the_file_is_small(name, limit):
     assert len(sigmaconv.dumps(sigmaconv.read(corpus(name)), "html").encode()) < limit
+
+
+def test_lost_games_do_not_count_toward_the_number_of_parts(tmp_path):
+    games = [sigmaconv.Game(number=n, status="ok" if n < 4 else "lost") for n in range(1, 9)]
+    report = sigmaconv.write(games, tmp_path / "out.html", split=2)
+    pages = [Page(path.read_text(encoding="utf-8")) for path in report.outputs]
+    assert [page.texts("header/nav/span") for page in pages] == [["Part 1 of 2"], ["Part 2 of 2"]]
+
+
+def test_a_variations_moves_are_marked_and_its_comment_stays_whole():
+    comment = "\x1b<i>\n\n[DIAGRAM]\nOr 1. d4 d5\n\n\n2. c4!, or 1. Nf3."
+    page = page_of(game_of("e4", comments={1: comment}))
+    assert page.texts("p[@class='text']") == ["␛<i>", "Or 1. d4 d5", "2. c4!, or 1. Nf3."]
+    assert page.texts("span[@data-line='1']") == ["d4", "d5", "c4!"]
+    assert page.values("div[@data-lines]", "data-lines") == ["0 -d2Pd4 pd5-d7 -c2Pc4,0 -g1Nf3"]
+
+
+def test_no_variation_starts_from_a_position_lost_to_damage():
+    assert not page_of(game_of(comment="Try 1. d4.", status="partial")).find("span[@data-line]")
+
+
+def test_a_nameless_single_game_goes_by_its_files_name():
+    page = page_of(game_of("e4", file="Najdorf trap.gm5", single=True))
+    assert page.texts("head/title") == page.texts("h2") == ["Najdorf trap"]

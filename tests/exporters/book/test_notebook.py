@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from sigmaconv.exporters.book.notebook import contents_page, game_page
+from sigmaconv.exporters.book.notebook import contents_page, game_page, player
 from sigmaconv.model.game import Game, Header
 from tests.fixtures.games import game_of
 from tests.fixtures.pages import LINES_LIKE_MARKUP, ROOK_ENDING, Page, in_order
@@ -46,3 +46,10 @@ def test_contents_keep_each_games_number_and_count_the_rest():
 
 def test_whole_contents_promise_no_more():
     assert "more game" not in contents_page(*CONTENTS)
+
+
+def test_the_player_is_one_sandboxed_frame_that_holds_the_games_page():
+    (frame,) = Page(player(GAME)._repr_html_()).root
+    assert (frame.tag, frame.get("sandbox")) == ("iframe", "allow-scripts")
+    assert in_order(LINES_LIKE_MARKUP, Page(frame.get("srcdoc")).lines())
+    assert repr(player(GAME)) == "Player(title='<i>Rook</i>')"

@@ -1,0 +1,31 @@
+"""The screens that a book is read on, and what they show."""
+
+import chess
+
+DESKTOP = {"width": 1280, "height": 800}
+PHONE = {"width": 320, "height": 640}
+SIDEWAYS = {"width": 667, "height": 340}
+SCREENS = {"desktop": DESKTOP, "phone": PHONE, "sideways": SIDEWAYS}
+
+_IS_IN_VIEW = """element => [...element.getClientRects()].every(({left, top, right, bottom}) =>
+    [[left + 3, top + 3], [right - 3, bottom - 3]].every(
+        ([x, y]) => element.contains(document.elementFromPoint(x, y))))"""
+
+
+def is_in_view(element):
+    """Whether it is on the screen from corner to corner, with nothing over it."""
+    return element.is_visible() and element.evaluate(_IS_IN_VIEW)
+
+
+def position(page, number=1, *, flipped=False):
+    """What is on a game's board, going by where each piece is drawn."""
+    board = chess.BaseBoard.empty()
+    drawn = page.locator(f"#game-{number} .player use[x]").evaluate_all(
+        "uses => uses.map(use => [use.href.baseVal, use.x.baseVal.value, use.y.baseVal.value])"
+    )
+    for name, x, y in drawn:
+        color, kind = name.removeprefix("#").split("-")
+        square = chess.square(int(x) // 45, 7 - int(y) // 45)
+        piece = chess.Piece(chess.PIECE_NAMES.index(kind), color == "white")
+        board.set_piece_at(63 - square if flipped else square, piece)
+    return board.board_fen()

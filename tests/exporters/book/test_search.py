@@ -1,0 +1,72 @@
+"""The search in a database's list of games, in Chromium."""
+
+import pytest
+
+from tests.fixtures.games import game_of
+
+NAMES = ["Euwe", "Keres", "Réti", "Fine", "Flohr", "<b>Réti</b>", "Najdorf"]
+PLAYERS = [game_of("e4", number=n, white=name, site="Wien") for n, name in enumerate(NAMES, 1)]
+
+
+def listed(page):
+    links = page.locator(".contents li:visible a")
+    return links.evaluate_all("links => links.map(link => link.getAttribute('href'))")
+
+
+def wait_for_count(page, text):
+    page.locator(".search output").get_by_text(text, exact=True).wait_for()
+
+
+def test_the_search_wants_every_word_and_ignores_case_and_accents(open_book):
+    tags = [("Réti", "Wien"), ("Réti", "København"), ("Nimzowitsch", "København")]
+    games = [game_of(number=n, white=name, site=site) for n, (name, site) in enumerate(tags, 1)]
+    page = open_book(games)
+    page.get_by_role("searchbox").fill("KOBENHAVN reti")
+    assert page.locator("li:visible a").get_attribute("href") == "#game-2"
+    assert page.locator(".search output").inner_text() == "1 of 3"
+
+
+def test_a_players_own_games_come_before_events_and_longer_words(open_book):
+    tags = [
+        {"site": "Italy"},
+        {"site": "Tallinn"},
+        {"event": "Tal Memorial"},
+        {"black": "Tal, M", "heading": "A sacrifice"},
+        {"white": "Keres"},
+        {"white": "Mikhail Tal"},
+    ]
+    page = open_book([game_of(number=n, **each) for n, each in enumerate(tags, 1)])
+    page.get_by_role("searchbox").fill("Tal")
+    assert listed(page) == [f"#game-{number}" for number in (4, 6, 3, 2, 1)]
+    page.get_by_role("searchbox").fill("")
+    assert listed(page) == [f"#game-{number}" for number in range(1, 7)]
+
+
+def test_the_list_is_still_filtered_after_leaving_and_going_back(open_book):
+    page = open_book(PLAYERS)
+    page.get_by_role("searchbox").press_sequentially("keres")
+    page.goto("about:blank")
+    page.go_back()
+    wait_for_count(page, "1 of 7")
+    assert listed(page) == ["#game-2"]
+
+
+@pytest.mark.parametrize("start", [1, 4])
+def test_a_part_says_which_it_is_and_finds_the_games_of_the_others(open_book, tmp_path, start):
+    page = open_book(PLAYERS, split=2)
+    page.goto((tmp_path / f"book-0{start}.html").as_uri())
+    assert page.locator("header .parts span").inner_text() == f"Part {start} of 4"
+    page.get_by_role("searchbox").fill("reti")
+    wait_for_count(page, "2 of 7")
+    assert listed(page) == ["book-02.html#game-3", "book-03.html#game-6"]
+    page.get_by_role("link", name="<b>Réti</b>").click()
+    page.wait_for_url("**/book-03.html#game-6")
+    page.go_back()
+    wait_for_count(page, "2 of 7")
+
+
+def test_the_search_says_when_a_part_is_missing(open_book, tmp_path):
+    page = open_book(PLAYERS, split=2)
+    (tmp_path / "book-03.html").unlink()
+    page.get_by_role("searchbox").fill("reti")
+    wait_for_count(page, "1 of 4; part 3 is not beside this file, so the search ends there")
