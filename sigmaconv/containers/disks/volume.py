@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from sigmaconv.containers.limits import gather
 from sigmaconv.containers.members import Member, ready
 from sigmaconv.containers.spans import Span
 from sigmaconv.model.macfile import MacFile
@@ -84,11 +83,6 @@ def runs(blocks: str, mark: str, start: int, block_size: int) -> list[Span]:
 
 
 NAMES = {"remains": "(remains)", "free": "(free space)"}
-
-
-def leftovers(role: Literal["remains", "free"], pieces: Sequence[memoryview]) -> Member:
-    name = NAMES[role]
-    return Member((name,), lambda: (MacFile(name, gather(pieces)), ()), sum(map(len, pieces)), role)
 
 
 def all_of(file: MacFile) -> Member:
