@@ -5,6 +5,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from sigmaconv.cli import main
+from tests.corpus import absent, program
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -22,3 +23,15 @@ def run(tmp_path, monkeypatch):
         return CliRunner().invoke(main, arguments, input=input, catch_exceptions=False)
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Headless Chromium."""
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        absent("the package playwright")
+    path = program("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)

@@ -10,7 +10,6 @@ import pytest
 
 import sigmaconv
 from sigmaconv.migration.summary import merge_command
-from tests.exporters.book.test_browser import browser  # noqa: F401
 from tests.fixtures.v5 import collection, record
 
 CLUB = collection(*(record(f"P{number:03}") for number in range(100)), title="Café Søren")
@@ -28,7 +27,7 @@ def messy(source, run):
 
 
 @pytest.fixture
-def page(messy, browser):  # noqa: F811
+def page(messy, browser):
     with browser.new_page(viewport={"width": 320, "height": 600}) as page:
         page.goto(Path("out/index.html").resolve().as_uri())
         yield page

@@ -1,23 +1,11 @@
-"""Headless Chromium, for the tests that read the HTML book."""
+"""Opening the HTML book in a browser."""
 
 from contextlib import ExitStack
 
 import pytest
 
 import sigmaconv
-from tests.corpus import absent, program
 from tests.exporters.book.screens import DESKTOP
-
-
-@pytest.fixture(scope="module")
-def browser():
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        absent("the package playwright")
-    path = program("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture
