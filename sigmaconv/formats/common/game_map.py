@@ -148,8 +148,9 @@ def _bad_entries(records: Records, valid_positions: range) -> list[int]:
     positions, sizes = records.positions, records.sizes
     if not positions:
         return []
+    span = valid_positions.stop - valid_positions.start  # Too large for `len` in a browser.
     # Entries that together claim far more than there is overlap, and would multiply the work.
-    crowded = sum(sizes) > 2 * len(valid_positions) or len(valid_positions) > 2 * len(records.data)
+    crowded = sum(sizes) > 2 * span or span > 2 * len(records.data)
     in_range = min(positions) in valid_positions and max(positions) in valid_positions
     if in_range and not crowded and min(sizes) >= SMALLEST_RECORD and _distinct(positions):
         return []

@@ -49,4 +49,5 @@ def readable_runs(data: bytes) -> list[str]:
 
 def is_padding(data: Data, start: int = 0, end: int = sys.maxsize) -> bool:
     """Whether this is only what a file transfer adds to fill its last block."""
-    return not _NOT_PADDING.search(data, start, end)
+    # A damaged `start` can be more than the `re` of a browser, which has 32 bits, will take.
+    return start >= len(data) or not _NOT_PADDING.search(data, start, end)

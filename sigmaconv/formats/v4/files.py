@@ -19,6 +19,7 @@ from sigmaconv.model.text import counted
 
 _MAP_START = v4.MAP_HEADER.sizeof()
 _ANYWHERE = range(1 << 32)
+_FROM_A_DAMAGED_FORK = LookupError, ValueError, AssertionError, OverflowError  # Out of `rsrcfork`.
 
 
 def is_record(file: MacFile) -> bool:
@@ -139,5 +140,5 @@ def _map_resource(fork: bytes) -> bytes:
     kind, number = v4.MAP_RESOURCE
     try:
         return rsrcfork.ResourceFile(BytesIO(fork))[kind][number].data_raw
-    except (rsrcfork.api.InvalidResourceFileError, LookupError, ValueError, AssertionError):
+    except (rsrcfork.api.InvalidResourceFileError, *_FROM_A_DAMAGED_FORK):
         return b""
