@@ -77,7 +77,8 @@ def test_an_attachments_checksum_is_checked():
 def test_a_header_that_cannot_be_parsed_costs_only_its_mail():
     bad = packers.mail(FILE).replace(b'boundary="outer"', b"boundary*=a; boundary*0=b")
     found = entries(packers.mailbox(bad, packers.mail(FILE)))
-    assert (typed(found), lost(*found)) == ([FILE], ["damaged_container"])
+    # A later Python parses that header.
+    assert (typed(found), lost(*found)) in (([FILE], ["damaged_container"]), ([FILE, FILE], []))
 
 
 def test_parts_nested_without_end_are_refused():
