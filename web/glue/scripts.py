@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sigmaconv import Game
-from sigmaconv.model.text import printable
 
 SCRIPTS = {
     "mac_roman": "Western European (the usual)",
@@ -64,4 +63,5 @@ def _keep(kept: list[str], texts: Iterable[str]) -> None:
 
 def _sample(stored: Iterable[bytes], codec: str) -> str:
     texts = (each.decode(codec, "replace") for each in stored)
-    return printable(" · ".join(text[:_SAMPLE_LENGTH] for text in texts))
+    sample = " · ".join(text[:_SAMPLE_LENGTH] for text in texts)
+    return "".join(char if char.isprintable() else "\N{REPLACEMENT CHARACTER}" for char in sample)

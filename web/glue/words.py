@@ -12,17 +12,17 @@ from sigmaconv.model.text import printable
 
 MAX_DETAILS = 100
 
-_COMPRESS = "On a Mac, select {}, choose File > Compress in the Finder, and drop the zip here."
+_COMPRESS = "choose File > Compress in the Finder, and drop the zip here."
 _INSTALLED = "sigmaconv installed as a program, which its manual explains"
 _PAGE_ADVICE = {
     "no_map": (
         "A Mac keeps that list in a part of the file that a browser cannot see. "
-        f"{_COMPRESS.format('the file')} "
+        f"On a Mac, select the file, {_COMPRESS} "
         "Otherwise drop the disk image, archive or folder that it came from."
     ),
     "needs_unar": (
-        "This page cannot run that. Unpack it with The Unarchiver, which is free. "
-        f"{_COMPRESS.format('what comes out')} On Windows, use {_INSTALLED}."
+        "On a Mac, unpack it with The Unarchiver, which is free. "
+        f"Then select what comes out, {_COMPRESS} On Windows, use {_INSTALLED}."
     ),
     "source_encoding": "Choose another script under Options.",
 }

@@ -49,7 +49,9 @@ function showNotes(notes, hasGames) {
   const groups = grouped(notes);
   const urgent = groups.filter(([first]) => first.is_loss || !hasGames);
   const calm = groups.filter(([first]) => !first.is_loss && hasGames);
-  $("#urgent-notes").replaceChildren(...urgent.map(noteElement));
+  // Without a heading, these would seem to be among the files that were found.
+  const heading = hasGames && urgent.length ? make("h3", {}, "Not everything could be read") : "";
+  $("#urgent-notes").replaceChildren(heading, ...urgent.map(noteElement));
   $("#other-notes div").replaceChildren(...calm.map(noteElement));
   $("#other-notes").hidden = calm.length === 0;
   $("#what-to-try").hidden = hasGames || notes.some((note) => note.is_loss);

@@ -4,7 +4,7 @@ const NOWHERE = "embedded://parts/";
 const PACKAGES = "/packages";
 const PROGRESS_EVERY_MS = 100;
 
-let python, glue, mounted;
+let python, glue;
 
 function moduleFrom(blob) {
   return import(new FileReaderSync().readAsDataURL(new Blob([blob], { type: "text/javascript" })));
@@ -30,11 +30,10 @@ async function start(parts) {
 // The files are read from the user's disk when they are needed, and cannot be written.
 function mount({ id, files }) {
   const folder = `/drop-${id}`;
-  if (mounted !== folder) {
+  if (!python.FS.analyzePath(folder).exists) {
     python.FS.mkdir(folder);
     const blobs = files.map(({ path, file }) => ({ name: path, data: file }));
     python.FS.mount(python.FS.filesystems.WORKERFS, { blobs }, folder);
-    mounted = folder;
   }
   return folder;
 }
@@ -59,6 +58,6 @@ onmessage = async ({ data }) => {
     const reply = data.parts ? { result: await start(data.parts) } : answer(data);
     postMessage(reply, reply.result?.data ? [reply.result.data.buffer] : []);
   } catch (error) {
-    postMessage({ crash: `${error}` });
+    postMessage({ crash: error.message ?? JSON.stringify(error) });
   }
 };
