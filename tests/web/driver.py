@@ -1,0 +1,128 @@
+"""Building the page, and using it in a browser as a person does."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from tests.corpus import ROOT, absent, program
+
+PATIENCE_MS = 60_000
+IS_FIREFOX = os.environ.get("SIGMACONV_BROWSER") == "firefox"
+
+# Playwright itself keeps Chromium from calling home.
+_QUIET_FIREFOX = {
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "network.dns.disabled": True,
+    "services.settings.server": "data:,#remote-settings-dummy/v1",
+}
+
+
+def build(output, root=ROOT):
+    command = [sys.executable, root / "web" / "build.py", "-o", output]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+@contextmanager
+def browser():
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        absent("the package playwright")
+    path = program("firefox-esr" if IS_FIREFOX else "chromium")
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as downloads:
+        options = {"executable_path": path, "downloads_path": downloads}
+        if IS_FIREFOX:
+            options |= {"channel": "moz-firefox", "firefox_user_prefs": _QUIET_FIREFOX}
+        launched = (playwright.firefox if IS_FIREFOX else playwright.chromium).launch(**options)
+        launched.downloads = Path(downloads)
+        yield launched
+        launched.close()
+
+
+class Visit:
+    """The page in a tab of its own, with all that it logged and requested."""
+
+    def __init__(self, browser, address, offline=True):
+        self.address, self.logged, self.requested = address, [], []
+        self.downloads = browser.downloads
+        self.tab = browser.new_context(offline=offline).new_page()
+        self.tab.set_default_timeout(PATIENCE_MS)
+        self.tab.on("console", lambda message: self.logged.append(message.text))
+        self.tab.on("pageerror", lambda error: self.logged.append(str(error)))
+        self.tab.context.on("request", lambda request: self.requested.append(request.url))
+        self.tab.goto(address)
+
+    def outside_requests(self):
+        own = ("data:", "blob:", "about:")
+        return [url for url in self.requested if url != self.address and not url.startswith(own)]
+
+    def wait(self):
+        self.tab.wait_for_selector("#status:is([hidden], .failed)", state="attached")
+
+    def choose(self, *paths):
+        """Files, or one folder."""
+        is_folder = Path(paths[0]).is_dir()
+        if is_folder and IS_FIREFOX:
+            pytest.skip("Playwright cannot choose a folder in Firefox")
+        self.tab.set_input_files("#folder" if is_folder else "#files", paths)
+        self.wait()
+
+    def drop(self, *paths):
+        """Drag files onto the page."""
+        files = [(Path(path).name, Path(path).read_bytes().hex()) for path in paths]
+        self.tab.evaluate(
+            """files => {
+              const dataTransfer = new DataTransfer();
+              for (const [name, hex] of files) dataTransfer.items.add(new File([Uint8Array.fromHex(hex)], name));
+              document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+            }""",  # noqa: E501
+            files,
+        )
+        self.wait()
+
+    def press(self, name):
+        self.tab.get_by_role("button", name=name).first.click()
+        self.wait()
+
+    def tick(self, label):
+        self.tab.evaluate("document.querySelector('#options').open = true")
+        self.tab.get_by_label(label).first.click()
+        self.wait()
+
+    def download(self, name, card=None):
+        """The name and the bytes of what a button gives; by default, that of the first card."""
+        card = card or self.tab.locator(".card").first
+
+        def press():
+            card.get_by_role("button", name=name).click()
+            self.wait()
+            assert not self.tab.is_visible("#status"), self.text("#status")
+
+        return self.downloaded_by(press)
+
+    def downloaded_by(self, action):
+        if not IS_FIREFOX:
+            with self.tab.expect_download() as download:
+                action()
+            return download.value.suggested_filename, download.value.path().read_bytes()
+        action()
+        self.wait()
+        time.sleep(2)  # Firefox saves the file, but does not tell Playwright.
+        [path] = self.downloads.iterdir()
+        data = path.read_bytes()
+        path.unlink()
+        return path.name, data
+
+    def read(self):
+        self.press("Read and play")
+        return self.tab.frame_locator("#reader iframe")
+
+    def text(self, selector="#findings"):
+        return self.tab.inner_text(selector)
