@@ -164,11 +164,11 @@ def _carve(entry: Entry) -> Iterator[Identified]:
     data = entry.file.data
     collections = salvage.collections(data)
     found: list[tuple[str, Format, Iterable[Extent]]] = [
-        (f"(collection at {extent.position})", table.GC5, [extent]) for extent in collections
+        (f"collection at {extent.position}", table.GC5, [extent]) for extent in collections
     ]
     for name, format in (
-        ("(loose games)", table.V5_RECORDS),
-        ("(loose version 4 games)", table.V4_RECORDS),
+        ("loose games", table.V5_RECORDS),
+        ("loose version 4 games", table.V4_RECORDS),
     ):
         assert format.records
         found.append((name, format, salvage.loose_records(data, format.records, collections)))

@@ -1,5 +1,6 @@
 """Reading the Sigma files that were found."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -18,6 +19,8 @@ MAC_ROMAN = "mac_roman"
 
 _SINGLE_GAMES = ("gm5", "gmx", "gam")
 _MAX_ERRORS_TOLD = 20
+# By Python for a pipe, and by us for bytes that we found.
+_MADE_UP_NAME = re.compile(r"<stdin>|\(from byte \d+\)|collection at \d+|loose (version 4 )?games")
 
 
 def read(
@@ -38,7 +41,7 @@ def read(
     is_explained = losses(problems) or any(problem.code == "empty" for problem in problems)
     if not (contents.size or contents.library or is_explained):
         problems.append(warning("empty", "the collection has no games"))
-    name = _own_name(file)
+    name = "" if _MADE_UP_NAME.fullmatch(file.name) else encodable(file.name)
     finish = partial(
         _finish, name, contents.format in _SINGLE_GAMES, codec if needs_recoding else None
     )
@@ -72,12 +75,6 @@ def read_all(
     if not contents:
         raise FormatError("; ".join(map(str, errors[:_MAX_ERRORS_TOLD])) or "there is no input")
     return contents, [*problems, *(loss("unreadable", str(error)) for error in errors)]
-
-
-def _own_name(file: SigmaFile) -> str:
-    """Its name, unless that was made up: by Python for a pipe, or by us for bytes that we found."""
-    is_made_up = file.name == "<stdin>" or (file.name.startswith("(") and file.name.endswith(")"))
-    return "" if is_made_up else encodable(file.name)
 
 
 def _finish(file_name: str, single: bool, codec: str | None, game: Game) -> Game:

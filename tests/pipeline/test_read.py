@@ -8,9 +8,11 @@ import pytest
 import sigmaconv
 from sigmaconv import OptionError
 from tests.corpus import corpus
-from tests.fixtures.containers import hfs, mac_file
+from tests.fixtures import v4
+from tests.fixtures.containers import hfs, mac_file, noise
 from tests.fixtures.games import codes
 from tests.fixtures.openings import hashed
+from tests.fixtures.v2 import gam
 from tests.fixtures.v5 import collection, note, record
 
 NAMELESS = b"\0\2" + record()[16:]
@@ -40,6 +42,7 @@ def test_a_single_game_without_a_name_goes_by_its_files(run, format, shown, on_d
     ("name", "data", "event"),
     [
         ("Trap.gm5", NAMELESS, "Trap"),
+        ("(old) Trap (2)", NAMELESS, "(old) Trap (2)"),
         ("Trap", record("Tal"), "?"),
         ("Club", collection(NAMELESS), "?"),
     ],
@@ -65,6 +68,19 @@ def test_a_collection_has_no_place_for_the_name_and_says_so(run):
 
 def test_standard_input_has_no_name(run):
     assert run("-", input=NAMELESS).stdout.startswith('[Event "?"]')
+
+
+def test_a_name_that_we_made_up_is_in_the_path_but_in_no_game():
+    image = noise(512).join([b"", collection(record("A")), record("B"), v4.gmx(), b""])
+    _, joined = sigmaconv.find(collection() + gam())
+    files = [*sigmaconv.find(image), joined]
+    assert [file.path for file in files] == [
+        "collection at 512",
+        "loose games",
+        "loose version 4 games",
+        "(from byte 1160)",
+    ]
+    assert [game.file for file in files for game in sigmaconv.read(file)] == [""] * 4
 
 
 @pytest.mark.parametrize(
