@@ -17,6 +17,7 @@ IS_FIREFOX = os.environ.get("SIGMACONV_BROWSER") == "firefox"
 
 # Playwright itself keeps Chromium from calling home.
 _QUIET_FIREFOX = {
+    "browser.download.alwaysOpenPanel": False,  # It would take the keyboard from the next test.
     "network.captive-portal-service.enabled": False,
     "network.connectivity-service.enabled": False,
     "network.dns.disabled": True,
