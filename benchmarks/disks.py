@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks import inputs
-from benchmarks.measure import SIGMACONV, ratio, run, show
+from benchmarks.measure import SIGMACONV, in_turns, ratio, run, show
 from sigmaconv.model.macfile import MacFile
 from tests.fixtures import hfsplus
 
@@ -15,16 +15,15 @@ STARTS = b"\xff\xd8\xff\xe0\0\x10JFIF\0", b"%PDF-1.3\n", b"\xca\xfe\xba\xbe\0\0\
 
 def disks() -> None:
     """An HFS+ volume of 4 GB with 100,000 files"""
-    runs = []
-    for count in 10_000, 100_000, 10_000:
-        write_volume(Path("disk.img"), count)
-        runs.append(run(*SIGMACONV, "disk.img", "-o", "out.pgn"))
-        assert runs[-1].status == 0
-    before, whole, after = runs
-    show("PGN", f"{whole.seconds:.1f} s, {whole.megabytes:.0f} MB", "under 400 MB")
-    show("a tenth of it", f"{before.seconds:.1f} s, {before.megabytes:.0f} MB")
-    tenths = [before.seconds, after.seconds]
-    ratio("time against the tenth", [whole.seconds] * 2, tenths, "at most 11")
+    commands = {}
+    for name, count in ("a tenth of it", 10_000), ("all of it", 100_000):
+        write_volume(Path(f"{count}.img"), count)
+        commands[name] = [*SIGMACONV, f"{count}.img", "-o", "out.pgn"]
+    t = in_turns(commands)
+    ratio("time against the tenth", t["all of it"], t["a tenth of it"], "at most 11")
+    whole = run(*commands["all of it"])
+    assert whole.status == 0
+    show("its peak memory", f"{whole.megabytes:.0f} MB", "under 400")
 
 
 def write_volume(path: Path, count: int) -> None:
