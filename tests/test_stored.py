@@ -70,3 +70,20 @@ def test_a_change_since_1_0_0_is_told_and_its_manifest_kept(migration):
     manifest = sigmaconv.migrate("disks", migration, formats="pgn")
     assert codes(manifest) == ["source_gone", "set_aside", "left_over"]
     assert (migration / "earlier/2/manifest.json").read_bytes() == before
+
+
+@pytest.mark.parametrize("extension", ["json", "jsonl"])
+def test_a_single_game_by_1_1_0_keeps_its_files_name(extension):
+    [game] = sigmaconv.read(STORED / "migration-1.1.0/rescued/disks" / f"Najdorf trap.{extension}")
+    assert (game.file, game.single, sans(game)) == ("Najdorf trap", True, OPEN_GAME_SAN)
+
+
+def test_a_migration_by_1_1_0_resumes(tmp_path, monkeypatch):
+    shutil.copytree(STORED / "migration-1.1.0", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    before = tree(Path("rescued"))
+    options = {"source_encoding": "mac_cyrillic", "variations": True, "comment_letters": "KDTLS"}
+    manifest = sigmaconv.migrate("disks", "rescued", formats="pgn,json,jsonl", **options)
+    assert statuses(manifest) == {"disks/Club": "converted", "disks/Najdorf trap": "converted"}
+    assert (codes(manifest), tree(Path("rescued")).keys()) == ([], before.keys())
+    assert sigmaconv.read("rescued/disks/Club.json")[0].white == "Петров"
