@@ -20,7 +20,9 @@ MAC_ROMAN = "mac_roman"
 _SINGLE_GAMES = ("gm5", "gmx", "gam")
 _MAX_ERRORS_TOLD = 20
 # By Python for a pipe, and by us for bytes that we found.
-_MADE_UP_NAME = re.compile(r"<stdin>|\(from byte \d+\)|collection at \d+|loose (version 4 )?games")
+_MADE_UP_NAME = re.compile(
+    r"<stdin>|\(text\)|\(from byte \d+\)|collection at \d+|loose (version 4 )?games"
+)
 
 
 def read(

@@ -1,6 +1,7 @@
 """What a game gets from its file: its name, and the script of its text."""
 
 import json
+from email.message import EmailMessage
 from pathlib import Path
 
 import pytest
@@ -81,6 +82,14 @@ def test_a_name_that_we_made_up_is_in_the_path_but_in_no_game():
         "(from byte 1160)",
     ]
     assert [game.file for file in files for game in sigmaconv.read(file)] == [""] * 4
+
+
+def test_the_text_of_a_mail_lends_no_name_to_its_games():
+    mail = EmailMessage()
+    mail.set_content(collection(record("A")), "text", "plain")
+    mail.add_attachment(b"Dear Ole", "application", "octet-stream", filename="Letter")
+    [file] = sigmaconv.find(mail.as_bytes())
+    assert (file.name, sigmaconv.read(file)[0].file) == ("(text)", "")
 
 
 @pytest.mark.parametrize(
