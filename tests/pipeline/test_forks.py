@@ -18,13 +18,6 @@ DATA, FORK = b"".join(RECORDS), v4.resource_fork(RECORDS, [2, 0])
 DOUBLE = build.appledouble(build.mac_file(rsrc=FORK))
 
 
-def write(folder, tree):
-    for name, data in tree.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-    return folder
-
-
 def summary(source):
     book = sigmaconv.read(source)
     return [game.white for game in book], book.title, codes(book)
@@ -37,7 +30,12 @@ def summary(source):
 )
 def test_a_sidecar_is_known_whatever_its_case(name, fork, tmp_path):
     tree = {"Games": DATA, name: fork}
-    for source in build.tar_of(tree), write(tmp_path, tree), tmp_path / "Games", tmp_path / name:
+    for source in (
+        build.tar_of(tree),
+        build.folder_of(tmp_path, tree),
+        tmp_path / "Games",
+        tmp_path / name,
+    ):
         assert summary(source) == (["B", "A"], "Old", [])
 
 
@@ -71,7 +69,7 @@ def test_a_pax_header_gives_the_fork_and_the_type(family, encode):
 )
 def test_the_one_fork_that_fits_is_taken_and_named(name, fork, tmp_path):
     tree = {"a/Games": DATA, name: fork}
-    for source in build.zip_of(tree), write(tmp_path / "in", tree):
+    for source in build.zip_of(tree), build.folder_of(tmp_path / "in", tree):
         assert summary(source) == (["B", "A"], "Old", ["nearby_fork"])
         message = sigmaconv.read(source).problems[0].message
         assert name in message and "1 record" in message
