@@ -8,6 +8,7 @@ from sigmaconv.exporters.base import Options
 from sigmaconv.migration.manifest import Manifest, Settings
 from sigmaconv.model.problems import Progress
 from sigmaconv.pipeline.inputs import as_path, without_sidecars
+from sigmaconv.pipeline.read import MAC_ROMAN
 from sigmaconv.pipeline.recode import checked_codec
 
 StrPath = str | os.PathLike[str]
@@ -20,7 +21,7 @@ def migrate(
     formats: str | Iterable[str] | None = None,
     originals: bool = False,
     include_deleted: bool = False,
-    source_encoding: str = "mac_roman",
+    source_encoding: str = MAC_ROMAN,
     encoding: str = "utf-8",
     variations: bool = False,
     comment_letters: str = "KQRBN",

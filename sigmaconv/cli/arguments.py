@@ -13,6 +13,7 @@ from sigmaconv.pipeline.destination import check_stream
 from sigmaconv.pipeline.find import Input
 from sigmaconv.pipeline.guard import why_protected
 from sigmaconv.pipeline.inputs import origins_of
+from sigmaconv.pipeline.read import MAC_ROMAN
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -79,7 +80,7 @@ encoding = click.option(
 )
 source_encoding = click.option(
     "--source-encoding",
-    default="mac_roman",
+    default=MAC_ROMAN,
     metavar="CODEC",
     help="The script of the text in Sigma's files, such as mac_cyrillic.",
 )

@@ -22,7 +22,7 @@ from sigmaconv.containers.members import (
     bad_checksum,
     ready,
 )
-from sigmaconv.containers.uuencode import MORE_THAN_TEXT, line_end
+from sigmaconv.containers.uuencode import MORE_THAN_TEXT, TEXT, line_end
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import Problem, loss
 from sigmaconv.model.text import encodable
@@ -33,7 +33,6 @@ LINE_END = re.compile(rb"\r\n?")  # Classic Mac programs end a line with a carri
 BOUNDARY = re.compile(rb'(?i)boundary=(?:"([^"]+)"|([^\s;"]+))')
 BINARY_LINE = re.compile(rb"[\r\n][^\r\n]*?[\x00-\x08\x0e-\x19]")
 MAX_HEADER = 1 << 16
-TEXT = "(text)"
 
 _BAD_HEADER = HeaderParseError, LookupError, TypeError, ValueError  # All that `email` may raise.
 

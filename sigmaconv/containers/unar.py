@@ -138,10 +138,7 @@ class _Archive:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=complaints,
-                env={
-                    **os.environ,
-                    "TZ": "UTC",
-                },  # Mac dates have no zone; this keeps them as they are.
+                env={**os.environ, "TZ": "UTC"},  # Mac dates have no zone; this keeps them so.
             ) as process,
         ):
             assert process.stdout

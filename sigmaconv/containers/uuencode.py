@@ -16,6 +16,7 @@ BEGIN = re.compile(
 )
 END = re.compile(rb"[\r\n]end[ \t]*(?![^\r\n])")
 LINE = re.compile(rb"[!-M][ -`]*")  # The first character counts the line's bytes.
+TEXT = "(text)"  # The name of all that lies around the attachments.
 BINHEX = b"(This file must be converted"
 # What shows that more than a signature or a list's footer follows: another file, or another mail.
 MORE_THAN_TEXT = re.compile(rb"[\x00-\x08\x0e-\x19]|(?i:content-transfer-encoding:\s*base64)")
@@ -39,7 +40,7 @@ def unpack(file: MacFile, budget: Budget) -> Listing | None:
         between.pop()
         used = [(0, line_end(data, end.end()))]
     if BINHEX in (text := b"".join(between)):
-        members.append(ready(MacFile("(text)", text)))
+        members.append(ready(MacFile(TEXT, text)))
     return Listing(members, used=used)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from sigmaconv.formats.common.fields import ENCODING
 from sigmaconv.formats.common.records import Records
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError
@@ -14,7 +15,7 @@ from sigmaconv.model.text import encodable
 from sigmaconv.pipeline.find import Input, SigmaFile, search
 from sigmaconv.pipeline.recode import checked_codec, recoded_file, recoded_game
 
-MAC_ROMAN = "mac_roman"
+MAC_ROMAN = ENCODING
 """The script of nearly all Sigma files. Nothing in a file names its own."""
 
 _SINGLE_GAMES = ("gm5", "gmx", "gam")

@@ -8,7 +8,7 @@ from glue.output import targets_for
 from glue.scripts import USUAL, Sampler, Script
 from glue.words import Note, details, notes_on, sentences
 from sigmaconv import FormatError, Game, Problem, SigmaFile
-from sigmaconv.model.contents import Contents, with_progress
+from sigmaconv.model.contents import Contents
 from sigmaconv.model.explain import tally
 from sigmaconv.model.problems import Progress, in_file, loss, losses
 from sigmaconv.model.text import counted, printable
@@ -49,7 +49,7 @@ def survey(drop: Drop, choices: Choices, progress: Progress) -> Survey:
     for index, contents in readable.items():
         # JSON is in Unicode already.
         is_sampled = choices.source_encoding == USUAL and drop.files[index].format != "json"
-        games = with_progress(contents.games(), contents.size, _after(done, total, progress))
+        games = contents.games(_after(done, total, progress))
         problems, deleted = _go_through(contents, games, sampler if is_sampled else None)
         cards.append(_card(index, drop.files[index], contents, problems, deleted))
         done += contents.size

@@ -11,6 +11,7 @@ from sigmaconv.formats.json.syntax import Node, documents, elements_of, fields_o
 from sigmaconv.model.contents import Contents, Decoded
 from sigmaconv.model.game import (
     GLYPHS,
+    TEXT_TAGS,
     Game,
     Header,
     HeadingType,
@@ -28,10 +29,9 @@ from sigmaconv.moves.positions import impossibility
 BATCH_GAMES = 4096
 """How many games have their moves checked at once."""
 
-_TEXTS = "white black event site date round eco annotator heading comment file"
 _HEADER = {"title": str, "author": str, "description": str, "publishing": bool}
 _GAME: dict[str, Any] = {
-    **dict.fromkeys(_TEXTS.split(), str),
+    **dict.fromkeys([*TEXT_TAGS, "comment", "file"], str),
     **dict.fromkeys(["page_break", "include_info", "deleted", "single"], bool),
     **dict.fromkeys(["white_elo", "black_elo"], (int, None)),
     "number": int,
