@@ -9,7 +9,7 @@ def main() -> None:
     if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
         signal.signal(signal.SIGINT, lambda number, frame: os._exit(128 + number))
 
-    from sigmaconv.pipeline.workers import relax_garbage_collector
+    from sigmaconv.pipeline.processes.workers import relax_garbage_collector
 
     relax_garbage_collector()
 

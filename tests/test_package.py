@@ -14,7 +14,7 @@ import sigmaconv
         "from sigmaconv import *; assert callable(read) and __version__",
         "import sigmaconv; assert 'Collection' in dir(sigmaconv)",
         "import sigmaconv, pydoc; assert 'class Collection' in pydoc.plaintext.document(sigmaconv)",
-        "import sigmaconv.pipeline.find; from sigmaconv import schemas, read",
+        "import sigmaconv.pipeline.finding.find; from sigmaconv import schemas, read",
     ],
     ids=["star", "dir", "help", "submodules"],
 )

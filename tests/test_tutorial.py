@@ -6,7 +6,8 @@ import chess
 import pytest
 
 import sigmaconv
-from sigmaconv.model.variations import find_lines
+from sigmaconv.model.game import score_of
+from sigmaconv.sidelines.finder import find_lines
 from tests.corpus import ROOT
 
 SAMPLE = ROOT / "samples" / "tutorial.gc5"
@@ -146,7 +147,7 @@ def test_its_side_lines_can_be_played_and_no_other_text_is_taken_for_one(entries
     found = [
         (heading, line.ply, " ".join(move.san for move in line.moves))
         for heading, game in entries.items()
-        for lines in find_lines(game).values()
+        for lines in find_lines(score_of(game)).values()
         for line in lines
     ]
     assert found == [

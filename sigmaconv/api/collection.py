@@ -14,11 +14,11 @@ from sigmaconv.model.errors import OptionError, SigmaError
 from sigmaconv.model.game import Game, Header, uniquely_numbered
 from sigmaconv.model.problems import Problem, Progress, in_file, warn_or_raise
 from sigmaconv.model.text import counted
-from sigmaconv.pipeline.filters import Filters, selection
-from sigmaconv.pipeline.inputs import mark_origins, track_origins
-from sigmaconv.pipeline.select import pick
-from sigmaconv.pipeline.sort import sort_fields, sort_order
-from sigmaconv.pipeline.unique import join, unique
+from sigmaconv.pipeline.finding.inputs import mark_origins, track_origins
+from sigmaconv.pipeline.picking.filters import Filters, selection
+from sigmaconv.pipeline.picking.select import pick
+from sigmaconv.pipeline.picking.sort import sort_fields, sort_order
+from sigmaconv.pipeline.picking.unique import join, unique
 
 if TYPE_CHECKING:
     import pandas

@@ -7,9 +7,9 @@ from sigmaconv.exporters import format_named
 from sigmaconv.exporters.base import Options
 from sigmaconv.migration.manifest import Manifest, Settings
 from sigmaconv.model.problems import Progress
-from sigmaconv.pipeline.inputs import as_path, without_sidecars
-from sigmaconv.pipeline.read import MAC_ROMAN
-from sigmaconv.pipeline.recode import checked_codec
+from sigmaconv.pipeline.finding.inputs import as_path, without_sidecars
+from sigmaconv.pipeline.finding.read import MAC_ROMAN
+from sigmaconv.pipeline.finding.recode import checked_codec
 
 StrPath = str | os.PathLike[str]
 

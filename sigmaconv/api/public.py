@@ -16,8 +16,8 @@ from sigmaconv.model.errors import (
 from sigmaconv.model.game import Game, Move
 from sigmaconv.model.library import Branch, Library, Position, Unreached
 from sigmaconv.model.problems import Problem
-from sigmaconv.pipeline.export import Report
-from sigmaconv.pipeline.find import SigmaFile
+from sigmaconv.pipeline.finding.find import SigmaFile
+from sigmaconv.pipeline.writing.export import Report
 from sigmaconv.version import VERSION as __version__
 
 __all__ = [

@@ -9,10 +9,17 @@ from sigmaconv.model.errors import FormatError
 from sigmaconv.model.library import Library
 from sigmaconv.model.problems import in_file, warn_or_raise
 from sigmaconv.model.text import printable
-from sigmaconv.pipeline.find import Input, SigmaFile, open_input, path_of, search, sigma_file
-from sigmaconv.pipeline.inputs import mark_origins, origins_of
-from sigmaconv.pipeline.read import MAC_ROMAN
-from sigmaconv.pipeline.read import read as read_file
+from sigmaconv.pipeline.finding.find import (
+    Input,
+    SigmaFile,
+    open_input,
+    path_of,
+    search,
+    sigma_file,
+)
+from sigmaconv.pipeline.finding.inputs import mark_origins, origins_of
+from sigmaconv.pipeline.finding.read import MAC_ROMAN
+from sigmaconv.pipeline.finding.read import read as read_file
 
 
 def read(

@@ -17,16 +17,16 @@ from sigmaconv.model.errors import OptionError
 from sigmaconv.model.game import Game, uniquely_numbered
 from sigmaconv.model.library import Library
 from sigmaconv.model.problems import Progress, loss, losses, warn_or_raise
-from sigmaconv.pipeline.destination import Output, opened
-from sigmaconv.pipeline.export import Report, export
-from sigmaconv.pipeline.filters import Filters, selection
-from sigmaconv.pipeline.find import Input, SigmaFile
-from sigmaconv.pipeline.guard import why_protected
-from sigmaconv.pipeline.inputs import as_path, origins_of, track_origins, without_sidecars
-from sigmaconv.pipeline.read import MAC_ROMAN, read_all
-from sigmaconv.pipeline.select import select as select_games
-from sigmaconv.pipeline.sort import sort_fields, sort_order
-from sigmaconv.pipeline.unique import unique as unique_games
+from sigmaconv.pipeline.finding.find import Input, SigmaFile
+from sigmaconv.pipeline.finding.inputs import as_path, origins_of, track_origins, without_sidecars
+from sigmaconv.pipeline.finding.read import MAC_ROMAN, read_all
+from sigmaconv.pipeline.picking.filters import Filters, selection
+from sigmaconv.pipeline.picking.select import select as select_games
+from sigmaconv.pipeline.picking.sort import sort_fields, sort_order
+from sigmaconv.pipeline.picking.unique import unique as unique_games
+from sigmaconv.pipeline.writing.destination import Output, opened
+from sigmaconv.pipeline.writing.export import Report, export
+from sigmaconv.pipeline.writing.guard import why_protected
 
 Writable = Collection | Library | Game | Iterable[Game]
 

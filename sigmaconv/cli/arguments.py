@@ -9,11 +9,11 @@ from typing import Any, BinaryIO, TextIO, TypeVar
 import click
 
 from sigmaconv.model.errors import SigmaError
-from sigmaconv.pipeline.destination import check_stream
-from sigmaconv.pipeline.find import Input
-from sigmaconv.pipeline.guard import why_protected
-from sigmaconv.pipeline.inputs import origins_of
-from sigmaconv.pipeline.read import MAC_ROMAN
+from sigmaconv.pipeline.finding.find import Input
+from sigmaconv.pipeline.finding.inputs import origins_of
+from sigmaconv.pipeline.finding.read import MAC_ROMAN
+from sigmaconv.pipeline.writing.destination import check_stream
+from sigmaconv.pipeline.writing.guard import why_protected
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -15,8 +15,8 @@ from sigmaconv.exporters.base import Diagrams, Notation
 from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.problems import losses
 from sigmaconv.model.text import counted
-from sigmaconv.pipeline.export import Report
-from sigmaconv.pipeline.filters import Filters
+from sigmaconv.pipeline.picking.filters import Filters
+from sigmaconv.pipeline.writing.export import Report
 from sigmaconv.version import VERSION
 
 

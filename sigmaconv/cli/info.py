@@ -11,7 +11,7 @@ from sigmaconv.cli.summary import summarise
 from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.problems import Problem
 from sigmaconv.model.text import counted
-from sigmaconv.pipeline.inputs import without_sidecars
+from sigmaconv.pipeline.finding.inputs import without_sidecars
 
 
 @click.command()

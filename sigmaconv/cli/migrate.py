@@ -9,13 +9,13 @@ from typing import Any, get_args
 import click
 
 import sigmaconv
+from sigmaconv.advice import outcome
 from sigmaconv.cli import arguments, terminal
 from sigmaconv.migration import summary
 from sigmaconv.migration.manifest import FileRecord, FileStatus, Manifest
-from sigmaconv.model.explain import outcome
 from sigmaconv.model.problems import Problem, in_file, losses
 from sigmaconv.model.text import counted
-from sigmaconv.pipeline.find import UNKNOWN_CODES
+from sigmaconv.pipeline.finding.find import UNKNOWN_CODES
 
 _MAX_FILES_SHOWN = 20
 _LONGEST_COMMAND = 1000

@@ -18,8 +18,8 @@ from sigmaconv.cli import terminal
 from sigmaconv.cli.arguments import with_wildcards_expanded
 from sigmaconv.model.errors import OptionError, SigmaError, SigmaWarning
 from sigmaconv.model.text import printable
-from sigmaconv.pipeline import signals
-from sigmaconv.pipeline.workers import relax_garbage_collector
+from sigmaconv.pipeline.processes import signals
+from sigmaconv.pipeline.processes.workers import relax_garbage_collector
 
 SUBCOMMANDS = ("info", "migrate")
 INTERRUPTED, BROKEN_PIPE = 130, 141  # As a shell reports these signals.

@@ -3,14 +3,14 @@
 from dataclasses import asdict, replace
 from typing import Any
 
+from sigmaconv.main_lines import main_lines
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.game import Game, label
 from sigmaconv.model.library import Library
-from sigmaconv.model.main_lines import main_lines
 from sigmaconv.model.problems import Problem, loss
-from sigmaconv.pipeline.find import Input, SigmaFile, search
-from sigmaconv.pipeline.read import read
+from sigmaconv.pipeline.finding.find import Input, SigmaFile, search
+from sigmaconv.pipeline.finding.read import read
 
 LISTED_WHOLE, LISTED_OF_MANY = 1000, 20
 """A collection of up to so many games is listed and checked whole; of a larger one, so many."""

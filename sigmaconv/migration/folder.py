@@ -15,7 +15,7 @@ from sigmaconv.migration.names import EARLIER, MANIFEST, REPORTS, on_disk
 from sigmaconv.migration.survey import unexpected
 from sigmaconv.migration.work import DISK_FULL, file_sha256
 from sigmaconv.model.problems import Problem, loss, warning
-from sigmaconv.pipeline import signals
+from sigmaconv.pipeline.processes import signals
 
 HIDDEN = ".sigmaconv"
 

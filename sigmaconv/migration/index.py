@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from sigmaconv.advice import Explanation, explain
 from sigmaconv.migration import summary
 from sigmaconv.migration.changes import NEWS, parents
 from sigmaconv.migration.manifest import FileRecord, FileStatus, Manifest, OutputFile
 from sigmaconv.migration.names import ORIGINALS
-from sigmaconv.model.explain import Explanation, explain
 from sigmaconv.model.problems import Problem
 from sigmaconv.model.text import counted
 

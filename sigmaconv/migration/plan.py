@@ -16,7 +16,7 @@ from sigmaconv.migration.manifest import FileRecord, Settings
 from sigmaconv.migration.names import EARLIER, ORIGINALS, REPORTS, Names, Tree, safe, unnumbered
 from sigmaconv.migration.survey import SurveyedFile
 from sigmaconv.model.problems import loss, warning
-from sigmaconv.pipeline.parts import part_names
+from sigmaconv.pipeline.writing.parts import part_names
 
 DEFAULT_FORMATS = ("pgn", "json", "html")
 MAX_GAMES_FOR_HTML = 10_000

@@ -17,7 +17,7 @@ from sigmaconv.migration.work import file_sha256
 from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.problems import Problem, loss, warning
 from sigmaconv.model.text import counted
-from sigmaconv.pipeline import signals
+from sigmaconv.pipeline.processes import signals
 
 _LONGEST_CELL = 30_000  # Excel holds 32,767 characters.
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")

@@ -30,7 +30,7 @@ from sigmaconv.migration.survey import SurveyedFile
 from sigmaconv.migration.work import StepResult
 from sigmaconv.model.problems import Problem, Progress, loss, losses, warn_or_raise, warning
 from sigmaconv.model.text import counted
-from sigmaconv.pipeline.workers import in_order
+from sigmaconv.pipeline.processes.workers import in_order
 from sigmaconv.version import VERSION
 
 _JOBS_A_TASK = 50

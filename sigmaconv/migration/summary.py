@@ -5,9 +5,9 @@ import shlex
 import sys
 from collections.abc import Iterator, Sequence
 
+from sigmaconv.advice import Tally, tally
 from sigmaconv.migration.manifest import FileRecord, Manifest
-from sigmaconv.model.explain import Tally, tally
-from sigmaconv.pipeline.find import LOOKED_PAST, UNKNOWN_CODES
+from sigmaconv.pipeline.finding.find import LOOKED_PAST, UNKNOWN_CODES
 
 _COMMANDS = ("info", "migrate")
 

@@ -18,8 +18,8 @@ from sigmaconv.model.errors import FormatError, OptionError
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import Problem, loss
 from sigmaconv.model.text import encodable
-from sigmaconv.pipeline.find import SigmaFile, scan, sigma_file
-from sigmaconv.pipeline.read import read
+from sigmaconv.pipeline.finding.find import SigmaFile, scan, sigma_file
+from sigmaconv.pipeline.finding.read import read
 
 LARGEST_HASHED = 256 << 20
 """A file that is neither Sigma's nor a container is not read through beyond this size."""

@@ -21,9 +21,9 @@ from sigmaconv.migration.survey import forks_of, read_with, unexpected
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.problems import Problem, loss, warning
-from sigmaconv.pipeline.destination import Staging
-from sigmaconv.pipeline.export import export
-from sigmaconv.pipeline.find import SigmaFile, scan, sigma_file
+from sigmaconv.pipeline.finding.find import SigmaFile, scan, sigma_file
+from sigmaconv.pipeline.writing.destination import Staging
+from sigmaconv.pipeline.writing.export import export
 
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 _MAX_GAMES_HELD = 1000

@@ -1,4 +1,4 @@
-"""`Contents`: what a reader returns, and what `pipeline.export` takes."""
+"""`Contents`: what a reader returns, and what `pipeline.writing.export` takes."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -12,9 +12,11 @@ import chess
 from sigmaconv.model.dates import pgn_date, year_of
 from sigmaconv.model.errors import FormatError, NoSuchIndexError
 from sigmaconv.model.from_chess import fields_of, notes_of
-from sigmaconv.model.letters import GLYPHS as GLYPHS
+from sigmaconv.model.letters import author_letters
 from sigmaconv.model.problems import Problem, loss, prefixed, warn_or_raise
 from sigmaconv.model.text import counted
+from sigmaconv.sidelines.glyphs import GLYPHS as GLYPHS
+from sigmaconv.sidelines.score import Score
 
 if TYPE_CHECKING:
     import chess.pgn
@@ -184,9 +186,7 @@ class Game(_Marked):
             )
             node.comments = [move.comment] if move.comment else []
         if variations:
-            from sigmaconv.model.variations import add_variations  # Slow to import.
-
-            add_variations(game, self, comment_letters)
+            _add_variations(game, score_of(self), author_letters(comment_letters))
         return game
 
     def play(self, *, flip: bool = False, comment_letters: str = "KQRBN") -> object:
@@ -211,6 +211,23 @@ class Game(_Marked):
         from sigmaconv.exporters.book.notebook import game_page  # Jinja2 is slow to import.
 
         return game_page(_with_sans(self))
+
+
+def score_of(game: Game) -> Score:
+    comments = [game.comment, *(move.comment for move in game.moves)]
+    return Score(game.fen, [move.uci for move in game.moves], comments)
+
+
+def _add_variations(tree: chess.pgn.Game, score: Score, letters: str) -> None:
+    from sigmaconv.sidelines.finder import alternatives  # Its patterns are slow to compile.
+
+    nodes: list[chess.pgn.GameNode] = [tree, *tree.mainline()]
+    for ply, lines in alternatives(score, letters).items():
+        for line in lines:
+            node = nodes[ply]
+            for move in line:
+                nags = [move.nag] if move.nag else []
+                node = node.add_variation(chess.Move.from_uci(move.uci), nags=nags)
 
 
 def _with_sans(game: Game) -> Game:

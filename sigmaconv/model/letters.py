@@ -1,9 +1,6 @@
-"""The signs with which an author writes moves: piece letters and glyphs."""
+"""The letters with which an author writes the pieces."""
 
 from sigmaconv.model.errors import OptionError
-
-GLYPHS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
-"""Sigma's glyphs, by the number that they share with PGN's NAGs."""
 
 
 def author_letters(letters: str) -> str:

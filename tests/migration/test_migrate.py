@@ -140,7 +140,7 @@ def test_a_pipe_or_a_dead_link_among_the_sources_costs_only_itself(source, tmp_p
     ids=["Base64", "a lone fork", "too large"],
 )
 def test_a_file_that_could_hide_one_of_sigmas_gets_a_warning(data, source, run, monkeypatch):
-    monkeypatch.setattr("sigmaconv.pipeline.identify.LARGEST_SCANNED", 4999)
+    monkeypatch.setattr("sigmaconv.pipeline.finding.identify.LARGEST_SCANNED", 4999)
     (source / "odd").write_bytes(data)
     for command in ["migrate", source, "-o", "out", "-j1"], [source, "-o", "out.json"]:
         assert re.search(r"^warning: .*disks/odd: ", run(*command).stderr, re.MULTILINE)
@@ -208,7 +208,7 @@ def test_a_full_disk_stops_the_run_and_leaves_nothing_half_written(source, run, 
         stream.write(b"half")
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr("sigmaconv.pipeline.export._write", full)
+    monkeypatch.setattr("sigmaconv.pipeline.writing.export._write", full)
     result = run("migrate", source, "-o", "out", "-j1")
     assert (result.exit_code, result.stderr, tree(Path("out"))) == (
         1,

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import sigmaconv
-from sigmaconv.model.main_lines import main_lines
+from sigmaconv.main_lines import main_lines
 from tests.fixtures.openings import LIBRARY, TREE, hashed
 from tests.fixtures.pages import Page
 from tests.fixtures.repertoires import random_library

@@ -9,8 +9,8 @@ from glue.words import Note, failure, notes_on, nothing_found
 from sigmaconv import SigmaFile
 from sigmaconv.model.problems import losses
 from sigmaconv.model.text import printable
-from sigmaconv.pipeline.find import look_into
-from sigmaconv.pipeline.inputs import without_sidecars
+from sigmaconv.pipeline.finding.find import look_into
+from sigmaconv.pipeline.finding.inputs import without_sidecars
 
 
 class Choices(NamedTuple):

@@ -8,11 +8,11 @@ from glue.output import targets_for
 from glue.scripts import USUAL, Sampler, Script
 from glue.words import Note, details, notes_on, sentences
 from sigmaconv import FormatError, Game, Problem, SigmaFile
+from sigmaconv.advice import tally
 from sigmaconv.model.contents import Contents
-from sigmaconv.model.explain import tally
 from sigmaconv.model.problems import Progress, in_file, loss, losses
 from sigmaconv.model.text import counted, printable
-from sigmaconv.pipeline.read import read
+from sigmaconv.pipeline.finding.read import read
 
 
 @dataclass

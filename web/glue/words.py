@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from sigmaconv import Problem, SigmaError
+from sigmaconv.advice import Tally, explain
 from sigmaconv.migration.survey import unexpected
-from sigmaconv.model.explain import Tally, explain
 from sigmaconv.model.problems import file_of, losses
 from sigmaconv.model.text import printable
 

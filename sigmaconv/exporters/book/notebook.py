@@ -16,9 +16,9 @@ from sigmaconv.exporters.book.html import lone_page
 from sigmaconv.exporters.book.templating import TEMPLATES
 from sigmaconv.exporters.book.text import one_line, paragraphs
 from sigmaconv.exporters.book.walk import walk
+from sigmaconv.main_lines import main_lines
 from sigmaconv.model.game import Game, Header
 from sigmaconv.model.library import Library
-from sigmaconv.model.main_lines import main_lines
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import quote
 
+from sigmaconv.advice import Tally, explain, tally
 from sigmaconv.exporters.base import Part
 from sigmaconv.exporters.book.heading import Heading
 from sigmaconv.exporters.book.text import one_line, paragraphs
-from sigmaconv.model.explain import Tally, explain, tally
 from sigmaconv.model.problems import losses, warning
 from sigmaconv.model.text import counted
 

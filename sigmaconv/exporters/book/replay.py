@@ -6,9 +6,9 @@ from typing import NamedTuple
 import chess
 
 from sigmaconv.exporters.book.walk import Span, position_is_known
-from sigmaconv.model.game import Game, Move
-from sigmaconv.model.variations import LineMove, find_lines
+from sigmaconv.model.game import Game, Move, score_of
 from sigmaconv.moves.follower import EMPTY, Follower
+from sigmaconv.sidelines.finder import LineMove, find_lines
 
 # For each content of a square, how it is spelled on each of the 64.
 _SPELLING = {
@@ -38,7 +38,7 @@ class Variations(NamedTuple):
 
 
 def variations(game: Game, letters: str) -> Variations:
-    found = find_lines(game, letters) if position_is_known(game) else {}
+    found = find_lines(score_of(game), letters) if position_is_known(game) else {}
     words: list[str] = []
     spans: dict[int, list[Span]] = {ply: [] for ply in found}
     for ply, lines in found.items():

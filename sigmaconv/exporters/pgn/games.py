@@ -17,6 +17,7 @@ from sigmaconv.model.game import (
     first_ply,
     numbered,
     pgn_tags,
+    score_of,
 )
 from sigmaconv.model.library import Library
 from sigmaconv.model.problems import Problem
@@ -69,11 +70,11 @@ class PgnExporter(Exporter[PgnGame]):
     def _variations(self, game: Game) -> Variations:
         if not self.options.variations:
             return {}
-        from sigmaconv.model.variations import alternatives  # Its patterns are slow to compile.
+        from sigmaconv.sidelines.finder import alternatives  # Its patterns are slow to compile.
 
         return {
             index: [[Move(move.uci, move.san, move.nag) for move in line] for line in lines]
-            for index, lines in alternatives(game, self.options.comment_letters).items()
+            for index, lines in alternatives(score_of(game), self.options.comment_letters).items()
         }
 
     def _checked(self, header: Header, tags: str, moves: str, problems: list[Problem]) -> PgnGame:

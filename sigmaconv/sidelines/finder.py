@@ -3,40 +3,15 @@
 docs/variations.md has the rules. Behind them all: a missed line is better than an invented one.
 """
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple
 
 import chess
 
-from sigmaconv.model.letters import GLYPHS, author_letters
-from sigmaconv.model.written import Run, legal_move, runs
-
-if TYPE_CHECKING:
-    import chess.pgn
-
-_NAGS = {glyph: nag for nag, glyph in GLYPHS.items()}
-
-
-class PlayedMove(Protocol):
-    @property
-    def uci(self) -> str: ...
-    @property
-    def san(self) -> str: ...
-    @property
-    def comment(self) -> str: ...
-
-
-class AnnotatedGame(Protocol):
-    """What the finder needs of a `Game`, which itself calls the finder."""
-
-    @property
-    def comment(self) -> str: ...
-    @property
-    def moves(self) -> Sequence[PlayedMove]: ...
-    def board(self, ply: int) -> chess.Board: ...
+from sigmaconv.sidelines.glyphs import NAGS
+from sigmaconv.sidelines.move_text import Run, legal_move, runs
+from sigmaconv.sidelines.score import Score
 
 
 class LineMove(NamedTuple):
@@ -53,21 +28,20 @@ class Line(NamedTuple):
     """The moves of a line, from the first that is not the game's."""
 
     ply: int
-    """It leaves the game at `game.board(ply)`, which may be the game's end."""
+    """It leaves the game after so many half-moves, which may be all of them."""
     moves: tuple[LineMove, ...]
 
 
-def find_lines(game: AnnotatedGame, letters: str = "KQRBN") -> dict[int, list[Line]]:
+def find_lines(game: Score, letters: str = "KQRBN") -> dict[int, list[Line]]:
     """The lines of each comment that has any, by the comment's ply: 0 is before the first move.
 
-    `letters` are the author's for king, queen, rook, bishop and knight.
+    `letters` are the author's for king, queen, rook, bishop and knight, in capitals.
     """
-    finder = _Finder(game, author_letters(letters))
-    comments = enumerate([game.comment, *(move.comment for move in game.moves)])
+    finder, comments = _Finder(game, letters), enumerate(game.comments)
     return {ply: lines for ply, text in comments if text and (lines := finder.lines(text, ply))}
 
 
-def alternatives(game: AnnotatedGame, letters: str) -> dict[int, list[tuple[LineMove, ...]]]:
+def alternatives(game: Score, letters: str) -> dict[int, list[tuple[LineMove, ...]]]:
     """The lines as PGN holds them: by the index of the move that they stand in for, each once.
 
     One that goes on past the game's end repeats the last move, so a game without moves has none.
@@ -76,21 +50,16 @@ def alternatives(game: AnnotatedGame, letters: str) -> dict[int, list[tuple[Line
     for lines in find_lines(game, letters).values() if game.moves else ():
         for ply, moves in lines:
             if ply == len(game.moves):
-                last = game.moves[-1]
-                ply, moves = ply - 1, (LineMove(last.uci, last.san, None, 0, 0), *moves)
+                ply, moves = ply - 1, (_last_move(game), *moves)
             found.setdefault(ply, {}).setdefault(tuple(move.uci for move in moves), moves)
     return {ply: list(_longest(lines)) for ply, lines in found.items()}
 
 
-def add_variations(tree: chess.pgn.Game, game: AnnotatedGame, letters: str = "KQRBN") -> None:
-    """Add the lines of `game` to `tree`, which has its moves as the main line."""
-    nodes: list[chess.pgn.GameNode] = [tree, *tree.mainline()]
-    for ply, lines in alternatives(game, letters).items():
-        for line in lines:
-            node = nodes[ply]
-            for move in line:
-                nags = [move.nag] if move.nag else []
-                node = node.add_variation(chess.Move.from_uci(move.uci), nags=nags)
+def _last_move(game: Score) -> LineMove:
+    board = chess.Board(game.fen or chess.STARTING_FEN)
+    for uci in game.moves[:-1]:
+        board.push(chess.Move.from_uci(uci))
+    return LineMove(game.moves[-1], board.san(chess.Move.from_uci(game.moves[-1])), None, 0, 0)
 
 
 def _longest(lines: dict[tuple[str, ...], tuple[LineMove, ...]]) -> Iterator[tuple[LineMove, ...]]:
@@ -118,7 +87,7 @@ class _OpenLine:
 class _Finder:
     """Reads the comments of one game, which is replayed only as far as a line needs it."""
 
-    def __init__(self, game: AnnotatedGame, letters: str) -> None:
+    def __init__(self, game: Score, letters: str) -> None:
         self._game, self._letters = game, letters
         self._boards: list[chess.Board] = []
 
@@ -171,18 +140,18 @@ class _Finder:
                 line.is_lost = not line.moves
                 return
             played = self._game.moves[line.ply : line.ply + 1]
-            if not line.moves and played and played[0].uci == move.uci():
+            if not line.moves and played and played[0] == move.uci():
                 line.ply += 1
                 continue
             board = board.copy(stack=False)
-            san, nag = board.san_and_push(move), _NAGS.get(word["glyph"])
+            san, nag = board.san_and_push(move), NAGS.get(word["glyph"])
             line.moves.append(LineMove(move.uci(), san, nag, *word.span("move")))
             line.boards.append(board)
 
     def _board(self, ply: int) -> chess.Board:
         if not self._boards:
-            self._boards.append(self._game.board(0))
-        for move in self._game.moves[len(self._boards) - 1 : ply]:
+            self._boards.append(chess.Board(self._game.fen or chess.STARTING_FEN))
+        for uci in self._game.moves[len(self._boards) - 1 : ply]:
             self._boards.append(self._boards[-1].copy(stack=False))
-            self._boards[-1].push(chess.Move.from_uci(move.uci))
+            self._boards[-1].push(chess.Move.from_uci(uci))
         return self._boards[ply]

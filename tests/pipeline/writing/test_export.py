@@ -10,7 +10,7 @@ import pytest
 import sigmaconv
 from sigmaconv import Game
 from sigmaconv.formats.common import records
-from sigmaconv.pipeline import rendering
+from sigmaconv.pipeline.writing import rendering
 from tests.fixtures.games import codes, gc5
 from tests.fixtures.v5 import DAMAGED, collection, note, record
 

@@ -6,7 +6,7 @@ import pytest
 
 import sigmaconv
 from sigmaconv import Game
-from sigmaconv.pipeline import signals
+from sigmaconv.pipeline.processes import signals
 
 
 def test_a_signal_between_two_parts_waits_until_all_are_in_place(tmp_path, monkeypatch):

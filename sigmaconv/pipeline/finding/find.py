@@ -15,11 +15,11 @@ from sigmaconv.model.errors import FormatError, OptionError
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import Problem, in_file, losses
 from sigmaconv.model.text import counted, encodable
-from sigmaconv.pipeline import forks
-from sigmaconv.pipeline.identify import LOOKED_PAST as LOOKED_PAST
-from sigmaconv.pipeline.identify import UNKNOWN_CODES as UNKNOWN_CODES
-from sigmaconv.pipeline.identify import Identified, identify
-from sigmaconv.pipeline.inputs import as_path, origins_of
+from sigmaconv.pipeline.finding import forks
+from sigmaconv.pipeline.finding.identify import LOOKED_PAST as LOOKED_PAST
+from sigmaconv.pipeline.finding.identify import UNKNOWN_CODES as UNKNOWN_CODES
+from sigmaconv.pipeline.finding.identify import Identified, identify
+from sigmaconv.pipeline.finding.inputs import as_path, origins_of
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -9,7 +9,7 @@ from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.game import Game
 from sigmaconv.model.problems import Progress, loss, losses
 from sigmaconv.model.text import counted
-from sigmaconv.pipeline.filters import Selection, Test
+from sigmaconv.pipeline.picking.filters import Selection, Test
 
 
 def select(inputs: Sequence[Contents], wanted: Selection) -> Sequence[Contents]:

@@ -21,7 +21,7 @@ from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from typing import Any, Literal
 
-from sigmaconv.pipeline import signals
+from sigmaconv.pipeline.processes import signals
 
 Pipe = Any  # Its class differs between systems.
 

@@ -10,8 +10,8 @@ import pytest
 
 import sigmaconv
 from sigmaconv.formats.v5 import files as v5_files
-from sigmaconv.pipeline import identify
-from sigmaconv.pipeline.find import scan
+from sigmaconv.pipeline.finding import identify
+from sigmaconv.pipeline.finding.find import scan
 from tests.corpus import corpus
 from tests.fixtures import containers as build
 from tests.fixtures import packers, v4

@@ -10,7 +10,7 @@ from sigmaconv.formats.common.records import BATCH_BYTES, BATCH_GAMES, batch_byt
 from sigmaconv.model.contents import Batch, Contents
 from sigmaconv.model.game import Header, in_game, renumbered
 from sigmaconv.model.problems import Problem, Progress
-from sigmaconv.pipeline.workers import in_order
+from sigmaconv.pipeline.processes.workers import in_order
 
 POOL_FROM_GAMES = 10_000
 """The fewest games for which starting workers pays."""

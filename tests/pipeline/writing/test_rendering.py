@@ -6,7 +6,7 @@ import pytest
 
 import sigmaconv
 from sigmaconv.formats.v5 import record as v5_record
-from sigmaconv.pipeline import rendering
+from sigmaconv.pipeline.writing import rendering
 from tests.fixtures.games import game_of
 from tests.fixtures.v4 import gmx
 from tests.fixtures.v5 import collection, record

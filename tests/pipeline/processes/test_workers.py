@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from sigmaconv import SigmaError
-from sigmaconv.pipeline.workers import in_order
+from sigmaconv.pipeline.processes.workers import in_order
 
 TASKS = [partial(abs, -1), partial(os._exit, 1), partial(abs, -3), partial(abs, -4)]
 
@@ -56,7 +56,7 @@ def test_only_a_few_tasks_are_under_way():
 def test_workers_end_with_a_parent_that_is_killed():
     script = (
         "import functools, os, time;"
-        "from sigmaconv.pipeline.workers import in_order;"
+        "from sigmaconv.pipeline.processes.workers import in_order;"
         "results = in_order([os.getpid, functools.partial(time.sleep, 100)], 2);"
         "print(next(results), flush=True); time.sleep(100)"
     )

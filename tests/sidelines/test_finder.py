@@ -10,7 +10,9 @@ import pytest
 
 import sigmaconv
 from sigmaconv import Game
-from sigmaconv.model.variations import find_lines
+from sigmaconv.model.game import score_of
+from sigmaconv.model.letters import author_letters
+from sigmaconv.sidelines.finder import find_lines
 from tests.corpus import ROOT
 from tests.fixtures.games import game_of, random_moves
 
@@ -21,7 +23,7 @@ PAWNS = "r3k2r/1P6/8/3pP3/8/8/6p1/R3K2R w KQkq d6 0 30"
 def found(comment, ply=4, sans=SPANISH, fen=None, letters="KQRBN"):
     """The lines of a comment after `ply` half-moves, each as `PLY: MOVES`."""
     game = game_of(sans, fen, {ply: comment}, comment="" if ply else comment)
-    lines = find_lines(game, letters).get(ply, [])
+    lines = find_lines(score_of(game), author_letters(letters)).get(ply, [])
     return [f"{line.ply}: {' '.join(move.san for move in line.moves)}" for line in lines]
 
 
@@ -122,12 +124,12 @@ def test_the_authors_letters_replace_the_english_ones():
 @pytest.mark.parametrize("letters", ["KDTL", "KDTLL", "KDTL5", None])
 def test_letters_that_cannot_name_the_pieces_are_refused(letters):
     with pytest.raises(sigmaconv.OptionError, match="such as KDTLS"):
-        find_lines(Game(), letters)
+        Game().to_chess(variations=True, comment_letters=letters)
 
 
 def test_each_move_has_its_glyph_and_its_place_in_the_comment():
     comment = "Ærlig talt, 1. e4 d7-d5?! 2.exd5 (!) 2... Qxd5."
-    [line] = find_lines(game_of("e4 e5", comments={2: comment}))[2]
+    [line] = find_lines(score_of(game_of("e4 e5", comments={2: comment})))[2]
     assert [(m.uci, m.nag, comment[m.start : m.end]) for m in line.moves] == [
         ("d7d5", 6, "d7-d5?!"),
         ("e4d5", None, "exd5"),
@@ -197,14 +199,14 @@ def test_random_lines_hidden_in_text_are_found_exactly(by_engine):
         else:
             comment = "; ".join(f"{rng.choice(PROSE)} {text}" for text in [*texts, ""])
         game = game_of(" ".join(move.san for move in played), fen, {at: comment})
-        lines = find_lines(game, letters).get(at, [])
+        lines = find_lines(score_of(game), author_letters(letters)).get(at, [])
         assert [(ply, [move[:2] for move in moves]) for ply, moves in lines] == hidden, comment
 
 
 def calls_to_read(comment):
     game = game_of(SPANISH, comments={6: comment})
     with cProfile.Profile() as profile:
-        find_lines(game)
+        find_lines(score_of(game))
     return pstats.Stats(profile).total_calls
 
 

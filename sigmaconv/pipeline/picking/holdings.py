@@ -6,7 +6,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from sigmaconv.formats.common.draft import LOST_POSITION, STRANDED
-from sigmaconv.model.game import GLYPHS, TEXT_TAGS, Game, file_title, label
+from sigmaconv.model.game import TEXT_TAGS, Game, file_title, label
+from sigmaconv.sidelines.glyphs import NAGS
 
 _FIELDS = (
     *TEXT_TAGS,
@@ -22,7 +23,7 @@ _BLANK = _values(Game())
 _UNKNOWN = ("?", "????.??.??")  # As in games that Sigma imported from PGN.
 _GAP = re.compile(r"\[[\d,]+ bytes? lost\]")
 _OUR_MARKS = re.compile(rf"{_GAP.pattern}|{re.escape(LOST_POSITION)}|\n\n")
-_NAGS = {sign: nag for nag, sign in GLYPHS.items()}
+
 
 Notes = Mapping[int | None, tuple[int | None, str]]
 """The glyph and the text of each ply that has either. None is for text whose ply is lost."""
@@ -121,7 +122,7 @@ def _put_back_stranded(notes: dict[int | None, tuple[int | None, str]], last_ply
         ply = int(number) if number else None
         sign, _, rest = said.partition(" ")
         nag, earlier = notes.get(ply, (None, ""))
-        nag, text = (_NAGS[sign], rest) if ply and sign in _NAGS else (nag, said)
+        nag, text = (NAGS[sign], rest) if ply and sign in NAGS else (nag, said)
         notes[ply] = nag, f"{earlier}\n\n{text}" if earlier else text
 
 

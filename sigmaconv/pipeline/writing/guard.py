@@ -9,7 +9,7 @@ from pathlib import Path
 from sigmaconv import containers
 from sigmaconv.formats.v5.writer import is_our_header
 from sigmaconv.model.contents import Origin
-from sigmaconv.pipeline.find import scan
+from sigmaconv.pipeline.finding.find import scan
 
 _START = 2048
 _IS_AN_INPUT = "is an input, and is never written to"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sigmaconv.model.contents import Contents, Decoded, with_progress
 from sigmaconv.model.game import Game, uniquely_numbered
 from sigmaconv.model.problems import Problem, Progress, in_file, losses, prefixed
-from sigmaconv.pipeline.holdings import Holdings, holdings_of
+from sigmaconv.pipeline.picking.holdings import Holdings, holdings_of
 
 _BEST_FIRST = ("ok", "recovered", "partial")
 

@@ -12,8 +12,8 @@ from sigmaconv.model.errors import FormatError
 from sigmaconv.model.game import Game
 from sigmaconv.model.problems import Problem, loss, losses, warning
 from sigmaconv.model.text import encodable
-from sigmaconv.pipeline.find import Input, SigmaFile, search
-from sigmaconv.pipeline.recode import checked_codec, recoded_file, recoded_game
+from sigmaconv.pipeline.finding.find import Input, SigmaFile, search
+from sigmaconv.pipeline.finding.recode import checked_codec, recoded_file, recoded_game
 
 MAC_ROMAN = ENCODING
 """The script of nearly all Sigma files. Nothing in a file names its own."""

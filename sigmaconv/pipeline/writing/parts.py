@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import Any
 
 from sigmaconv.exporters.base import Exporter
-from sigmaconv.pipeline.rendering import Rendered
+from sigmaconv.pipeline.writing.rendering import Rendered
 
 
 def part_names(file_name: str, games: int, max_games: int | None) -> list[str]:

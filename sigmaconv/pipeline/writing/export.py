@@ -15,9 +15,9 @@ from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError, OptionError
 from sigmaconv.model.game import HEADER_TEXTS, Header
 from sigmaconv.model.problems import Problem, Progress, in_file, losses, warn_or_raise, warning
-from sigmaconv.pipeline.destination import Destination
-from sigmaconv.pipeline.parts import Parts, reordered
-from sigmaconv.pipeline.rendering import Rendered, render_all
+from sigmaconv.pipeline.writing.destination import Destination
+from sigmaconv.pipeline.writing.parts import Parts, reordered
+from sigmaconv.pipeline.writing.rendering import Rendered, render_all
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ def in_order(
     A task that ends its worker raises `SigmaError`. With `if_fatal` it is tried once more, alone,
     and if it ends that worker too, it gets its result from `if_fatal`.
     """
-    from sigmaconv.pipeline.pool import Pool  # `multiprocessing` is slow to import.
+    from sigmaconv.pipeline.processes.pool import Pool  # `multiprocessing` is slow to import.
 
     remaining = iter(tasks)
     with closing(Pool(jobs, prepare=relax_garbage_collector)) as pool:

@@ -7,7 +7,7 @@ import pytest
 
 import sigmaconv
 from sigmaconv import Game, SigmaError
-from sigmaconv.pipeline import destination
+from sigmaconv.pipeline.writing import destination
 from tests.fixtures.games import codes
 from tests.fixtures.v5 import DAMAGED
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import BinaryIO, Protocol, cast
 
 from sigmaconv.model.errors import OptionError, SigmaError
-from sigmaconv.pipeline import signals
-from sigmaconv.pipeline.inputs import as_path
+from sigmaconv.pipeline.finding.inputs import as_path
+from sigmaconv.pipeline.processes import signals
 
 Output = str | os.PathLike[str] | BinaryIO
 Guard = Callable[[Path | int], str | None]

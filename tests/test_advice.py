@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from sigmaconv.model import explain as module
-from sigmaconv.model.explain import Tally, explain, tally
+from sigmaconv import advice as module
+from sigmaconv.advice import Tally, explain, tally
 from sigmaconv.model.problems import Problem, in_file, loss, warning
 
 

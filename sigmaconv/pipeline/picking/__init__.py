@@ -1,0 +1,1 @@
+"""Which games are written, and in what order."""

@@ -1,0 +1,1 @@
+"""From contents to files that appear whole, and never in place of an original."""

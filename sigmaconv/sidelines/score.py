@@ -1,0 +1,15 @@
+"""What side lines are found in."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Score(NamedTuple):
+    """A game as the finder needs it."""
+
+    fen: str | None
+    """Its start; None for the normal one."""
+    moves: Sequence[str]
+    """In UCI."""
+    comments: Sequence[str]
+    """By ply: the first stands before any move."""
