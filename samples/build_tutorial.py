@@ -9,7 +9,7 @@ from typing import Any
 import chess
 
 import sigmaconv
-from sigmaconv.model.letters import GLYPHS
+from sigmaconv.sidelines.glyphs import GLYPHS
 
 FOLDER = Path(__file__).parent
 NAGS = {glyph: nag for nag, glyph in GLYPHS.items()}

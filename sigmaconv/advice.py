@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sigmaconv.model.problems import Problem, cause_of, losses
+from sigmaconv.model.codes import Code
+from sigmaconv.model.problems import Problem, losses, with_code
 from sigmaconv.model.text import counted
 
 
@@ -32,133 +33,133 @@ _UNPACK = "Unpack it with another program, and convert what comes out."
 _DAMAGED = ("Parts of the file are damaged.", _ANOTHER_COPY)
 
 # Codes, why, and what to try. Causes come before their effects, as the first that applies is told.
-_REASONS = (
+_REASONS: tuple[tuple[list[Code], str, str], ...] = (
     (
-        "worker_died internal_error",
+        ["worker_died", "internal_error"],
         "sigmaconv itself failed on this file, which may well be sound.",
         "Try again; if it fails again, report it to sigmaconv's developers.",
     ),
-    ("changed", "The file changed while it was being read.", "Convert it again."),
+    (["changed"], "The file changed while it was being read.", "Convert it again."),
     (
-        "not_replaced",
+        ["not_replaced"],
         "A file that is open, edited or not ours lies where the converted one should go.",
         "Close that file or move it away, and convert again.",
     ),
     (
-        "password",
+        ["password"],
         "It is locked with a password.",
         "If you know the password, unpack it yourself, and convert what comes out.",
     ),
     (
-        "needs_unar",
+        ["needs_unar"],
         "It is an archive that can be opened only with the help of another program.",
         "Install unar, which is free at theunarchiver.com/command-line, and convert it again.",
     ),
     (
-        "unsupported_container",
+        ["unsupported_container"],
         "It is a disk or archive that sigmaconv cannot open.",
         "Unpack it with another program (the details may name one), and convert what comes out.",
     ),
     (
-        "compressed",
+        ["compressed"],
         "Mac OS X stored it in a way that sigmaconv cannot read.",
         "Open the disk on a Mac, copy the file out, and convert that.",
     ),
     (
-        "too_deep too_many_members too_large too_slow",
+        ["too_deep", "too_many_members", "too_large", "too_slow"],
         "It holds more than sigmaconv will unpack at once.",
         _UNPACK,
     ),
     (
-        "link",
+        ["link"],
         "It is only a shortcut to something that lies elsewhere.",
         "If that may hold games, convert it too.",
     ),
-    ("special_file", "It is a device or a pipe, not a file.", "It can hardly hold games."),
+    (["special_file"], "It is a device or a pipe, not a file.", "It can hardly hold games."),
     (
-        "text_mode",
+        ["text_mode"],
         "The file was once sent or copied as if it were text, which changed it.",
         _ANOTHER_COPY,
     ),
     (
-        "truncated short_fork cut_off",
+        ["truncated", "short_fork", "cut_off"],
         "The end of the file is missing, as when a copy or a download stops early.",
         _ANOTHER_COPY,
     ),
     (
-        "damaged_container damaged_volume",
+        ["damaged_container", "damaged_volume"],
         "This disk or archive is damaged, so some of its files may be missing.",
         _ANOTHER_COPY,
     ),
     (
-        "bad_checksum",
+        ["bad_checksum"],
         "The disk or archive is damaged, so something in this file may have changed.",
         _ANOTHER_COPY,
     ),
     (
-        "carved",
+        ["carved"],
         "It was found by searching through other data, so it may be an old or incomplete copy.",
         "Look through its games, and prefer another copy if there is one.",
     ),
     (
-        "no_map",
+        ["no_map"],
         "The file's list of games is gone, so their order is unknown, "
         "and deleted games may be among them.",
         _WHOLE_DISK,
     ),
     (
-        "damaged_map bad_count",
+        ["damaged_map", "bad_count"],
         "The file's list of games is damaged, so some may be missing or out of order.",
         _ANOTHER_COPY,
     ),
     (
-        "damaged_sidecar",
+        ["damaged_sidecar"],
         "The small companion file that a Mac keeps beside it is damaged.",
         _WHOLE_DISK,
     ),
     (
-        "damaged_header",
+        ["damaged_header"],
         "The start of the file is damaged, so its title, author or description may be lost.",
         _ANOTHER_COPY,
     ),
     (
-        "damaged_entries too_many_positions",
+        ["damaged_entries", "too_many_positions"],
         "Some positions of this opening library are damaged.",
         _ANOTHER_COPY,
     ),
     (
-        "unreached",
+        ["unreached"],
         "No line of play leads to some positions of this opening library.",
         "Convert it to JSON too, which keeps them.",
     ),
     (
-        "no_format library_left_out",
+        ["no_format", "library_left_out"],
         "The chosen format cannot hold what is in it.",
         "Convert it by itself, to PGN or JSON.",
     ),
     (
-        "trailing_bytes",
+        ["trailing_bytes"],
         "Something unknown follows the end of the file, and may have been part of it.",
         _ANOTHER_COPY,
     ),
-    ("lost_game", *_DAMAGED),
+    (["lost_game"], *_DAMAGED),
     (
-        "unreadable",
+        ["unreadable"],
         "The file could not be read, or its conversion could not be written.",
         "Check that the disk works and that you may open the file, or look for another copy.",
     ),
     (
-        "source_encoding",
+        ["source_encoding"],
         "Some of its text does not fit the alphabet that was chosen.",
         "Convert it again with another source encoding.",
     ),
     (
-        "too_long encoding",
+        ["too_long", "encoding"],
         "Some of it does not fit the chosen format.",
         "Convert it to JSON too, which keeps everything.",
     ),
     (
-        "looked_past",
+        ["looked_past"],
         "It does not seem to be a Sigma Chess file, but one could be hidden in it.",
         "If it may be about chess, see the details for a way to look inside.",
     ),
@@ -167,7 +168,7 @@ _REASONS = (
 
 def tally(problems: Sequence[Problem], games: int) -> Tally:
     """Count what became of a file's `games`, among which are the lost ones."""
-    lost = {problem.game for problem in problems if problem.code == "lost_game"}
+    lost = {problem.game for problem in with_code(problems, "lost_game")}
     damaged = {problem.game for problem in losses(problems)} - lost - {None}
     return Tally(games - len(lost), len(damaged), len(lost))
 
@@ -199,8 +200,8 @@ def _were(games: int) -> str:
 def _reason(problems: Sequence[Problem]) -> tuple[str, str]:
     present = {problem.code for problem in problems}
     for codes, why, advice in _REASONS:
-        if present.intersection(codes.split()):
+        if present.intersection(codes):
             return why, advice
     if any(problem.game is not None for problem in losses(problems)):
         return _DAMAGED
-    return f"sigmaconv reports: {cause_of(problems[0])}.", _ANOTHER_COPY if losses(problems) else ""
+    return f"sigmaconv reports: {problems[0].message}.", _ANOTHER_COPY if losses(problems) else ""

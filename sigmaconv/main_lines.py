@@ -1,7 +1,7 @@
 """The few lines that tell at a glance what an opening library is about."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from sigmaconv.model.game import line_of
 from sigmaconv.model.library import Library, Step, Tree, note
@@ -9,7 +9,10 @@ from sigmaconv.model.library import Library, Step, Tree, note
 MAX_MAIN_LINES, MAIN_LINE_PLIES = 10, 10
 
 
-class MainLine(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class MainLine:
+    """The start of a line in an opening library: its `moves`, and the last `note` along them."""
+
     moves: str
     """Such as `1. e4 c5 2. Nf3`."""
     note: str

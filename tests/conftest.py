@@ -3,12 +3,17 @@ import os
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 from sigmaconv.cli import main
 from tests.corpus import absent, program
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+# Hypothesis mixes in the constants of whatever modules are imported, which would make the examples
+# depend on which tests run.
+assert providers._get_local_constants
+providers._get_local_constants = lambda: providers.Constants()
 
 os.environ.pop("PYTHONUNBUFFERED", None)  # Users' commands have buffers, which fail late.
 

@@ -4,7 +4,7 @@ import pytest
 
 from sigmaconv import advice as module
 from sigmaconv.advice import Tally, explain, tally
-from sigmaconv.model.problems import Problem, in_file, loss, warning
+from sigmaconv.model.problems import Problem, loss, warning
 
 
 def of_game(number, code):
@@ -50,8 +50,8 @@ def test_a_warning_does_not_explain_a_loss():
     assert explain(problems).why == "Parts of the file are damaged."
 
 
-def test_an_unknown_code_is_told_in_its_own_words_without_the_name_of_its_file():
-    problem = in_file("My Games", loss("a_later_code", "moths ate it"))
+def test_an_unknown_code_is_told_in_its_own_words():
+    problem = loss("a_later_code", "moths ate it")
     assert explain([problem]).why == "sigmaconv reports: moths ate it."
 
 

@@ -5,6 +5,7 @@ import inspect
 import re
 import shutil
 from dataclasses import fields
+from typing import get_args
 
 import pytest
 
@@ -13,6 +14,7 @@ from sigmaconv.cli import main
 from sigmaconv.cli.info import info
 from sigmaconv.cli.migrate import migrate
 from sigmaconv.migration.manifest import FileRecord, Manifest
+from sigmaconv.model.codes import Code
 from tests.corpus import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -48,6 +50,7 @@ def test_every_public_name_has_help_whose_examples_run(name, tmp_path, monkeypat
         sigmaconv.read,
         sigmaconv.read_library,
         sigmaconv.find,
+        sigmaconv.info,
         sigmaconv.write,
         sigmaconv.convert,
         sigmaconv.migrate,
@@ -74,12 +77,11 @@ def test_every_field_of_the_manifest_is_documented():
     assert [name for name in names if f"`{name}`" not in page("docs/migration.md")] == []
 
 
-def test_every_problem_code_is_documented():
-    source = "".join(map(page, (ROOT / "sigmaconv").rglob("*.py")))
-    used = set(re.findall(r'\b(?:loss|lose|warning|warn|UnopenedError)\(\s*"(\w+)"', source))
-    documented = set(re.findall(r"`(\w+)`", page("docs/problems.md")))
+def test_the_documented_problem_codes_are_those_that_exist():
+    rows = re.findall(r"^\| (`[^|]*)\|", page("docs/problems.md"), re.MULTILINE)
+    documented = {code for row in rows for code in re.findall(r"`(\w+)`", row)}
     # These two only sum others up, in the text of a `SigmaWarning`.
-    assert used - documented == {"attention", "more"}
+    assert set(get_args(Code)) ^ documented == {"attention", "more"}
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)

@@ -4,10 +4,10 @@ import subprocess
 
 import pytest
 
-from sigmaconv.formats.table import SIGMA_FORMATS
+from sigmaconv.model.formats import SIGMA_FORMATS
 from tests.corpus import ROOT, corpus, corpus_names, program
 
-DESCRIPTIONS = {format.name: format.description for format in SIGMA_FORMATS}
+DESCRIPTIONS = {format.name: format.description for format in SIGMA_FORMATS.values()}
 
 
 def named(path):

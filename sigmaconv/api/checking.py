@@ -7,8 +7,9 @@ from numbers import Integral
 
 from sigmaconv.formats.json.games import BATCH_GAMES, read_games, with_problems
 from sigmaconv.formats.json.syntax import Node
+from sigmaconv.model.checked import is_checked
 from sigmaconv.model.errors import OptionError
-from sigmaconv.model.game import HEADER_TEXTS, Game, Header, Move, is_validated
+from sigmaconv.model.game import HEADER_TEXTS, Game, Header, Move
 from sigmaconv.model.text import encodable
 
 
@@ -27,9 +28,9 @@ def checked_header(header: Header) -> Header:
 
 def _in_batches(games: Iterator[tuple[int, Game]]) -> Iterator[Game]:
     while batch := list(islice(games, BATCH_GAMES)):
-        new = read_games(_node(game, place) for place, game in batch if not is_validated(game))
+        new = read_games(_node(game, place) for place, game in batch if not is_checked(game))
         for _, game in batch:
-            yield game if is_validated(game) else with_problems(next(new), game.problems)
+            yield game if is_checked(game) else with_problems(next(new), game.problems)
 
 
 def _node(game: Game, place: int) -> Node:
@@ -37,7 +38,7 @@ def _node(game: Game, place: int) -> Node:
         raise OptionError(f"expected games, but found {type(game)} among them")
     values = _as_json(game)
     assert isinstance(values, dict)
-    del values["problems"]
+    del values["problems"], values["damage"]
     return Node(values, f"game {place}")
 
 

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Literal, SupportsIndex, Unpack, overload
 
 from sigmaconv.api.checking import checked, checked_header
 from sigmaconv.api.indexing import position, positions
-from sigmaconv.model.contents import Contents, Decoded, Origin, with_progress
+from sigmaconv.model.checked import Origin
+from sigmaconv.model.contents import Contents, Decoded, with_progress
 from sigmaconv.model.errors import OptionError, SigmaError
+from sigmaconv.model.formats import JSON
 from sigmaconv.model.game import Game, Header, uniquely_numbered
-from sigmaconv.model.problems import Problem, Progress, in_file, warn_or_raise
+from sigmaconv.model.problems import Problem, Progress, prefixed, warn_or_raise
 from sigmaconv.model.text import counted
-from sigmaconv.pipeline.finding.inputs import mark_origins, track_origins
+from sigmaconv.pipeline.finding.inputs import track_origins
 from sigmaconv.pipeline.picking.filters import Filters, selection
 from sigmaconv.pipeline.picking.select import pick
 from sigmaconv.pipeline.picking.sort import sort_fields, sort_order
@@ -55,7 +57,7 @@ class Collection(Sequence[Game]):
         header = checked_header(Header(title, author, description, publishing))
         origins: set[Origin] = set()
         decoded = Decoded(uniquely_numbered(track_origins(checked(games), origins)))
-        self._contents = Contents("json", decoded, header, origins=origins)
+        self._contents = Contents(JSON, decoded, header, origins=origins)
         self._strict = False
 
     @property
@@ -78,7 +80,7 @@ class Collection(Sequence[Game]):
     @property
     def format(self) -> str:
         """What it was read from, such as `gc5`."""
-        return self._contents.format
+        return self._contents.format.name
 
     @property
     def problems(self) -> tuple[Problem, ...]:
@@ -114,11 +116,11 @@ class Collection(Sequence[Game]):
         return collection_of(joined, strict=self._strict or other._strict)
 
     def __iter__(self) -> Iterator[Game]:
-        name, origins = self._contents.name, self._contents.origins
+        name = self._contents.name
         for game in self._contents.games():
             if game.problems:
-                warn_or_raise((in_file(name, p) for p in game.problems), strict=self._strict)
-            yield mark_origins(game, origins)
+                warn_or_raise((prefixed(name, p) for p in game.problems), strict=self._strict)
+            yield game
 
     def __reversed__(self) -> Iterator[Game]:
         return iter(self[::-1])

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 
 from sigmaconv.exporters import format_named
-from sigmaconv.exporters.base import Options
+from sigmaconv.exporters.options import Options
 from sigmaconv.migration.manifest import Manifest, Settings
 from sigmaconv.model.problems import Progress
 from sigmaconv.pipeline.finding.inputs import as_path, without_sidecars

@@ -2,8 +2,9 @@
 
 from sigmaconv.api.collection import Collection
 from sigmaconv.api.migrating import migrate
-from sigmaconv.api.reading import find, read, read_library
+from sigmaconv.api.reading import find, info, read, read_library
 from sigmaconv.api.writing import convert, dumps, write
+from sigmaconv.main_lines import MainLine
 from sigmaconv.migration.manifest import FileRecord, Manifest, OutputFile, Settings
 from sigmaconv.model.errors import (
     FormatError,
@@ -17,17 +18,21 @@ from sigmaconv.model.game import Game, Move
 from sigmaconv.model.library import Branch, Library, Position, Unreached
 from sigmaconv.model.problems import Problem
 from sigmaconv.pipeline.finding.find import SigmaFile
+from sigmaconv.pipeline.finding.summary import FileInfo, GameInfo
 from sigmaconv.pipeline.writing.export import Report
 from sigmaconv.version import VERSION as __version__
 
 __all__ = [
     "Branch",
     "Collection",
+    "FileInfo",
     "FileRecord",
     "FormatError",
     "Game",
+    "GameInfo",
     "Library",
     "LossError",
+    "MainLine",
     "Manifest",
     "Move",
     "NoSuchIndexError",
@@ -45,6 +50,7 @@ __all__ = [
     "convert",
     "dumps",
     "find",
+    "info",
     "migrate",
     "read",
     "read_library",

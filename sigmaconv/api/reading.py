@@ -4,22 +4,24 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from sigmaconv.api.collection import Collection, collection_of
+from sigmaconv.model.checked import mark_checked
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.library import Library
-from sigmaconv.model.problems import in_file, warn_or_raise
+from sigmaconv.model.problems import Progress, prefixed, warn_or_raise
 from sigmaconv.model.text import printable
 from sigmaconv.pipeline.finding.find import (
     Input,
     SigmaFile,
-    open_input,
+    findings_or_error,
+    identify_input,
     path_of,
-    search,
     sigma_file,
 )
-from sigmaconv.pipeline.finding.inputs import mark_origins, origins_of
+from sigmaconv.pipeline.finding.inputs import origins_of
 from sigmaconv.pipeline.finding.read import MAC_ROMAN
 from sigmaconv.pipeline.finding.read import read as read_file
+from sigmaconv.pipeline.finding.summary import FileInfo, summarise
 
 
 def read(
@@ -47,8 +49,7 @@ def read(
     'A First Book of Chess'
     """
     file = _the_one(source, library=False, include_deleted=include_deleted)
-    contents = read_file(file, include_deleted=include_deleted, source_encoding=source_encoding)
-    _tell_losses(contents, strict)
+    contents = _contents(file, include_deleted, source_encoding, strict)
     return collection_of(contents, strict=strict)
 
 
@@ -69,11 +70,10 @@ def read_library(
         FormatError: The source holds no library, or several.
     """
     file = _the_one(source, library=True, include_deleted=False)
-    contents = read_file(file, source_encoding=source_encoding)
-    _tell_losses(contents, strict)
+    contents = _contents(file, False, source_encoding, strict)
     assert contents.library
     library = replace(contents.library, problems=tuple(contents.problems))
-    return mark_origins(library, contents.origins)
+    return mark_checked(library, contents.origins)
 
 
 def find(
@@ -89,18 +89,58 @@ def find(
     >>> [(file.name, file.format) for file in sigmaconv.find("samples")]
     [('tutorial.gc5', 'gc5')]
     """
-    name, seen = open_input(source, include_deleted=include_deleted)
-    for entry, format in seen:
-        path = path_of(name, entry)
-        if format:
-            yield sigma_file(entry, format, path, origins_of(source))
+    name, seen = identify_input(source, include_deleted=include_deleted)
+    for entry, match in seen:
+        path = path_of(name, entry.path)
+        if match:
+            yield sigma_file(entry, match, path, origins_of(source))
         elif entry.role in ("container", "unopened"):
-            warn_or_raise((in_file(path, problem) for problem in entry.problems), strict=strict)
+            warn_or_raise((prefixed(path, problem) for problem in entry.problems), strict=strict)
+
+
+def info(
+    source: Input,
+    *,
+    every_game: bool = False,
+    include_deleted: bool = False,
+    source_encoding: str = MAC_ROMAN,
+    progress: Progress | None = None,
+) -> list[FileInfo]:
+    """Say what each Sigma file in a file or a folder is and holds, as `sigmaconv info` does.
+
+    Args:
+        source: A path, bytes, a file opened with `"rb"`, or a `SigmaFile` from `find`.
+        every_game: List and check every game; else of more than 1,000, only the first 20.
+        include_deleted, source_encoding: As for `read`.
+        progress: Is called now and then with the games done in a file, and how many it has.
+
+    Returns:
+        A `FileInfo` for each. The first also has the problems of all else in `source`.
+
+    Raises:
+        FormatError: The source holds no Sigma file.
+
+    >>> [(file.title, file.games) for file in sigmaconv.info("samples")]
+    [('A First Book of Chess', 24)]
+    """
+    found = findings_or_error(source, include_deleted=include_deleted)
+    first, *rest = (
+        summarise(
+            file,
+            include_deleted=include_deleted,
+            source_encoding=source_encoding,
+            every_game=every_game,
+            progress=progress,
+        )
+        for file in found.files
+    )
+    elsewhere = (each.named for each in found.problems)
+    return [replace(first, problems=(*elsewhere, *first.problems)), *rest]
 
 
 def _the_one(source: Input, *, library: bool, include_deleted: bool) -> SigmaFile:
-    found = search(source, include_deleted=include_deleted)
-    files = [file for file in found.files if file._format.is_library == library]
+    found = findings_or_error(source, include_deleted=include_deleted)
+    files = [file for file in found.files if (file._match.format.holds == "library") == library]
     prefix = f"{found.name}: " if found.name else ""
     if not files:
         kind, function = ("games", "read") if library else ("an opening library", "read_library")
@@ -110,8 +150,16 @@ def _the_one(source: Input, *, library: bool, include_deleted: bool) -> SigmaFil
         raise FormatError(
             f"{prefix}holds {len(files)} Sigma files; pick one from sigmaconv.find: {listed}"
         )
-    return replace(files[0], problems=(*files[0].problems, *found.problems))
+    return replace(
+        files[0], problems=(*files[0].problems, *(each.named for each in found.problems))
+    )
 
 
-def _tell_losses(contents: Contents, strict: bool) -> None:
-    warn_or_raise((in_file(contents.name, problem) for problem in contents.problems), strict=strict)
+def _contents(file: SigmaFile, include_deleted: bool, codec: str, strict: bool) -> Contents:
+    """Read `file`, and tell the caller of each loss, by the file's name."""
+    try:
+        contents = read_file(file, include_deleted=include_deleted, source_encoding=codec)
+    except FormatError as error:
+        raise FormatError(f"{file.path}: {error}" if file.path else str(error)) from None
+    warn_or_raise((prefixed(file.path, problem) for problem in contents.problems), strict=strict)
+    return contents

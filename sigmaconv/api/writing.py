@@ -6,20 +6,21 @@ from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
 from functools import partial
 from pathlib import Path
-from typing import Literal, TypedDict, Unpack
+from typing import Unpack
 
 from sigmaconv.api.checking import checked
 from sigmaconv.api.collection import Collection
 from sigmaconv.exporters import BINARY_FORMATS, exporter_for, format_named
-from sigmaconv.exporters.base import Diagrams, Notation, Options
-from sigmaconv.model.contents import Contents, Origin, Streamed
+from sigmaconv.exporters.options import Options, OutputOptions
+from sigmaconv.model.checked import Origin
+from sigmaconv.model.contents import Contents, OnePass
 from sigmaconv.model.errors import OptionError
 from sigmaconv.model.game import Game, uniquely_numbered
 from sigmaconv.model.library import Library
 from sigmaconv.model.problems import Progress, loss, losses, warn_or_raise
 from sigmaconv.pipeline.finding.find import Input, SigmaFile
 from sigmaconv.pipeline.finding.inputs import as_path, origins_of, track_origins, without_sidecars
-from sigmaconv.pipeline.finding.read import MAC_ROMAN, read_all
+from sigmaconv.pipeline.finding.read import MAC_ROMAN, read_inputs
 from sigmaconv.pipeline.picking.filters import Filters, selection
 from sigmaconv.pipeline.picking.select import select as select_games
 from sigmaconv.pipeline.picking.sort import sort_fields, sort_order
@@ -31,18 +32,6 @@ from sigmaconv.pipeline.writing.guard import why_protected
 Writable = Collection | Library | Game | Iterable[Game]
 
 _MAX_WARNINGS = 20
-
-
-class OutputOptions(TypedDict, total=False):
-    encoding: str
-    wrap: bool
-    split: int | Literal["lichess"] | None
-    diagrams: Diagrams
-    notation: Notation
-    piece_letters: str
-    flip: bool
-    variations: bool
-    comment_letters: str
 
 
 def write(
@@ -94,7 +83,7 @@ def write(
         origins.update(origins_of(games))
     else:
         each = track_origins(checked([games] if isinstance(games, Game) else games), origins)
-        contents = Contents(source=Streamed(uniquely_numbered(each)))
+        contents = Contents(source=OnePass(uniquely_numbered(each)))
     with opened(output, partial(why_protected, inputs=origins), strict=strict) as destination:
         exporter = exporter_for(format)(settings, destination.file_name)
         report = export([contents], exporter, destination, strict=strict, jobs=jobs)
@@ -163,7 +152,7 @@ def convert(
     inputs: list[Input] = [sources] if is_one or hasattr(sources, "read") else list(sources)  # type: ignore[list-item,arg-type]
     origins = {origin for each in inputs for origin in origins_of(each)}
 
-    contents, elsewhere = read_all(
+    contents, elsewhere = read_inputs(
         without_sidecars(inputs), include_deleted=include_deleted, source_encoding=source_encoding
     )
     selected = select_games(contents, wanted)

@@ -2,20 +2,19 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from functools import partial
-from typing import Any, BinaryIO, TextIO, TypeVar
+from typing import BinaryIO, TextIO
 
 import click
 
+from sigmaconv.cli.options import option
 from sigmaconv.model.errors import SigmaError
 from sigmaconv.pipeline.finding.find import Input
 from sigmaconv.pipeline.finding.inputs import origins_of
 from sigmaconv.pipeline.finding.read import MAC_ROMAN
 from sigmaconv.pipeline.writing.destination import check_stream
 from sigmaconv.pipeline.writing.guard import why_protected
-
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 _MAX_JOBS_UNASKED = 8
 
@@ -53,45 +52,23 @@ def binary(stream: TextIO | None) -> BinaryIO:
     return stream.buffer
 
 
-def once(*names: str, metavar: str, help: str) -> Callable[[Command], Command]:
-    """An option that may not be repeated: click would drop all but the last without a word."""
-
-    def the_one(context: click.Context, option: click.Parameter, values: Sequence[str]) -> object:
-        if len(values) > 1:
-            raise click.BadParameter("give it only once")
-        return values[0] if values else None
-
-    return click.option(*names, metavar=metavar, help=help, multiple=True, callback=the_one)
-
-
 def _cores() -> int:
     usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
     return min(usable or 1, _MAX_JOBS_UNASKED)
 
 
-include_deleted = click.option(
-    "--include-deleted", is_flag=True, help="Add the deleted games that still lie in the file."
+include_deleted = option(
+    "--include-deleted",
+    group="Reading",
+    is_flag=True,
+    help="Add the deleted games that still lie in the file.",
 )
-encoding = click.option(
-    "--encoding",
-    default="utf-8",
-    metavar="CODEC",
-    help="PGN's encoding: utf-8 unless told; latin-1 for old programs.",
-)
-source_encoding = click.option(
+source_encoding = option(
     "--source-encoding",
+    group="Reading",
     default=MAC_ROMAN,
     metavar="CODEC",
     help="The script of the text in Sigma's files, such as mac_cyrillic.",
-)
-variations = click.option(
-    "--variations", is_flag=True, help="Add the side lines in comments to PGN, as variations."
-)
-comment_letters = click.option(
-    "--comment-letters",
-    default="KQRBN",
-    metavar="KQRBN",
-    help="The author's piece letters in comments, such as KDTLS.",
 )
 jobs = click.option(
     "-j",

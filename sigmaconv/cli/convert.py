@@ -3,15 +3,16 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 
 from sigmaconv.api.writing import convert
 from sigmaconv.cli import arguments, terminal
+from sigmaconv.cli.options import declared_in, once, option
 from sigmaconv.cli.program import Program, subcommand
 from sigmaconv.exporters import FORMATS
-from sigmaconv.exporters.base import Diagrams, Notation
+from sigmaconv.exporters.options import Options
 from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.problems import losses
 from sigmaconv.model.text import counted
@@ -20,66 +21,36 @@ from sigmaconv.pipeline.writing.export import Report
 from sigmaconv.version import VERSION
 
 
-def _split(context: click.Context, option: click.Parameter, value: str | None) -> object:
-    return int(value) if value and value.isdecimal() else value
-
-
 @click.command("sigmaconv", cls=Program, no_args_is_help=True)
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@arguments.once(
-    "-o", "--output", metavar="OUT", help="The file to write, or - for standard output."
+@once(
+    "-o",
+    "--output",
+    group="Output",
+    metavar="OUT",
+    help="The file to write, or - for standard output.",
 )
-@arguments.once(
+@once(
     "--to",
     "format",
+    group="Output",
     metavar="FORMAT",
     help=f"One of {', '.join(FORMATS)}; overrides OUT's extension.",
 )
+@option("--strict", group="Output", is_flag=True, help="At the first loss, stop and write nothing.")
 @arguments.include_deleted
 @arguments.source_encoding
-@click.option("--strict", is_flag=True, help="At the first loss, stop and write nothing.")
-@click.option(
-    "--split",
-    metavar="N|lichess",
-    callback=_split,
-    help="Write parts of N games, or that fit a study.",
+@declared_in(Filters)
+@option(
+    "--unique", group="Joining", is_flag=True, help="Each game once: drop copies that add nothing."
 )
-@arguments.encoding
-@arguments.variations
-@arguments.comment_letters
-@click.option("--wrap", is_flag=True, help="Wrap PGN's comments too, at 79 columns.")
-@click.option(
-    "--diagrams",
-    type=click.Choice(get_args(Diagrams)),
-    default="pictures",
-    help="Markdown's boards.",
+@once(
+    "--sort",
+    group="Joining",
+    metavar="date,white",
+    help="Or by black, event, site, round, result, eco.",
 )
-@click.option(
-    "--notation",
-    type=click.Choice(get_args(Notation)),
-    default="short",
-    help="Moves in Markdown and HTML.",
-)
-@click.option(
-    "--piece-letters", default="KQRBN", metavar="KQRBN", help="For another language, such as KDTLS."
-)
-@click.option("--flip", is_flag=True, help="Draw the boards from Black's side.")
-@arguments.once("--games", metavar="1-5,9", help="Pick games by number.")
-@arguments.once("--player", metavar="NAME", help="Pick by White or Black.")
-@arguments.once("--white", metavar="NAME", help="Pick by White.")
-@arguments.once("--black", metavar="NAME", help="Pick by Black.")
-@arguments.once("--elo", metavar="2400-", help="Pick by the ratings of both players.")
-@arguments.once("--event", metavar="NAME", help="Pick by event or site.")
-@arguments.once("--result", metavar="RESULT", help="Pick by result: 1-0, 0-1, 1/2-1/2 or *.")
-@arguments.once("--eco", metavar="B20-B99", help="Pick by opening code.")
-@arguments.once("--years", metavar="1990-1999", help="Pick by year.")
-@arguments.once("--text", metavar="WORDS", help="Pick by headings and comments.")
-@arguments.once("--position", metavar="FEN|MOVES", help='Pick by a position, such as "1. e4 c5".')
-@click.option("--whole-words", is_flag=True, help="Match whole words: tal, but not Vitaly.")
-@click.option("--unique", is_flag=True, help="Each game once: drop copies that add nothing.")
-@arguments.once(
-    "--sort", metavar="date,white", help="Or by black, event, site, round, result, eco."
-)
+@declared_in(Options)
 @arguments.jobs
 @arguments.quiet
 @click.version_option(VERSION, prog_name="sigmaconv", message="%(prog)s %(version)s")
@@ -114,7 +85,8 @@ def main(files: Sequence[str], output: str | None, quiet: bool, **options: Any) 
             arguments.inputs(files), target, select=select, progress=progress, **options
         )
     lost = losses(report.problems)
-    for line in terminal.problem_lines(lost if quiet else report.problems):
+    told = (each for each in report.by_file if not quiet or each.problem.severity == "loss")
+    for line in terminal.problem_lines(told):
         terminal.show(line, err=True)
     if not quiet:
         terminal.show(_summary(report), err=True)

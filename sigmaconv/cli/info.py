@@ -2,16 +2,19 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from typing import Any
+from dataclasses import MISSING, asdict, fields
+from datetime import datetime
 
 import click
 
+from sigmaconv.api import reading
 from sigmaconv.cli import arguments, terminal
-from sigmaconv.cli.summary import summarise
 from sigmaconv.model.errors import SigmaError
-from sigmaconv.model.problems import Problem
+from sigmaconv.model.formats import JSON
+from sigmaconv.model.problems import FileProblem, losses, with_code
 from sigmaconv.model.text import counted
 from sigmaconv.pipeline.finding.inputs import without_sidecars
+from sigmaconv.pipeline.finding.summary import FileInfo, GameInfo
 
 
 @click.command()
@@ -28,72 +31,85 @@ def info(
     arguments.check_standard_output(sources)
     for source in sources:
         try:
-            summaries += summarise(source, every_game=every_game, source_encoding=source_encoding)
+            summaries += reading.info(
+                source, every_game=every_game, source_encoding=source_encoding
+            )
         except (SigmaError, OSError) as error:
             terminal.show(f"error: {terminal.explain(error)}", err=True)
             failed = True
     if not summaries:
         return terminal.FAILED
     if as_json:
-        click.echo(json.dumps(summaries, indent=1))
+        click.echo(json.dumps(list(map(_as_json, summaries)), indent=1, default=datetime.isoformat))
     else:
         for index, summary in enumerate(summaries):
             if index:
                 terminal.show()
             for line in _lines(summary):
                 terminal.show(line)
-    lost = any(p["severity"] == "loss" for summary in summaries for p in summary["problems"])
+    lost = any(losses(summary.problems) for summary in summaries)
     return terminal.LOSS if lost or failed else terminal.OK
 
 
-def _lines(summary: dict[str, Any]) -> Iterator[str]:
-    is_copy = summary["format"] == "json"  # Its problems are those of its original.
-    cut = not is_copy and any(p["code"] == "cut_off" for p in summary["problems"])
-    wrappers = "".join(f" in {wrapper}" for wrapper in reversed(summary["wrappers"]))
-    yield f"{summary['path']}: {summary['kind']}{wrappers}{', cut off' if cut else ''}"
+def _as_json(summary: FileInfo) -> dict[str, object]:
+    """Return its fields, without those that do not apply to its kind of file."""
+    values = asdict(summary)
+    always = {field.name for field in fields(FileInfo) if field.default is MISSING}
+    return {name: value for name, value in values.items() if name in always or value is not None}
+
+
+def _lines(summary: FileInfo) -> Iterator[str]:
+    is_copy = summary.format == JSON.name  # Its problems are those of its original.
+    cut = not is_copy and with_code(summary.problems, "cut_off")
+    wrappers = "".join(f" in {wrapper}" for wrapper in reversed(summary.wrappers))
+    yield f"{summary.path}: {summary.kind}{wrappers}{', cut off' if cut else ''}"
     for name, value in _facts(summary).items():
         for number, text in enumerate(value.split("\n") if value else ()):
             yield f"  {'' if number else name:<12}{text}".rstrip()
-    if contents := summary.get("contents"):
+    if contents := summary.contents:
         yield ""
-        yield from (_entry(entry, len(str(contents[-1]["number"]))) for entry in contents)
-        if more := summary["games"] - len(contents):
+        yield from (_entry(entry, len(str(contents[-1].number))) for entry in contents)
+        if more := (summary.games or 0) - len(contents):
             yield f"  and {more:,} more, which were not read; --all lists and checks them"
-    if main_lines := summary.get("main_lines"):
+    if summary.main_lines:
         yield ""
-        for line in main_lines:
-            yield f"  {line['moves']}  ({line['note']})" if line["note"] else f"  {line['moves']}"
-    if summary["problems"]:
+        for line in summary.main_lines:
+            yield f"  {line.moves}  ({line.note})" if line.note else f"  {line.moves}"
+    if summary.problems:
         yield ""
-        yield from terminal.problem_lines(Problem(**problem) for problem in summary["problems"])
+        yield from terminal.problem_lines(FileProblem("", each) for each in summary.problems)
 
 
-def _facts(summary: dict[str, Any]) -> dict[str, str | None]:
+def _facts(summary: FileInfo) -> dict[str, str | None]:
     facts = {
-        name.title(): summary.get(name) for name in ("title", "author", "description", "volume")
+        "Title": summary.title,
+        "Author": summary.author,
+        "Description": summary.description,
+        "Volume": summary.volume,
     }
-    if summary["type"]:
-        facts["Mac file"] = f"{summary['mac_name']} ({summary['type']}, {summary['creator']})"
-    facts["Modified"] = (summary["modified"] or "").replace("T", " ")
-    if "games" in summary:
-        facts["Games"] = f"{summary['games']:,}"
-        if summary["deleted"]:
-            facts["Deleted"] = f"{summary['deleted']:,} more, which --include-deleted adds"
-    if "positions" in summary:
-        facts["Positions"] = f"{summary['positions']:,}"
-        facts["Unreached"] = counted(summary["unreached"], "entry", "entries")
+    if summary.type:
+        facts["Mac file"] = f"{summary.mac_name} ({summary.type}, {summary.creator})"
+    if summary.modified:
+        facts["Modified"] = summary.modified.isoformat(" ")
+    if summary.games is not None:
+        facts["Games"] = f"{summary.games:,}"
+    if summary.deleted:
+        facts["Deleted"] = f"{summary.deleted:,} more, which --include-deleted adds"
+    if summary.positions is not None:
+        facts["Positions"] = f"{summary.positions:,}"
+        facts["Unreached"] = counted(summary.unreached or 0, "entry", "entries")
     return facts
 
 
-def _entry(entry: dict[str, Any], width: int) -> str:
-    indent = "  " if entry["heading_type"] == "section" else ""
+def _entry(entry: GameInfo, width: int) -> str:
+    indent = "  " if entry.heading_type == "section" else ""
     details = [
-        entry["date"],
-        counted(entry["plies"], "ply", "plies") if entry["plies"] else "",
-        entry["result"].strip("*"),
-        entry["status"].upper() if entry["status"] != "ok" else "",
-        "DELETED" if entry["deleted"] else "",
+        entry.date,
+        counted(entry.plies, "ply", "plies") if entry.plies else "",
+        entry.result.strip("*"),
+        entry.status.upper() if entry.status != "ok" else "",
+        "DELETED" if entry.deleted else "",
     ]
     said = ", ".join(filter(None, details))
-    line = f"  {entry['number']:>{width}}  {indent}{entry['name'] or '?'}"
+    line = f"  {entry.number:>{width}}  {indent}{entry.name or '?'}"
     return f"{line} ({said})" if said else line

@@ -11,16 +11,25 @@ import click
 import sigmaconv
 from sigmaconv.advice import outcome
 from sigmaconv.cli import arguments, terminal
+from sigmaconv.cli.options import declared_in, once
+from sigmaconv.exporters.options import Options
 from sigmaconv.migration import summary
 from sigmaconv.migration.manifest import FileRecord, FileStatus, Manifest
-from sigmaconv.model.problems import Problem, in_file, losses
+from sigmaconv.model.codes import Code
+from sigmaconv.model.problems import Problem, losses, prefixed, with_code
 from sigmaconv.model.text import counted
-from sigmaconv.pipeline.finding.find import UNKNOWN_CODES
+from sigmaconv.pipeline.finding.wording import UNKNOWN_CODES
 
 _MAX_FILES_SHOWN = 20
 _LONGEST_COMMAND = 1000
 # The warnings on a file that are shown. Others are left to the manifest.
-_NOTES = ("no_html", "date_not_set", "unread_bytes", "nearby_fork", *UNKNOWN_CODES)
+_NOTES: tuple[Code, ...] = (
+    "no_html",
+    "date_not_set",
+    "unread_bytes",
+    "nearby_fork",
+    *UNKNOWN_CODES,
+)
 
 
 @click.command()
@@ -28,17 +37,19 @@ _NOTES = ("no_html", "date_not_set", "unread_bytes", "nearby_fork", *UNKNOWN_COD
 @click.option(
     "-o", "--output", "folder", metavar="FOLDER", required=True, help="Where the outputs go."
 )
-@arguments.once(
-    "--to", "formats", metavar="FORMATS", help="With commas; pgn,json,html unless told."
+@once(
+    "--to",
+    "formats",
+    group="Output",
+    metavar="FORMATS",
+    help="With commas; pgn,json,html unless told.",
 )
 @click.option(
     "--originals", is_flag=True, help="Also keep each Sigma file, unwrapped, with its forks."
 )
 @arguments.include_deleted
 @arguments.source_encoding
-@arguments.encoding
-@arguments.variations
-@arguments.comment_letters
+@declared_in(Options, "encoding", "variations", "comment_letters")
 @click.option("--dry-run", is_flag=True, help="Say what would be written, and write nothing.")
 @arguments.jobs
 @arguments.quiet
@@ -65,10 +76,10 @@ def migrate(sources: Sequence[str], folder: str, quiet: bool, **options: Any) ->
 def _problems(manifest: Manifest) -> Iterator[Problem]:
     """The first loss of each file, the problems of the run, and notes; of each kind, a few."""
     files = manifest.files
-    yield from _few([in_file(r.source, losses(r.problems)[0]) for r in files if r.needs_attention])
+    yield from _few([prefixed(r.source, losses(r.problems)[0]) for r in files if r.needs_attention])
     for code in dict.fromkeys(problem.code for problem in manifest.problems):
         yield from _few([problem for problem in manifest.problems if problem.code == code])
-    yield from _few([in_file(r.source, p) for r in files for p in r.problems if p.code in _NOTES])
+    yield from _few([prefixed(r.source, p) for r in files for p in with_code(r.problems, *_NOTES)])
 
 
 def _few(problems: Sequence[Problem]) -> Iterator[Problem]:
@@ -96,7 +107,7 @@ def _summary(manifest: Manifest, folder: Path, dry_run: bool) -> Iterator[str]:
     if games.saved and len(command) <= _LONGEST_COMMAND:
         yield "To get all the games in one PGN file, once each and by date, run:"
         yield f"  {command}"
-    if all(problem.code != "not_replaced" for problem in manifest.problems):
+    if not with_code(manifest.problems, "not_replaced"):
         yield f"See {folder / 'index.html'}"  # Else a loss names it.
 
 

@@ -16,6 +16,7 @@ from click.exceptions import Exit
 
 from sigmaconv.cli import terminal
 from sigmaconv.cli.arguments import with_wildcards_expanded
+from sigmaconv.cli.options import write_in_groups
 from sigmaconv.model.errors import OptionError, SigmaError, SigmaWarning
 from sigmaconv.model.text import printable
 from sigmaconv.pipeline.processes import signals
@@ -52,6 +53,9 @@ class Program(click.Command):
                 name, *rest = args
                 return subcommand(name).make_context(f"{info_name} {name}", rest, parent, **extra)
             return super().make_context(info_name, args, parent, **extra)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        write_in_groups(ctx, formatter)
 
     def invoke(self, ctx: click.Context) -> None:
         """A command returns its exit code."""

@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from sigmaconv.model.problems import Problem, Progress, file_of
+from sigmaconv.model.problems import FileProblem, Progress
 from sigmaconv.model.text import printable
 
 OK, FAILED, LOSS = 0, 1, 3
@@ -36,16 +36,17 @@ def explain(error: Exception) -> str:
     return "out of memory" if isinstance(error, MemoryError) else str(error)
 
 
-def problem_lines(problems: Iterable[Problem]) -> Iterator[str]:
+def problem_lines(problems: Iterable[FileProblem]) -> Iterator[str]:
     """A problem that many games of a file share is shown a few times, then summed up."""
     alike: dict[tuple[str, str, str], list[int]] = defaultdict(list)
-    for problem in problems:
+    for each in problems:
+        file, problem = each
         if problem.game is not None:
-            games = alike[problem.severity, file_of(problem), problem.code]
+            games = alike[problem.severity, file, problem.code]
             games.append(problem.game)
             if len(games) > _SHOWN_OF_A_KIND:
                 continue
-        yield f"{problem.severity}: {problem.message}"
+        yield f"{problem.severity}: {each.named.message}"
     for (severity, file, code), games in alike.items():
         if rest := games[_SHOWN_OF_A_KIND:]:
             summary = f"{len(rest):,} more of the kind {code}, in games {_ranges(rest)}"

@@ -10,7 +10,7 @@ from sigmaconv.model.problems import Problem, loss
 STEP = 1024
 
 
-class Stream:
+class Inflater:
     """Yields the unpacked pieces of the deflate stream that starts at `start`."""
 
     def __init__(self, view: memoryview, start: int) -> None:

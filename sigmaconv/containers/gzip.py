@@ -53,7 +53,7 @@ class _Streams:
     def __iter__(self) -> Iterator[bytes]:
         while not self.problems and (rest := self._view[self.end :])[: len(MAGIC)] == MAGIC:
             try:
-                stream = deflate.Stream(rest, HEADER.parse(rest[:MAX_HEADER]).size)
+                stream = deflate.Inflater(rest, HEADER.parse(rest[:MAX_HEADER]).size)
             except ConstructError:
                 cause = f"the last {len(rest):,} bytes of the gzip file cannot be unpacked"
                 self.problems = [loss("damaged_container", f"{cause}; {ANOTHER_COPY}")]

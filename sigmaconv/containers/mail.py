@@ -22,7 +22,7 @@ from sigmaconv.containers.members import (
     bad_checksum,
     ready,
 )
-from sigmaconv.containers.uuencode import MORE_THAN_TEXT, TEXT, line_end
+from sigmaconv.containers.uuencode import MORE_THAN_TEXT, line_end, text_member
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import Problem, loss
 from sigmaconv.model.text import encodable
@@ -67,7 +67,7 @@ def unpack(file: MacFile, budget: Budget) -> Listing | None:
     if not members and not problems:
         return None
     # The text may hold BinHex or uuencode, even in parts that were mailed one by one.
-    members += [ready(MacFile(TEXT, gather(texts)))] if texts else []
+    members += [text_member(gather(texts))] if texts else []
     return Listing(members, problems, used=[(0, last_end)])
 
 

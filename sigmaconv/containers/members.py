@@ -1,47 +1,16 @@
-"""What a walk yields, what each container hands to it, and the problems that they share."""
+"""What each container hands to the walk, and the problems that they share."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from sigmaconv.containers.spans import Span
+from sigmaconv.model.codes import Code
 from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import Problem, loss, warning
 
 Role = Literal["file", "container", "unopened", "sidecar", "remains", "free", "unread"]
-
-
-@dataclass(frozen=True, slots=True)
-class Entry:
-    """One thing seen on a walk. Its `role` is one of:
-
-    - `file`: a plain file, with its forks joined;
-    - `container`: a wrapper, archive or image that was opened; its members follow it;
-    - `unopened`: something that could not be looked into; a loss in `problems` says why;
-    - `sidecar`: a file such as `._name`, whose content went into another entry;
-    - `remains`: bytes of a damaged or unsupported image that no listed file accounts for;
-    - `free`: the free space of a volume, only when asked for;
-    - `unread`: bytes of a file that its container or its reader did not use, and that are no
-      container themselves.
-    """
-
-    role: Role
-    file: MacFile
-    path: tuple[str, ...]
-    """The names that lead here: folders and containers alike, the entry's own name last."""
-    wrappers: tuple[str, ...] = ()
-    """The kinds of container around it, outermost first."""
-    kind: str | None = None
-    """The kind of container that it is itself, if any."""
-    volume: str | None = None
-    problems: tuple[Problem, ...] = ()
-    offset: int | None = None
-    """For bytes that were unread, where they start in the file that they are a part of."""
-    claim: object = None
-    """What the walker's `claim` said of it."""
-    budget: object = field(default=None, compare=False, repr=False)
-    """What its input may still unpack to, for `Walker.rest`."""
+"""`Entry` says what each means."""
 
 
 ANOTHER_COPY = "try another copy"
@@ -60,6 +29,10 @@ class Member(NamedTuple):
     role: Role = "file"
     volume: str | None = None
     file_system: str | None = None
+    is_nameless: bool = False
+    """Whether it has no name of its own, so that the last of `path` is made up."""
+    only_for_type: str | None = None
+    """If given, it is left out unless the walker's caller looks for files of this type."""
 
 
 class Listing(NamedTuple):
@@ -77,7 +50,7 @@ class Listing(NamedTuple):
 class UnopenedError(SigmaError):
     """Something cannot be looked into. The walk turns this into an `unopened` entry."""
 
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: Code, message: str) -> None:
         super().__init__(message)
         self.problem = loss(code, message)
 

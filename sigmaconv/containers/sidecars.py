@@ -10,8 +10,9 @@ from dataclasses import replace
 from construct import ConstructError
 
 from sigmaconv.containers import applesingle
+from sigmaconv.containers.entry import Entry
 from sigmaconv.containers.fields import composed
-from sigmaconv.containers.members import ANOTHER_COPY, Entry, Unpacked
+from sigmaconv.containers.members import ANOTHER_COPY, Unpacked
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import loss
 
@@ -122,9 +123,9 @@ def join(owner: Entry, others: Sequence[Entry]) -> list[Entry]:
         found = decode(other.path, other.file) if owner.role == other.role == "file" else None
         # A second resource fork that differs stays a file of its own, so that it is not lost.
         if found and len({owner.file.rsrc, found[0].rsrc} - {b""}) < 2:
-            problems = (*owner.problems, *other.problems, *found[1])
+            problems = (*owner.own_problems, *other.own_problems, *found[1])
             file = merge(owner.file, found[0])
-            owner = replace(owner, file=file, problems=tuple(dict.fromkeys(problems)))
+            owner = replace(owner, file=file, own_problems=tuple(dict.fromkeys(problems)))
             other = replace(other, role="sidecar")
         rest.append(other)
     return [owner, *rest]

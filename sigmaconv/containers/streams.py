@@ -43,7 +43,7 @@ def codec(name: str) -> Codec:
     return Codec(zlib.decompressobj, zlib.error)
 
 
-class Stream:
+class Unpacker:
     """Yields the unpacked pieces of the stream that starts at `start`, up to any damage."""
 
     def __init__(self, name: str, data: Data, start: int = 0) -> None:
@@ -67,7 +67,7 @@ class Stream:
         self.whole = True
 
 
-class Streams:
+class JoinedUnpacker:
     """Yields the pieces of streams that follow one another, as parallel packers write them."""
 
     def __init__(self, name: str, data: Data, budget: Budget) -> None:
@@ -78,7 +78,7 @@ class Streams:
     def __iter__(self) -> Iterator[bytes]:
         while self.whole and self._data[self.end : self.end + 6].startswith(MAGIC[self._name]):
             self._budget.spend_bytes(64 * STEP)  # So that millions of empty ones reach the limit.
-            stream = Stream(self._name, self._data, self.end)
+            stream = Unpacker(self._name, self._data, self.end)
             for piece in stream:
                 self._budget.spend_bytes(len(piece))
                 yield piece
@@ -91,7 +91,7 @@ def name_of(data: Data) -> str | None:
 
 
 def unpack(file: MacFile, budget: Budget) -> Listing:
-    streams = Streams(name_of(file.data) or "", file.data, budget)
+    streams = JoinedUnpacker(name_of(file.data) or "", file.data, budget)
     inner = MacFile(inner_name(file.name), gather(streams), modified=file.modified)
     if streams.whole:
         return Listing([ready(inner)], used=[(0, streams.end)])

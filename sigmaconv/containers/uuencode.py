@@ -16,7 +16,6 @@ BEGIN = re.compile(
 )
 END = re.compile(rb"[\r\n]end[ \t]*(?![^\r\n])")
 LINE = re.compile(rb"[!-M][ -`]*")  # The first character counts the line's bytes.
-TEXT = "(text)"  # The name of all that lies around the attachments.
 BINHEX = b"(This file must be converted"
 # What shows that more than a signature or a list's footer follows: another file, or another mail.
 MORE_THAN_TEXT = re.compile(rb"[\x00-\x08\x0e-\x19]|(?i:content-transfer-encoding:\s*base64)")
@@ -40,8 +39,13 @@ def unpack(file: MacFile, budget: Budget) -> Listing | None:
         between.pop()
         used = [(0, line_end(data, end.end()))]
     if BINHEX in (text := b"".join(between)):
-        members.append(ready(MacFile(TEXT, text)))
+        members.append(text_member(text))
     return Listing(members, used=used)
+
+
+def text_member(text: Data) -> Member:
+    """Return all that lies around the attachments as one member."""
+    return ready(MacFile("(text)", text))._replace(is_nameless=True)
 
 
 def line_end(data: Data, at: int) -> int:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from construct import ConstructError
 
 from sigmaconv.containers import folders, kinds, sidecars
+from sigmaconv.containers.entry import Entry
 from sigmaconv.containers.folders import DiskEntry
 from sigmaconv.containers.limits import Budget, check_depth, gather
-from sigmaconv.containers.members import ANOTHER_COPY, Entry, Listing, Member, UnopenedError
+from sigmaconv.containers.members import ANOTHER_COPY, Listing, Member, UnopenedError
 from sigmaconv.containers.sidecars import Names
 from sigmaconv.containers.spans import Span, content_starts, subtract
 from sigmaconv.model.macfile import MacFile
@@ -27,19 +28,23 @@ class Walker(NamedTuple):
     """How to walk.
 
     Attributes:
-        claim: Says what a file is, if the caller knows it by its content; its entry keeps the
+        claim: Names a file's format, if the caller knows it by its content; its entry keeps the
             answer. A claimed file is taken for a container only by a magic number at its start.
         adopt: May join a file with a fork among its namesakes, before it is looked at.
         free_space: Whether to yield the free space of disks.
         only: If given, members whose paths are not in it stay packed.
+        type_codes: Those of the files that the caller looks for.
     """
 
-    claim: Callable[[MacFile], object]
+    claim: Callable[[MacFile], str | None]
     adopt: Callable[[Entry, Namesakes], Entry] = lambda entry, _: entry
     free_space: bool = False
     only: Set[Names] | None = None
+    type_codes: Set[str] = frozenset()
 
-    def walk(self, source: Path | DiskEntry | MacFile) -> Iterator[Entry]:
+    def walk(
+        self, source: Path | DiskEntry | MacFile, is_nameless: bool = False
+    ) -> Iterator[Entry]:
         """An entry for each file in `source`, and for each container, before its members.
 
         Only a source that cannot be read at all raises, with its `OSError`.
@@ -49,7 +54,7 @@ class Walker(NamedTuple):
                 yield from self.walk(listed)
             return
         if isinstance(source, MacFile):
-            entries = [Entry("file", source, (source.name,))]
+            entries = [Entry("file", source, (source.name,), is_nameless=is_nameless)]
         else:
             namesakes = partial(_namesakes_on_disk, source)
             entries = [self.adopt(entry, namesakes) for entry in _from_disk(source)]
@@ -58,7 +63,7 @@ class Walker(NamedTuple):
 
     def rest(self, entry: Entry, start: int) -> Iterator[Entry]:
         """The walk through the bytes of a plain file that its reader did not use."""
-        assert isinstance(entry.budget, Budget)
+        assert entry.budget
         return self._unread(entry, (start, len(entry.file.data)), entry.budget, len(entry.wrappers))
 
     def _visit(self, entry: Entry, budget: Budget, depth: int) -> Iterator[Entry]:
@@ -81,21 +86,25 @@ class Walker(NamedTuple):
         if listing is None:
             yield entry
             return
-        members = [each for each in listing.members if self.free_space or each.role != "free"]
+        members = list(filter(self._is_wanted, listing.members))
         failed = losses(listing.problems) and not any(each.role == "file" for each in members)
         volumes = {each.volume for each in members} - {None}
         entry = replace(entry, kind=listing.kind)
         yield replace(
-            entry,
+            entry.with_problems(*listing.problems),
             role="unopened" if failed else listing.role,
             volume=volumes.pop() if len(volumes) == 1 else entry.volume,
-            problems=(*entry.problems, *listing.problems),
         )
         for inner in self._members(members, entry, budget):
             yield from self._visit(inner, budget, depth + 1)
         if listing.used is not None:
             for span in subtract([(0, len(entry.file.data))], listing.used):
                 yield from self._unread(entry, span, budget, depth + 1)
+
+    def _is_wanted(self, member: Member) -> bool:
+        if member.only_for_type is not None:
+            return member.only_for_type in self.type_codes
+        return self.free_space or member.role != "free"
 
     def _members(self, members: list[Member], container: Entry, budget: Budget) -> Iterator[Entry]:
         paths = [member.path for member in members]
@@ -156,7 +165,11 @@ def _fetch(member: Member, container: Entry, budget: Budget) -> Entry:
         (*container.path, *member.path),
         (*container.wrappers, *filter(None, layers)),
         volume=member.volume or container.volume,
-        problems=(*losses(container.problems), *problems),
+        inherited=tuple(p for p in container.placed_problems() if p.problem.severity == "loss"),
+        own_problems=tuple(problems),
+        # A wrapper that stores no name passes its own on.
+        is_nameless=member.is_nameless
+        or (container.is_nameless and file.name == container.file.name),
     )
 
 
@@ -170,9 +183,10 @@ def _part(whole: Entry, span: Span, budget: Budget) -> Entry:
         budget.spend_members(1)
         return MacFile(name, gather([memoryview(whole.file.data)[start:end]])), []
 
-    parent = replace(whole, path=whole.path if whole.offset is None else whole.path[:-1], kind=None)
-    part = _fetch(Member((name,), read, end - start, "unread"), parent, budget)
-    return replace(part, offset=offset)
+    member = Member((name,), read, end - start, "unread", is_nameless=True)
+    part = _fetch(member, replace(whole, kind=None), budget)
+    folder = whole.path if whole.offset is None else whole.path[:-1]
+    return replace(part, path=(*folder, name), offset=offset)
 
 
 def _from_disk(listed: DiskEntry) -> list[Entry]:
@@ -191,8 +205,8 @@ def _read(listed: DiskEntry) -> Entry:
         if listed.given:
             raise
         empty = MacFile(listed.names[-1], b"")
-        return Entry("unopened", empty, listed.names, problems=(_explain(error),))
-    return Entry("file", file, listed.names, problems=tuple(problems))
+        return Entry("unopened", empty, listed.names, own_problems=(_explain(error),))
+    return Entry("file", file, listed.names, own_problems=tuple(problems))
 
 
 def _explain(error: Exception) -> Problem:

@@ -149,7 +149,7 @@ def _from_headers(data: Data, budget: Budget) -> Iterator[Record]:
 def _measure(data: Data, start: int, method: int, budget: Budget) -> tuple[int, int | None, int]:
     """The size, checksum and end of a member whose header does not give them."""
     if method == zipfile.ZIP_DEFLATED:
-        stream = deflate.Stream(memoryview(data), start)
+        stream = deflate.Inflater(memoryview(data), start)
         for piece in stream:
             budget.spend_bytes(len(piece))
         size, end = stream.size, stream.end if stream.whole else start
@@ -172,7 +172,7 @@ def _read(view: memoryview, record: Record, name: str) -> Unpacked:
     if header.flags & ENCRYPTED:
         raise needs_password()
     if header.method == zipfile.ZIP_DEFLATED:
-        stream = deflate.Stream(view, start)
+        stream = deflate.Inflater(view, start)
         data = gather(_no_more_than(record.size, stream))
         problems = stream.check(record.crc)
     elif header.method == zipfile.ZIP_STORED:
@@ -186,7 +186,7 @@ def _read(view: memoryview, record: Record, name: str) -> Unpacked:
     return MacFile(name, data, modified=_dos_date(header.date, header.time)), problems
 
 
-def _no_more_than(size: int, stream: deflate.Stream) -> Iterator[bytes]:
+def _no_more_than(size: int, stream: deflate.Inflater) -> Iterator[bytes]:
     """Only the stated size was held against the limit."""
     for piece in stream:
         if stream.size > size:

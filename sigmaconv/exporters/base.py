@@ -1,53 +1,17 @@
 """What an exporter is, what it is given, and what all of them say about a damaged game."""
 
-import codecs
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
-from typing import ClassVar, Generic, Literal, TypeVar, get_args
+from typing import ClassVar, Generic, TypeVar
 
-from sigmaconv.model.errors import OptionError
+from sigmaconv.exporters.options import Options
 from sigmaconv.model.game import Game, Header
-from sigmaconv.model.letters import author_letters
 from sigmaconv.model.library import Library
-from sigmaconv.model.problems import Problem, cause_of, loss, losses
+from sigmaconv.model.problems import FileProblem, Problem, loss
 
-Notation = Literal["short", "long", "figurine"]
-Diagrams = Literal["pictures", "text"]
 Piece = TypeVar("Piece")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    """How to write; docs/outputs.md explains each."""
-
-    encoding: str = "utf-8"
-    wrap: bool = False
-    split: int | Literal["lichess"] | None = None
-    diagrams: Diagrams = "pictures"
-    notation: Notation = "short"
-    piece_letters: str = "KQRBN"
-    flip: bool = False
-    variations: bool = False
-    comment_letters: str = "KQRBN"
-
-    def __post_init__(self) -> None:
-        try:
-            ("[?]" * 30).encode(self.encoding)  # Long, for `idna` takes only short text.
-        except (LookupError, TypeError, ValueError):
-            raise OptionError(f"{self.encoding!r} is not a text encoding; try latin-1") from None
-        object.__setattr__(self, "encoding", codecs.lookup(self.encoding).name)
-        if self.split not in (None, "lichess") and not (type(self.split) is int and self.split > 0):
-            raise OptionError(f"split takes a number of games or 'lichess', not {self.split!r}")
-        for name, allowed in ("diagrams", get_args(Diagrams)), ("notation", get_args(Notation)):
-            if getattr(self, name) not in allowed:
-                raise OptionError(f"{name} must be one of {', '.join(allowed)}")
-        if len(self.piece_letters) != 5 or not self.piece_letters.isalpha():
-            raise OptionError(
-                "piece letters are five, for king, queen, rook, bishop and knight, such as KDTLS"
-            )
-        object.__setattr__(self, "comment_letters", author_letters(self.comment_letters))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,7 +28,7 @@ class Part:
     """The file name of the part with this number."""
     has_next: Callable[[], bool]
     """Whether a part follows; known once this one's pieces are used up."""
-    problems: Sequence[Problem]
+    problems: Sequence[FileProblem]
     """The inputs' problems and those of this part's games; whole once its pieces are used up."""
     report: Callable[[Problem], None]
     add_picture: Callable[[str, str], None]
@@ -130,6 +94,5 @@ def remarks(game: Game) -> list[str]:
     if game.status == "recovered":
         said.append("Recovered by scanning: its place is unknown, and it may have been deleted.")
     if game.status == "partial":
-        causes = "; ".join(dict.fromkeys(map(cause_of, losses(game.problems))))
-        said.append(f"Damaged: {causes or 'part of this game is lost'}.")
+        said.append(f"Damaged: {game.damage or 'part of this game is lost'}.")
     return said

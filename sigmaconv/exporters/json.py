@@ -13,7 +13,9 @@ from sigmaconv.model.problems import Problem, warning
 from sigmaconv.model.text import counted
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
-_KEYS = [f.name for f in fields(Game) if f.name not in ("nag", "moves", "problems", "single")]
+_KEYS = [
+    f.name for f in fields(Game) if f.name not in ("nag", "moves", "problems", "damage", "single")
+]
 _values = attrgetter(*_KEYS)
 
 
@@ -30,7 +32,7 @@ class JsonExporter(Exporter[str]):
         front = {"schema": SCHEMA_VERSION, "format": part.source_format, **asdict(part.header)}
         yield _encode(front).removesuffix("}")
         yield from list_member("games", pieces)
-        yield from list_member("problems", map(_encode, map(asdict, part.problems)))
+        yield from list_member("problems", (_encode(asdict(each.named)) for each in part.problems))
         yield "}\n"
 
     def assemble_library(

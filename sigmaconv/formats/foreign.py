@@ -13,6 +13,12 @@ Nature = Literal["media", "text", "container", "suspect", "wiped", "unknown", "o
 class Foreign(NamedTuple):
     nature: Nature
     description: str
+    kind: str = ""
+    """For a container, the description without its article."""
+
+
+def _container(kind: str, article: str = "a") -> Foreign:
+    return Foreign("container", f"{article} {kind}".lstrip(), kind)
 
 
 _START = 40_000  # The signature library reads no further.
@@ -22,15 +28,13 @@ _LARGEST_READ = 64 << 20
 
 # What the signature library lacks: disks, and the files of a Mac.
 _SIGNATURES: dict[bytes, Foreign] = {
-    rb"[EL]VF[\t2]\r\n": Foreign("container", "an E01 forensic image"),
-    rb"[\xe9\xeb]..(?:NTFS|EXFAT)": Foreign("container", "a Windows disk"),
-    rb"[\xe9\xeb].{10}\0[\2\4\x08\x10].{3}[\1\2].{4}[\xf0-\xff]": Foreign(
-        "container", "a DOS disk"
-    ),
-    rb".{446}(?:[\0\x80].{15}){4}\x55\xaa": Foreign("container", "a partitioned PC disk"),
-    rb".{32}NXSB": Foreign("container", "an APFS disk"),
-    rb"conectix|vhdxfile|sprs\0\0\0\x03": Foreign("container", "a virtual disk"),
-    rb"SCP.{13}....\0\0|A2R[23]\xff|(?:MOOF|WOZ[12])\xff": Foreign("container", "a flux image"),
+    rb"[EL]VF[\t2]\r\n": _container("E01 forensic image", "an"),
+    rb"[\xe9\xeb]..(?:NTFS|EXFAT)": _container("Windows disk"),
+    rb"[\xe9\xeb].{10}\0[\2\4\x08\x10].{3}[\1\2].{4}[\xf0-\xff]": _container("DOS disk"),
+    rb".{446}(?:[\0\x80].{15}){4}\x55\xaa": _container("partitioned PC disk"),
+    rb".{32}NXSB": _container("APFS disk", "an"),
+    rb"conectix|vhdxfile|sprs\0\0\0\x03": _container("virtual disk"),
+    rb"SCP.{13}....\0\0|A2R[23]\xff|(?:MOOF|WOZ[12])\xff": _container("flux image"),
     rb"\0\0\x01\0.{4}\0.{3}\0\0": Foreign("other", "a resource fork or an icon"),
     rb"\0\0\0\x01Bud1": Foreign("other", "the Finder's notes on a folder"),
     rb"Joy!peff|\xca\xfe\xba\xbe|[\xce\xcf]\xfa\xed\xfe|MZ[\x90P]\0": Foreign("other", "a program"),
@@ -62,8 +66,8 @@ _ATTACHMENT = re.compile(
 _LONE_MAP = "the resource fork of a version 4 collection; put it beside its NAME as NAME.rsrc"
 
 
-def identify(file: MacFile) -> Foreign:
-    """What `file` is. It is `unknown` unless something says what it is."""
+def classify(file: MacFile) -> Foreign:
+    """Return what `file` is. It is `unknown` unless something says what it is."""
     data = file.data
     if not data:
         return Foreign("other", "an empty file")
@@ -96,7 +100,7 @@ def describe(file: MacFile) -> str:
         )
     if b"\0" not in start and re.match(rb'\s*[\[{]\s*[{"]', start):
         return "it looks like JSON; sigmaconv reads only its own, and only if named as an input"
-    nature, description = identify(file)
+    nature, description, _ = classify(file)
     if nature == "wiped":
         return f"not a Sigma Chess file: it holds {description}, and no game lies in it"
     if nature == "suspect":
@@ -113,7 +117,7 @@ def _as_text(data: Data) -> Foreign | None:
     """Text is harmless unless it encodes a file. Encoded text is known in spite of damage."""
     sample = data[:_TEXT_SAMPLE]
     if _is_mostly(_BINHEX_LINE, sample):
-        return Foreign("container", "BinHex that has lost its start")
+        return _container("BinHex that has lost its start", article="")
     if _is_mostly(_BASE64_LINE, sample):
         return Foreign("suspect", "text that is mostly Base64 or uuencoded; decode it first")
     if sample.startswith((b"\xff\xfe", b"\xfe\xff")) and b"\0\0\0" not in sample:
@@ -154,8 +158,9 @@ def _by_signature(start: bytes, name: str) -> Foreign | None:
         for each in alike:
             if media := _MEDIA.get(each.mime_type.partition("/")[0]):
                 return Foreign("media", media)
-        nature: Nature = "container" if _CONTAINER_NAME.search(match.name) else "other"
-        return Foreign(nature, f"a file of the kind {match.name!r}")
+        kind = f"file of the kind {match.name!r}"
+        is_container = _CONTAINER_NAME.search(match.name)
+        return _container(kind) if is_container else Foreign("other", f"a {kind}")
     return None
 
 
@@ -163,7 +168,7 @@ def _by_label(file: MacFile) -> Foreign:
     is_typed = file.type is not None and not _MEANINGLESS_TYPE.match(file.type)
     label, pattern = (file.type, _CONTAINER_TYPE) if is_typed else (file.name, _CONTAINER_EXTENSION)
     if pattern.search(label or ""):
-        return Foreign("container", "a damaged or unknown kind of archive or disk image")
+        return _container("damaged or unknown kind of archive or disk image")
     if is_typed:
         return Foreign("other", f"a Mac file of type {file.type!r}")
     return Foreign("unknown", "binary data of an unknown kind")

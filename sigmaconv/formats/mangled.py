@@ -8,11 +8,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from sigmaconv.formats import table
-from sigmaconv.formats.table import Format
+from sigmaconv.formats.table import Reader
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.macfile import MacFile
-from sigmaconv.model.problems import loss, losses
+from sigmaconv.model.problems import loss, losses, with_code
 
 _SAMPLE_BYTES = 1 << 18
 _SAMPLE_GAMES = 100
@@ -27,7 +27,7 @@ _WINDOWS = {ord(bytes([b]).decode("cp1252", "ignore") or chr(b)): b for b in ran
 
 class _Diagnosis(NamedTuple):
     cause: str
-    format: Format
+    reader: Reader
     best: MacFile | None
     """With the change undone as far as can be; None if nothing is left to read."""
 
@@ -41,26 +41,27 @@ class _Health(NamedTuple):
     is_untruncated: bool = False
 
 
-def format_of(file: MacFile) -> Format | None:
-    """What a mangled file was, with a reader that says so; None for any other."""
+def reader_of(file: MacFile) -> Reader | None:
+    """Return the reader of what a mangled file was; None for any other file."""
     diagnosis = _diagnose(file)
-    return diagnosis and diagnosis.format._replace(read=_read)
+    return diagnosis and diagnosis.reader
 
 
-def _read(file: MacFile, include_deleted: bool) -> Contents:
+def read(file: MacFile) -> Contents:
+    """Read a mangled file with the change undone as far as can be, and report it as a loss."""
     diagnosis = _diagnose(file)
     assert diagnosis
     said = f"mangled by a text-mode transfer: {diagnosis.cause}"
     if diagnosis.best is None:
         raise FormatError(f"a Sigma Chess file, {said}; {_ADVICE}")
-    found = diagnosis.format.read(diagnosis.best, include_deleted)
+    found = diagnosis.reader.read(diagnosis.best)
     message = f"{said}; this was undone as far as can be, but any move may be wrong; {_ADVICE}"
     return replace(found, problems=(loss("text_mode", message), *found.problems))
 
 
 def _diagnose(file: MacFile) -> _Diagnosis | None:
     sample = file.data[:_SAMPLE_BYTES].removeprefix(codecs.BOM_UTF8)
-    by_magic = next((format for magic, format in _MAGIC.items() if sample.startswith(magic)), None)
+    by_magic = next((reader for magic, reader in _MAGIC.items() if sample.startswith(magic)), None)
     if not (by_magic or (b"\0" in sample and len(file.data) <= _LARGEST_WITHOUT_MAGIC)):
         return None
     is_utf8 = not sample.isascii() and _is_utf8(sample)
@@ -90,8 +91,8 @@ def _best_explanation(file: MacFile, is_utf8: bool) -> _Diagnosis | None:
     for suspicion, undone in _reversals(data, is_utf8):
         if (health := _health(replace(file, data=undone))) > best_health:
             cause, best, best_health = suspicion, replace(file, data=undone), health
-    format = table.by_certain_signs(best) if cause else None
-    return format and _Diagnosis(cause, format, best)
+    reader = table.by_certain_signs(best) if cause else None
+    return reader and _Diagnosis(cause, reader, best)
 
 
 def _has_only_feeds(data: bytes) -> bool:
@@ -130,15 +131,15 @@ def _line_end_reversals(data: bytes) -> Iterator[tuple[str, bytes]]:
 
 
 def _health(file: MacFile) -> _Health:
-    format = table.by_certain_signs(file)
-    if format is None:
+    reader = table.by_certain_signs(file)
+    if reader is None:
         return _Health()
-    found = format.read(file, False)
+    found = reader.read(file)
     if found.library:
         whole = [not losses(found.problems)]
     else:
         batches = islice(found.first(_SAMPLE_GAMES).batches(), 1)
-        games = (game for batch in batches for game in batch.decode())
+        games = (game for batch in batches for game in batch.games())
         whole = [game.status in ("ok", "recovered") for game in games] or [True]
-    is_untruncated = all(problem.code != "truncated" for problem in losses(found.problems))
+    is_untruncated = not with_code(losses(found.problems), "truncated")
     return _Health(sum(whole) / len(whole), -len(found.problems), is_untruncated)

@@ -7,6 +7,7 @@ from sigmaconv.formats.common import game_map
 from sigmaconv.formats.common.records import Extent, RecordFormat, Records
 from sigmaconv.formats.v4 import files as v4
 from sigmaconv.formats.v5 import files as v5
+from sigmaconv.model import formats
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.macfile import Data, MacFile
 
@@ -24,15 +25,15 @@ def has_v4_records(file: MacFile) -> bool:
     return any(v4.RECORD_FORMAT.scan(file.data, 0, len(file.data)))
 
 
-def read_v5_records(file: MacFile, include_deleted: bool) -> Contents:
-    return _scanned("gc5", Records(v5.RECORD_FORMAT, file.data))
+def read_v5_records(file: MacFile) -> Contents:
+    return _scanned(formats.GC5, Records(v5.RECORD_FORMAT, file.data))
 
 
-def read_v4_records(file: MacFile, include_deleted: bool) -> Contents:
-    return _scanned("gcx", Records(v4.RECORD_FORMAT, file.data))
+def read_v4_records(file: MacFile) -> Contents:
+    return _scanned(formats.GCX, Records(v4.RECORD_FORMAT, file.data))
 
 
-def _scanned(format: str, records: Records) -> Contents:
+def _scanned(format: formats.Format, records: Records) -> Contents:
     problem = game_map.scan_instead(records, "the header and the map are missing")
     return Contents(format, records, problems=[problem])
 

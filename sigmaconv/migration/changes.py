@@ -5,10 +5,11 @@ from dataclasses import replace
 from itertools import accumulate
 
 from sigmaconv.migration.manifest import FileRecord, Manifest
+from sigmaconv.model.codes import Code
 from sigmaconv.model.problems import Problem, warning
 from sigmaconv.model.text import counted
 
-NEWS = ("source_changed", "source_gone", "set_aside")
+NEWS: tuple[Code, ...] = ("source_changed", "source_gone", "set_aside")
 """The codes of what one run tells about the run before it."""
 
 

@@ -15,13 +15,13 @@ from sigmaconv.migration.journal import Provenance
 from sigmaconv.migration.manifest import FileRecord, Settings
 from sigmaconv.migration.names import EARLIER, ORIGINALS, REPORTS, Names, Tree, safe, unnumbered
 from sigmaconv.migration.survey import SurveyedFile
+from sigmaconv.model.formats import without_extension
 from sigmaconv.model.problems import loss, warning
 from sigmaconv.pipeline.writing.parts import part_names
 
 DEFAULT_FORMATS = ("pgn", "json", "html")
 MAX_GAMES_FOR_HTML = 10_000
 
-_SIGMAS_EXTENSION = re.compile(r"(?<=.)\.(gc5|gm5|gcx|gmx|gam|lb6|lb5|lbx)$", re.IGNORECASE)
 _FIRST_PART = re.compile(r"-0+1$")
 
 
@@ -60,7 +60,7 @@ class Item:
     @cached_property
     def stem(self) -> str:
         """Its name, without an extension of Sigma's."""
-        return _SIGMAS_EXTENSION.sub("", self.surveyed.names[-1])
+        return without_extension(self.surveyed.names[-1])
 
 
 def plan(

@@ -15,7 +15,7 @@ from sigmaconv.migration.manifest import SCHEMA_VERSION, FileRecord, Manifest, O
 from sigmaconv.migration.names import INDEX, MANIFEST, REPORTS, SUMS, TABLE
 from sigmaconv.migration.work import file_sha256
 from sigmaconv.model.errors import SigmaError
-from sigmaconv.model.problems import Problem, loss, warning
+from sigmaconv.model.problems import Problem, warning, with_code
 from sigmaconv.model.text import counted
 from sigmaconv.pipeline.processes import signals
 
@@ -60,7 +60,7 @@ def _free_names(
         candidates = chain([report], (f"run-{number}-{report}" for number in count(2)))
         name = next(each for each in candidates if each not in locked and not folder.refusal(each))
         if refusal := locked.get(report) or folder.refusal(report):
-            problems.append(loss(refusal.code, f"{refusal.message}. This run's is {name}"))
+            problems.append(replace(refusal, message=f"{refusal.message}. This run's is {name}"))
         names[report] = name
     return names, problems
 
@@ -72,7 +72,7 @@ def _keep_last_manifest(
     news = list(changes(last, now))
     if news or any(output.path in left_over for record in last.files for output in record.outputs):
         message = f"the last run's manifest is kept in {folder.earlier}"
-        if any(p.code == "set_aside" for record in now.files for p in record.problems):
+        if any(with_code(record.problems, "set_aside") for record in now.files):
             message += ", with the outputs that were replaced"
         news.append(warning("set_aside", message))
     return news
@@ -98,7 +98,7 @@ def _install(manifest: Manifest, names: Mapping[str, str], folder: Folder) -> di
     with signals.held():  # The reports belong together.
         for file in files.values():
             if problem := folder.install(file, folder.waiting):
-                if problem.code != "not_replaced":
+                if not with_code([problem], "not_replaced"):
                     raise SigmaError(f"{file.path}: {problem.message}")
                 return {file.path: problem}
         folder.journal.remember("reports", files)

@@ -2,17 +2,16 @@
 
 import json
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, nullcontext, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Protocol, TypeVar
 
 from sigmaconv.containers import DiskEntry, unar
-from sigmaconv.migration import reports, survey, work
+from sigmaconv.migration import reports, survey
 from sigmaconv.migration.changes import changes
 from sigmaconv.migration.folder import Folder
 from sigmaconv.migration.journal import NOT_RECALLED
@@ -26,9 +25,17 @@ from sigmaconv.migration.manifest import (
 )
 from sigmaconv.migration.names import ORIGINALS
 from sigmaconv.migration.plan import Item, Job, Step, plan
-from sigmaconv.migration.survey import SurveyedFile
-from sigmaconv.migration.work import StepResult
-from sigmaconv.model.problems import Problem, Progress, loss, losses, warn_or_raise, warning
+from sigmaconv.migration.survey import SurveyedFile, SurveyTask
+from sigmaconv.migration.work import StepResult, WorkTask
+from sigmaconv.model.problems import (
+    Problem,
+    Progress,
+    loss,
+    losses,
+    warn_or_raise,
+    warning,
+    with_code,
+)
 from sigmaconv.model.text import counted
 from sigmaconv.pipeline.processes.workers import in_order
 from sigmaconv.version import VERSION
@@ -36,9 +43,14 @@ from sigmaconv.version import VERSION
 _JOBS_A_TASK = 50
 _MAX_TASKS_A_FILE = 16  # Each task lists its container anew.
 _NONE_FOUND = warning("nothing_found", "no Sigma Chess file was found that could be converted")
-_DIED = loss("worker_died", "the process that read it ended unexpectedly, perhaps out of memory")
 
-T = TypeVar("T")
+T = TypeVar("T", covariant=True)
+
+
+class _Task(Protocol[T]):
+    def __call__(self) -> T: ...
+
+    def after_death(self) -> T: ...
 
 
 def migrate(
@@ -99,9 +111,8 @@ class _Run:
         keys = [_key(*how, entry.names, _stamp(entry)) for _, entry in listing]
         found = [self._recall_survey(key) for key in keys]
         todo = [index for index, surveyed in enumerate(found) if not surveyed]
-        tasks = [partial(survey.survey, listing[index][1], self.settings) for index in todo]
-        results = self._run(tasks, lambda task: survey.failure(task.args[0], _DIED))
-        for index, surveyed in zip(todo, results, strict=True):
+        tasks = [SurveyTask(listing[index][1], self.settings) for index in todo]
+        for index, surveyed in zip(todo, self._run(tasks), strict=True):
             found[index] = surveyed
             # A failure may be gone next time: a permission, a full disk, too little memory.
             if all(each.record.status != "failed" for each in surveyed):
@@ -124,26 +135,26 @@ class _Run:
     def convert(self, items: Sequence[Item]) -> Iterator[FileRecord]:
         todo = [(item, job) for item in items if (job := self._job(item)).steps]
         batches: list[list[tuple[Item, Job]]] = []
-        for _, of_one_file in groupby(todo, key=lambda pair: id(pair[0].entry)):
+        for _, of_one_file in groupby(todo, key=lambda pair: (pair[0].source, pair[0].entry.path)):
             pairs = list(of_one_file)
             size = max(_JOBS_A_TASK, len(pairs) // _MAX_TASKS_A_FILE)
             batches += [pairs[at : at + size] for at in range(0, len(pairs), size)]
         tasks = [self._task(batch, number) for number, batch in enumerate(batches)]
-        for batch, task, results in zip(batches, tasks, self._run(tasks, _in_halves), strict=True):
+        for batch, task, results in zip(batches, tasks, self._run(tasks), strict=True):
             for (item, job), of_job in zip(batch, results, strict=True):
                 for step, done in zip(job.steps, of_job, strict=True):
-                    self._install(item, step, done, waiting=task.args[-1])
-            shutil.rmtree(task.args[-1], ignore_errors=True)
+                    self._install(item, step, done, task.waiting)
+            shutil.rmtree(task.waiting, ignore_errors=True)
         return (_settled(item, [self._done[step] for step in item.steps]) for item in items)
 
-    def _task(self, batch: list[tuple[Item, Job]], number: int) -> partial[list[list[StepResult]]]:
+    def _task(self, batch: list[tuple[Item, Job]], number: int) -> WorkTask:
         entry, jobs = batch[0][0].entry, [job for _, job in batch]
-        return partial(work.work, entry, jobs, self.settings, self.folder.waiting / str(number))
+        return WorkTask(entry, jobs, self.settings, self.folder.waiting / str(number))
 
-    def _run(self, tasks: Sequence[partial[T]], if_fatal: Callable[[Any], T]) -> Iterator[T]:
+    def _run(self, tasks: Sequence[_Task[T]]) -> Iterator[T]:
         results = (task() for task in tasks)
         if self.jobs > 1 and tasks:
-            results = in_order(tasks, self.jobs, ahead=8, if_fatal=if_fatal)
+            results = in_order(tasks, self.jobs, ahead=8, if_fatal=lambda task: task.after_death())
         with closing(results):
             for done, result in enumerate(results, start=1):
                 yield result
@@ -190,16 +201,6 @@ class _Run:
         return _key(item.surveyed.record, step, self.settings.include_deleted, encoding, *extras)
 
 
-def _in_halves(task: partial[list[list[StepResult]]]) -> list[list[StepResult]]:
-    """After a worker's death, its task is halved until the one Sigma file at fault is left."""
-    entry, jobs, *rest = task.args
-    if len(jobs) == 1:
-        return [work.failed(jobs[0], _DIED)]
-    half = len(jobs) // 2
-    halves = [partial(work.work, entry, some, *rest) for some in (jobs[:half], jobs[half:])]
-    return [results for each in in_order(halves, 1, if_fatal=_in_halves) for results in each]
-
-
 def _settled(item: Item, results: Sequence[StepResult]) -> FileRecord:
     if item.record.status != "converted":
         return item.record
@@ -208,7 +209,7 @@ def _settled(item: Item, results: Sequence[StepResult]) -> FileRecord:
         [*item.record.problems, *(p for done in results for p in done.problems)]
     )
     if "json" in made:  # What a library's PGN cannot reach, its JSON has.
-        problems = {p: None for p in problems if (p.code, p.severity) != ("unreached", "loss")}
+        problems = {p: None for p in problems if not losses(with_code([p], "unreached"))}
     return replace(
         item.record,
         status="failed" if made <= {ORIGINALS} else "partial" if losses(problems) else "converted",

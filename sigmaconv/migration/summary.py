@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from sigmaconv.advice import Tally, tally
 from sigmaconv.migration.manifest import FileRecord, Manifest
-from sigmaconv.pipeline.finding.find import LOOKED_PAST, UNKNOWN_CODES
+from sigmaconv.model.problems import with_code
+from sigmaconv.pipeline.finding.wording import UNKNOWN_CODES
 
 _COMMANDS = ("info", "migrate")
 
@@ -24,7 +25,7 @@ def total_games(files: Sequence[FileRecord]) -> Tally:
 
 
 def deserves_a_look(record: FileRecord) -> bool:
-    return record.needs_attention or any(p.code == LOOKED_PAST for p in record.problems)
+    return record.needs_attention or bool(with_code(record.problems, "looked_past"))
 
 
 def is_unidentified(record: FileRecord) -> bool:

@@ -3,26 +3,28 @@
 import hashlib
 import os
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from sigmaconv.containers import DiskEntry, Entry, list_files
 from sigmaconv.formats import foreign
-from sigmaconv.formats.table import Format
 from sigmaconv.migration.manifest import FileRecord, FileStatus, Settings
 from sigmaconv.migration.names import from_disk
-from sigmaconv.model.contents import Contents
-from sigmaconv.model.errors import FormatError, OptionError
+from sigmaconv.model.errors import OptionError
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import Problem, loss
 from sigmaconv.model.text import encodable
-from sigmaconv.pipeline.finding.find import SigmaFile, scan, sigma_file
-from sigmaconv.pipeline.finding.read import read
+from sigmaconv.pipeline.finding.find import identify_all, sigma_file
+from sigmaconv.pipeline.finding.match import Match
+from sigmaconv.pipeline.finding.summary import summarise
 
 LARGEST_HASHED = 256 << 20
 """A file that is neither Sigma's nor a container is not read through beyond this size."""
+
+WORKER_DIED = loss(
+    "worker_died", "the process that read it ended unexpectedly, perhaps out of memory"
+)
 
 _STATUS_OF: dict[str, FileStatus] = {"file": "other", "unopened": "failed"}
 
@@ -45,25 +47,29 @@ def forks_of(file: MacFile) -> str:
     return sha256(file.data) + (sha256(file.rsrc) if file.rsrc else "")
 
 
-def survey(disk_entry: DiskEntry, settings: Settings) -> list[SurveyedFile]:
-    surveyed: list[SurveyedFile] = []
-    try:
-        for entry, format in scan(disk_entry, include_deleted=settings.include_deleted):
-            surveyed.append(_surveyed(entry, format, settings))
-    except Exception as error:  # Whatever one file does, the run goes on.
-        surveyed += failure(disk_entry, unexpected(error))
-    return surveyed
+@dataclass(frozen=True)
+class SurveyTask:
+    """The survey of one file on disk. Calling it does that, in whichever process."""
+
+    disk_entry: DiskEntry
+    settings: Settings
+
+    def __call__(self) -> list[SurveyedFile]:
+        surveyed: list[SurveyedFile] = []
+        try:
+            seen = identify_all(self.disk_entry, include_deleted=self.settings.include_deleted)
+            for entry, match in seen:
+                surveyed.append(_surveyed(entry, match, self.settings))
+        except Exception as error:  # Whatever one file does, the run goes on.
+            surveyed += _failure(self.disk_entry, unexpected(error))
+        return surveyed
+
+    def after_death(self) -> list[SurveyedFile]:
+        """Return the result if the process that did it ended unexpectedly."""
+        return _failure(self.disk_entry, WORKER_DIED)
 
 
-def read_with(file: SigmaFile, settings: Settings) -> Contents:
-    return read(
-        replace(file, name=from_disk(file.name)),
-        include_deleted=settings.include_deleted,
-        source_encoding=settings.source_encoding,
-    )
-
-
-def failure(disk_entry: DiskEntry, problem: Problem) -> list[SurveyedFile]:
+def _failure(disk_entry: DiskEntry, problem: Problem) -> list[SurveyedFile]:
     record = FileRecord(
         source=as_text("/".join(disk_entry.names)), status="failed", problems=(problem,)
     )
@@ -85,12 +91,12 @@ def sha256(data: Data) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _surveyed(entry: Entry, format: Format | None, settings: Settings) -> SurveyedFile:
+def _surveyed(entry: Entry, match: Match | None, settings: Settings) -> SurveyedFile:
     file = entry.file
     is_read = entry.role != "unopened" or bool(file.data)
-    is_huge = not format and entry.role == "file" and len(file.data) > LARGEST_HASHED
+    is_huge = not match and entry.role == "file" and len(file.data) > LARGEST_HASHED
     kind = entry.kind or (entry.role if entry.role not in _STATUS_OF else None)
-    if entry.role == "file" and not format and foreign.is_pgn(file):
+    if entry.role == "file" and not match and foreign.is_pgn(file):
         kind = "pgn"
     record = FileRecord(
         source=as_text("/".join(entry.path)),
@@ -104,18 +110,21 @@ def _surveyed(entry: Entry, format: Format | None, settings: Settings) -> Survey
         modified=file.modified,
         volume=entry.volume,
         wrappers=entry.wrappers,
-        format=format.name if format else kind,
-        status="converted" if format else _STATUS_OF.get(entry.role, "container"),
+        format=match.format.name if match else kind,
+        status="converted" if match else _STATUS_OF.get(entry.role, "container"),
         problems=entry.problems,
     )
-    if format and not format.is_library:
-        with suppress(FormatError):  # The work will say why.
-            contents = read_with(sigma_file(entry, format, ""), settings)
-            title, problems = contents.header.title, tuple(contents.problems)
-            record = replace(record, title=title, games=contents.size, problems=problems)
-    return SurveyedFile(
-        entry.path, record, bool(format and format.is_library), entry.role == "free"
-    )
+    is_library = match is not None and match.format.holds == "library"
+    if match and not is_library:
+        info = summarise(
+            sigma_file(entry, match, path=""),
+            include_deleted=settings.include_deleted,
+            source_encoding=settings.source_encoding,
+            header_only=True,
+        )
+        if info.games is not None:  # Else the work will say why it cannot be read.
+            record = replace(record, title=info.title, games=info.games, problems=info.problems)
+    return SurveyedFile(entry.path, record, is_library, entry.role == "free")
 
 
 def list_sources(sources: Sequence[Path], folder: Path) -> list[tuple[int, DiskEntry]]:

@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -13,15 +14,17 @@ from typing import NamedTuple
 from sigmaconv.containers import DiskEntry
 from sigmaconv.containers.applesingle import apple_double
 from sigmaconv.exporters import exporter_for
-from sigmaconv.exporters.base import Options
+from sigmaconv.exporters.options import Options
 from sigmaconv.migration.manifest import OutputFile, Settings
 from sigmaconv.migration.names import ORIGINALS, from_disk, on_disk
 from sigmaconv.migration.plan import Job
-from sigmaconv.migration.survey import forks_of, read_with, unexpected
+from sigmaconv.migration.survey import WORKER_DIED, forks_of, unexpected
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import SigmaError
-from sigmaconv.model.problems import Problem, loss, warning
-from sigmaconv.pipeline.finding.find import SigmaFile, scan, sigma_file
+from sigmaconv.model.problems import Problem, loss, warning, without_code
+from sigmaconv.pipeline.finding.find import SigmaFile, identify_all, sigma_file
+from sigmaconv.pipeline.finding.read import read
+from sigmaconv.pipeline.processes.workers import in_order
 from sigmaconv.pipeline.writing.destination import Staging
 from sigmaconv.pipeline.writing.export import export
 
@@ -37,27 +40,48 @@ class StepResult(NamedTuple):
     problems: tuple[Problem, ...]
 
 
-def work(
-    disk_entry: DiskEntry, jobs: Sequence[Job], settings: Settings, waiting: Path
-) -> list[list[StepResult]]:
-    """For each job, the result of each step. The outputs lie in `waiting`, under their paths."""
-    todo = {(job.names, job.forks): job for job in jobs}
-    wanted = {job.names for job in jobs}
-    results: dict[Job, list[StepResult]] = {}
-    problem = loss("changed", "it changed during the run; run again")
-    try:
-        seen = scan(disk_entry, include_deleted=settings.include_deleted, toward=wanted)
-        for entry, format in seen:
-            if format and (job := todo.pop((entry.path, forks_of(entry.file)), None)):
-                results[job] = _do(sigma_file(entry, format, ""), job, settings, waiting)
-    except OSError as error:
-        if error.errno in DISK_FULL:
-            raise
-        problem = unexpected(error)
-    return [results.get(job) or failed(job, problem) for job in jobs]
+@dataclass(frozen=True)
+class WorkTask:
+    """Some jobs in one file on disk. Calling it does them, in whichever process."""
+
+    disk_entry: DiskEntry
+    jobs: Sequence[Job]
+    settings: Settings
+    waiting: Path
+    """The folder in which the outputs then lie, under their paths."""
+
+    def __call__(self) -> list[list[StepResult]]:
+        """Return, for each job, the result of each step."""
+        todo = {(job.names, job.forks): job for job in self.jobs}
+        wanted = {job.names for job in self.jobs}
+        results: dict[Job, list[StepResult]] = {}
+        problem = loss("changed", "it changed during the run; run again")
+        try:
+            deleted = self.settings.include_deleted
+            for entry, match in identify_all(
+                self.disk_entry, include_deleted=deleted, toward=wanted
+            ):
+                if match and (job := todo.pop((entry.path, forks_of(entry.file)), None)):
+                    results[job] = _do(
+                        sigma_file(entry, match, ""), job, self.settings, self.waiting
+                    )
+        except OSError as error:
+            if error.errno in DISK_FULL:
+                raise
+            problem = unexpected(error)
+        return [results.get(job) or _failed(job, problem) for job in self.jobs]
+
+    def after_death(self) -> list[list[StepResult]]:
+        """Halve a task that ended its process, until the one Sigma file at fault is left."""
+        if len(self.jobs) == 1:
+            return [_failed(self.jobs[0], WORKER_DIED)]
+        half = len(self.jobs) // 2
+        halves = [replace(self, jobs=some) for some in (self.jobs[:half], self.jobs[half:])]
+        done = in_order(halves, 1, if_fatal=WorkTask.after_death)
+        return [results for each in done for results in each]
 
 
-def failed(job: Job, problem: Problem) -> list[StepResult]:
+def _failed(job: Job, problem: Problem) -> list[StepResult]:
     return [StepResult((), (problem,))] * len(job.steps)
 
 
@@ -95,7 +119,11 @@ def _do(file: SigmaFile, job: Job, settings: Settings, waiting: Path) -> list[St
 
 
 def _read(file: SigmaFile, settings: Settings) -> Contents:
-    contents = read_with(file, settings)
+    contents = read(
+        replace(file, name=from_disk(file.name)),
+        include_deleted=settings.include_deleted,
+        source_encoding=settings.source_encoding,
+    )
     return contents.in_memory() if contents.size <= _MAX_GAMES_HELD else contents
 
 
@@ -105,7 +133,7 @@ def _convert(
     exporter = exporter_for(format)(_options(format, settings), staging.file_name)
     report = export([contents], exporter, staging)
     # A name like that of a next part is another source's here, and the manifest tells of the rest.
-    return [problem for problem in report.problems if problem.code != "stale_parts"]
+    return without_code(report.problems, "stale_parts")
 
 
 def _options(format: str, settings: Settings) -> Options:

@@ -1,35 +1,52 @@
 """`Contents`: what a reader returns, and what `pipeline.writing.export` takes."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import chain, islice
-from pathlib import Path
 from typing import NamedTuple, Protocol, Self, TypeVar
 
+from sigmaconv.model.checked import Origin, mark_checked
+from sigmaconv.model.formats import JSON, LIBRARY_JSON, SIGMA_FORMATS, Format
 from sigmaconv.model.game import Game, Header
 from sigmaconv.model.library import Library
 from sigmaconv.model.problems import Problem, Progress
 
 T = TypeVar("T")
 
-Origin = Path | os.stat_result
-"""A file or folder that was read; for an open file, whose name may be unknown, its status."""
 
-Finish = Callable[[Game], Game]
-"""Gives a decoded game what its record does not know: its file's name, and its text's script."""
+class Home(NamedTuple):
+    """What the games of a file know about it, though their records do not."""
+
+    file: str = ""
+    single: bool = False
+    origins: tuple[Origin, ...] = ()
 
 
-class Batch(NamedTuple):
-    """Some games, not yet decoded. It carries their bytes, so it can go to another process."""
+class Batch(Protocol):
+    """Some games, perhaps not yet decoded. It is complete, so it can go to another process."""
 
-    size: int
-    decode: Callable[[], Iterable[Game]]
-    finish: Finish | None = None
+    def __len__(self) -> int: ...
+
+    def byte_size(self) -> int:
+        """Return about how much work and memory its games take, in bytes of records."""
+
+    def games(self) -> Iterable[Game]: ...
+
+
+@dataclass(frozen=True)
+class GameBatch:
+    """A batch of games that are decoded already."""
+
+    decoded: tuple[Game, ...]
+
+    def __len__(self) -> int:
+        return len(self.decoded)
+
+    def byte_size(self) -> int:
+        return len(self) * 8192  # A high guess: such games gain nothing from larger batches.
 
     def games(self) -> Iterable[Game]:
-        return map(self.finish, self.decode()) if self.finish else self.decode()
+        return self.decoded
 
 
 class GameSource(Protocol):
@@ -43,6 +60,9 @@ class GameSource(Protocol):
 
     def tags(self, index: int) -> Game:
         """The game, perhaps without its moves and text, at next to no cost."""
+
+    def set_home(self, home: Home) -> None:
+        """Say which file the games lie in."""
 
 
 class Decoded:
@@ -63,8 +83,16 @@ class Decoded:
     def tags(self, index: int) -> Game:
         return self._games[index]
 
+    def set_home(self, home: Home) -> None:
+        """A game in our JSON names its first file, and keeps that."""
+        housed = (
+            game if game.file else replace(game, file=home.file, single=home.single)
+            for game in self._games
+        )
+        self._games = tuple(mark_checked(game, home.origins) for game in housed)
 
-class Streamed(Decoded):
+
+class OnePass(Decoded):
     """Games that can be gone through once, for `write`. Only `batches` works, and gives all."""
 
     def __init__(self, games: Iterable[Game]) -> None:
@@ -78,7 +106,7 @@ class Streamed(Decoded):
 def _batches_of(games: Iterable[Game]) -> Iterator[Batch]:
     remaining = iter(games)
     while batch := tuple(islice(remaining, 256)):
-        yield Batch(len(batch), partial(tuple, batch))
+        yield GameBatch(batch)
 
 
 def with_progress(items: Iterable[T], total: int, progress: Progress | None) -> Iterator[T]:
@@ -93,7 +121,7 @@ def with_progress(items: Iterable[T], total: int, progress: Progress | None) -> 
 class Contents:
     """One file's header, problems and games, or else its opening library."""
 
-    format: str = "json"
+    format: Format = JSON
     source: GameSource = field(default_factory=Decoded)
     header: Header = field(default_factory=Header)
     problems: Sequence[Problem] = ()
@@ -103,11 +131,16 @@ class Contents:
     origins: Iterable[Origin] = ()
     picked: Sequence[int] | None = None
     """The indices of the source's games that count; None for all."""
-    finish: Finish | None = None
+    recode: Callable[[Game], Game] | None = None
+    """Puts the text of a game that a batch gives into the file's true script."""
 
     @classmethod
     def of_library(cls, library: Library) -> Self:
-        return cls(library.format, problems=library.problems, library=library)
+        return cls(
+            SIGMA_FORMATS.get(library.format, LIBRARY_JSON),
+            problems=library.problems,
+            library=library,
+        )
 
     @property
     def indices(self) -> Sequence[int]:
@@ -119,16 +152,16 @@ class Contents:
         return len(self.indices)
 
     def batches(self) -> Iterator[Batch]:
-        return (batch._replace(finish=self.finish) for batch in self.source.batches(self.indices))
+        return self.source.batches(self.indices)
 
     def games(self, progress: Progress | None = None) -> Iterator[Game]:
         games = chain.from_iterable(batch.games() for batch in self.batches())
-        return with_progress(games, self.size, progress)
+        return with_progress(map(self.recode, games) if self.recode else games, self.size, progress)
 
     def tags(self, progress: Progress | None = None) -> Iterator[Game]:
         """The games, perhaps without their moves and text, at next to no cost."""
         games = map(self.source.tags, self.indices)
-        return with_progress(map(self.finish, games) if self.finish else games, self.size, progress)
+        return with_progress(map(self.recode, games) if self.recode else games, self.size, progress)
 
     def only(self, indices: Sequence[int]) -> Self:
         return replace(self, picked=indices)
@@ -138,4 +171,4 @@ class Contents:
 
     def in_memory(self) -> Self:
         """The same with its games decoded, for going through them more than once."""
-        return replace(self, source=Decoded(self.games()), picked=None, finish=None)
+        return replace(self, source=Decoded(self.games()), picked=None, recode=None)

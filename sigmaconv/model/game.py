@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 import chess
 
+from sigmaconv.model.checked import Checkable, changed
 from sigmaconv.model.dates import pgn_date, year_of
 from sigmaconv.model.errors import FormatError, NoSuchIndexError
+from sigmaconv.model.formats import without_extension
 from sigmaconv.model.from_chess import fields_of, notes_of
 from sigmaconv.model.letters import author_letters
-from sigmaconv.model.problems import Problem, loss, prefixed, warn_or_raise
+from sigmaconv.model.problems import Problem, loss, losses, prefixed, warn_or_raise
 from sigmaconv.model.text import counted
 from sigmaconv.sidelines.glyphs import GLYPHS as GLYPHS
 from sigmaconv.sidelines.score import Score
@@ -28,8 +29,6 @@ Status = Literal["ok", "partial", "recovered", "lost"]
 HIGHEST_NUMBER = 100_000_000
 HEADER_TEXTS = ("title", "author", "description")
 TEXT_TAGS = ("white", "black", "event", "site", "date", "round", "eco", "annotator", "heading")
-
-_EXTENSION = re.compile(r"(?<=.)\.(gm5|gmx|gam)$", re.IGNORECASE)
 
 
 def is_diagram_marker(line: str) -> bool:
@@ -68,14 +67,8 @@ class Move:
     comment: str = ""
 
 
-class _Marked:
-    """Marks that are no fields, so that `dataclasses.replace` and `asdict` leave them behind."""
-
-    __slots__ = ("_origins", "_validated")
-
-
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
-class Game(_Marked):
+class Game(Checkable):
     """One entry of a collection: a game, a position, or only text.
 
     It is immutable: `dataclasses.replace(game, white="Tal")` gives a changed copy.
@@ -93,8 +86,9 @@ class Game(_Marked):
             lost; `"lost"` if only its place is left.
         deleted: Whether its owner had deleted it.
         problems: What is odd or lost in it.
+        damage: What its losses are, in words that do not name the game; empty if it has none.
         file: The name of the file that it came from, without any folder.
-        single: Whether it was that file's one game. The last three do not count in `==`.
+        single: Whether it was that file's one game. The last four do not count in `==`.
 
     >>> [game] = sigmaconv.read("samples/tutorial.gc5").select(player="morphy")
     >>> game.result, len(game.moves)
@@ -124,6 +118,7 @@ class Game(_Marked):
     status: Status = "ok"
     deleted: bool = False
     problems: tuple[Problem, ...] = field(default=(), compare=False)
+    damage: str = field(default="", compare=False)
     file: str = field(default="", compare=False)
     single: bool = field(default=False, compare=False)
 
@@ -239,16 +234,6 @@ def _with_sans(game: Game) -> Game:
     return replace(game, moves=tuple(replace(m, san=board.san_and_push(p)) for m, p in pairs))
 
 
-def mark_validated(game: Game) -> Game:
-    """Mark a game that a reader has checked, so that it need not be replayed again."""
-    object.__setattr__(game, "_validated", True)
-    return game
-
-
-def is_validated(game: object) -> bool:
-    return hasattr(game, "_validated")
-
-
 def first_ply(game: Game) -> int:
     """How many half-moves lie before its start, going by the move number of its set-up."""
     return game.board(0).ply() if game.fen else 0
@@ -278,18 +263,23 @@ def file_title(game: Game) -> str:
     """A single game's file name, which Sigma showed as its title; empty if it has another name."""
     if not game.single or (game.heading + game.white + game.black + game.event).strip("? "):
         return ""
-    return _EXTENSION.sub("", game.file)
+    return without_extension(game.file)
 
 
 def in_game(game: Game, problem: Problem) -> Problem:
-    """`problem`, with a message that starts with the number and the name of `game`."""
+    """Return `problem` with a message that starts with the number and the name of `game`."""
     name = f"game {game.number} ({label(game)})" if label(game) else f"game {game.number}"
-    return prefixed(name, problem, game.number)
+    return replace(prefixed(name, problem), game=game.number)
+
+
+def damage_in_words(problems: Iterable[Problem]) -> str:
+    """Return the `damage` of a game, from its problems as they are before `in_game` names it."""
+    return "; ".join(dict.fromkeys(problem.message for problem in losses(problems)))
 
 
 def renumbered(game: Game, number: int) -> Game:
-    problems = tuple(prefixed("", problem, number) for problem in game.problems)
-    return replace(game, number=number, problems=problems)
+    problems = tuple(replace(problem, game=number) for problem in game.problems)
+    return changed(game, number=number, problems=problems)
 
 
 def uniquely_numbered(games: Iterable[Game]) -> Iterator[Game]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
+from sigmaconv.model.checked import Checkable
+from sigmaconv.model.formats import SIGMA_FORMATS
 from sigmaconv.model.game import Game, line_of, pgn_tags
 from sigmaconv.model.problems import Problem, loss
 from sigmaconv.model.text import counted
@@ -58,7 +60,7 @@ class Unreached:
 
 
 @dataclass(frozen=True, repr=False)
-class Library:
+class Library(Checkable):
     """An opening library, as `read_library` returns it: positions joined by moves.
 
     Attributes:
@@ -82,7 +84,8 @@ class Library:
     @property
     def has_evaluations(self) -> bool:
         """False before version 6, where verdict 1 means only "in the library", not "equal"."""
-        return (self.original_format or self.format) not in ("lb5", "lbx")
+        format = SIGMA_FORMATS.get(self.original_format or self.format)
+        return format is None or format.has_evaluations
 
     def to_chess(self) -> chess.pgn.Game:
         """Return its tree of moves as a `chess.pgn.Game`, with comments and NAGs as in its PGN.

@@ -5,8 +5,9 @@ import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from sigmaconv.model.codes import Code
 from sigmaconv.model.errors import LossError, SigmaWarning
 from sigmaconv.model.text import printable
 
@@ -32,19 +33,27 @@ class Problem:
     offset: int | None
     message: str
 
-    # The parts that `message` was made of. They are no fields: those five are what users store.
-    _file = ""
-    _cause = ""
-
     def __str__(self) -> str:
         return self.message
 
 
-def warning(code: str, message: str, offset: int | None = None) -> Problem:
+class FileProblem(NamedTuple):
+    """A problem, and the name of the file that it concerns, which may be empty."""
+
+    file: str
+    problem: Problem
+
+    @property
+    def named(self) -> Problem:
+        """The problem as users get it, with a message that starts with the file's name."""
+        return prefixed(self.file, self.problem)
+
+
+def warning(code: Code, message: str, offset: int | None = None) -> Problem:
     return Problem("warning", code, None, offset, message)
 
 
-def loss(code: str, message: str, offset: int | None = None) -> Problem:
+def loss(code: Code, message: str, offset: int | None = None) -> Problem:
     return Problem("loss", code, None, offset, message)
 
 
@@ -52,28 +61,17 @@ def losses(problems: Iterable[Problem]) -> list[Problem]:
     return [problem for problem in problems if problem.severity == "loss"]
 
 
-def file_of(problem: Problem) -> str:
-    """The name of the file that its message starts with; empty if it names none."""
-    return problem._file
+def with_code(problems: Iterable[Problem], *codes: Code) -> list[Problem]:
+    return [problem for problem in problems if problem.code in codes]
 
 
-def cause_of(problem: Problem) -> str:
-    """What its message says, without the names of the file and the game."""
-    return problem._cause or problem.message
+def without_code(problems: Iterable[Problem], *codes: Code) -> list[Problem]:
+    return [problem for problem in problems if problem.code not in codes]
 
 
-def in_file(name: str, problem: Problem) -> Problem:
-    """`problem`, with a message that starts with the name of its file."""
-    named = prefixed(name, problem, problem.game)
-    vars(named)["_file"] = ": ".join(filter(None, [name, problem._file]))
-    return named
-
-
-def prefixed(name: str, problem: Problem, game: int | None) -> Problem:
-    """`problem` as one of `game`, with `name`, if there is one, in front of its message."""
-    named = replace(problem, game=game, message=": ".join(filter(None, [name, problem.message])))
-    vars(named).update(_file=problem._file, _cause=cause_of(problem))
-    return named
+def prefixed(name: str, problem: Problem) -> Problem:
+    """Return `problem` with `name`, if there is one, in front of its message."""
+    return replace(problem, message=f"{name}: {problem.message}") if name else problem
 
 
 def warn_or_raise(problems: Iterable[Problem], *, strict: bool) -> None:

@@ -1,6 +1,6 @@
-"""A program written against 1.0.0 keeps working.
+"""A program written against 1.0.0 or 1.1.0 keeps working.
 
-`stored/release-1.0.0` was taken from that release, and is never edited. Later releases may add
+Each `stored/release-*` was taken from its release, and is never edited. Later releases may add
 names, attributes, options and parameters with defaults, and may give a parameter a default.
 """
 
@@ -18,9 +18,12 @@ import sigmaconv
 from sigmaconv.cli import main
 from tests.corpus import ROOT
 
-RELEASE = ROOT / "tests" / "stored" / "release-1.0.0"
-INTERFACE = json.loads((RELEASE / "interface.json").read_text(encoding="utf-8"))
-TUTORIAL = RELEASE / "tutorial.gc5"
+STORED = ROOT / "tests" / "stored"
+INTERFACES = {
+    path.parent.name: json.loads(path.read_text(encoding="utf-8"))
+    for path in sorted(STORED.glob("release-*/interface.json"))
+}
+TUTORIAL = STORED / "release-1.0.0" / "tutorial.gc5"
 
 # What `**options` and `**filters` took, which no signature shows.
 OUTPUT_OPTIONS = {
@@ -31,10 +34,15 @@ OUTPUT_OPTIONS = {
     "notation": "figurine",
     "piece_letters": "KDTLS",
     "flip": True,
+    "variations": True,
+    "comment_letters": "KDTLS",
 }
 FILTERS = {
     "games": "1-24",
     "player": "morphy",
+    "white": "morphy",
+    "black": "duke",
+    "whole_words": True,
     "event": "casual",
     "result": "1-0",
     "eco": "C41",
@@ -46,9 +54,19 @@ FILTERS = {
 LIBRARY = bytes.fromhex("0000001c 00000000 00000002 00000000 00000000 00000001 94a41e20")
 
 
+def of_each_release(part):
+    """Parametrise a test with each `name` in a part of each interface, and what was `released`."""
+    cases = [
+        pytest.param(name, released, id=f"{release}-{name}")
+        for release, interface in INTERFACES.items()
+        for name, released in interface[part].items()
+    ]
+    return pytest.mark.parametrize(("name", "released"), cases)
+
+
 @pytest.fixture(scope="module")
 def objects(tmp_path_factory):
-    """One of each class, by its name in 1.0.0, and got as a program gets it."""
+    """One of each class, by each name that it has had, and got as a program gets it."""
     folder = tmp_path_factory.mktemp("released")
     book, library = sigmaconv.read(TUTORIAL), sigmaconv.read_library(LIBRARY)
     manifest = sigmaconv.migrate(TUTORIAL, folder / "migrated", formats=["pgn"])
@@ -66,21 +84,23 @@ def objects(tmp_path_factory):
         "Manifest": manifest,
         "Settings": manifest.options,
         "FileRecord": manifest.files[0],
+        "OutputFile": manifest.files[0].outputs[0],
         "Output": manifest.files[0].outputs[0],
     }
 
 
-def test_every_name_is_still_exported():
+@pytest.mark.parametrize("release", INTERFACES)
+def test_every_name_is_still_exported(release):
     exported = {name for name in sigmaconv.__all__ if hasattr(sigmaconv, name)}
-    assert set(INTERFACE["names"]) - exported == set()
+    assert set(INTERFACES[release]["names"]) - exported == set()
 
 
-@pytest.mark.parametrize("name", INTERFACE["signatures"])
-def test_every_call_is_still_accepted_with_the_same_defaults(name):
+@of_each_release("signatures")
+def test_every_call_is_still_accepted_with_the_same_defaults(name, released):
     now = dict(signature(attrgetter(name)(sigmaconv)).parameters)
     now.pop("self", None)
     order = list(now)
-    for place, (parameter, kind, *default) in enumerate(INTERFACE["signatures"][name]):
+    for place, (parameter, kind, *default) in enumerate(released):
         if kind == "VAR_KEYWORD":
             continue  # Its keywords are tried one by one, below.
         today = now.pop(parameter)
@@ -106,15 +126,19 @@ def test_every_filter_is_still_accepted(name, tmp_path):
     assert sigmaconv.convert(TUTORIAL, tmp_path / "x.pgn", select=given).games == len(picked) > 0
 
 
-@pytest.mark.parametrize("name", INTERFACE["attributes"])
-def test_every_attribute_is_still_there(name, objects):
-    wanted = INTERFACE["attributes"][name]
-    assert [each for each in wanted if not hasattr(objects[name], each)] == []
+@of_each_release("attributes")
+def test_every_attribute_is_still_there(name, released, objects):
+    assert [each for each in released if not hasattr(objects[name], each)] == []
+
+
+def test_ratings_are_still_a_filter():
+    rated = sigmaconv.Game(white_elo=2500, black_elo=2410)
+    assert list(sigmaconv.Collection([rated, sigmaconv.Game()]).select(elo="2400-")) == [rated]
 
 
 def test_a_problem_still_has_its_five_fields_in_order():
     names = [field.name for field in fields(sigmaconv.Problem)]
-    assert names[:5] == ["severity", "code", "game", "offset", "message"]
+    assert names == ["severity", "code", "game", "offset", "message"]
 
 
 def test_errors_are_still_caught_by_the_same_classes():
@@ -126,21 +150,24 @@ def test_errors_are_still_caught_by_the_same_classes():
     assert isinstance(caught.value, sigmaconv.SigmaError)
 
 
-@pytest.mark.parametrize("name", INTERFACE["commands"])
-def test_every_option_of_a_command_is_still_accepted(name):
+@of_each_release("commands")
+def test_every_option_of_a_command_is_still_accepted(name, released):
     arguments = [] if name == "convert" else [name]
     command = main.make_context("sigmaconv", arguments, resilient_parsing=True).command
     now = {flag: each for each in command.params for flag in each.opts + each.secondary_opts}
-    for flag, takes in INTERFACE["commands"][name].items():
+    for flag, takes in released.items():
         assert now[flag].is_flag == (takes == "flag"), flag
         if isinstance(takes, list):
             assert [now[flag].type.convert(choice, now[flag], None) for choice in takes] == takes
 
 
+@pytest.mark.parametrize("release", INTERFACES)
 @pytest.mark.parametrize("name", ["examples-readme.txt", "examples-library.txt"])
-def test_the_documented_examples_still_run(name, tmp_path, monkeypatch):
+def test_the_documented_examples_still_run(name, release, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("samples").mkdir()
     shutil.copy(TUTORIAL, "samples")
-    results = doctest.testfile(str(RELEASE / name), module_relative=False, encoding="utf-8")
+    results = doctest.testfile(
+        str(STORED / release / name), module_relative=False, encoding="utf-8"
+    )
     assert (results.failed, results.attempted > 0) == (0, True)

@@ -203,7 +203,7 @@ def test_ctrl_c_ends_quietly(run, monkeypatch):
     def interrupt(*arguments, **options):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("sigmaconv.api.writing.read_all", interrupt)
+    monkeypatch.setattr("sigmaconv.api.writing.read_inputs", interrupt)
     result = run(TUTORIAL)
     assert (result.exit_code, result.stderr) == (130, "")
 

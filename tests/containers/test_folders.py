@@ -87,7 +87,7 @@ def test_listed_files_can_be_walked_in_another_process(tmp_path):
     )
     listing = pickle.loads(pickle.dumps(list_files(tmp_path)))
     assert [listed.path.name for listed in listing] == ["Games", "x.bin"]
-    one_by_one = [entry for listed in listing for entry in Walker(lambda _: False).walk(listed)]
+    one_by_one = [entry for listed in listing for entry in Walker(lambda _: None).walk(listed)]
     assert one_by_one == entries(tmp_path)
 
 
@@ -105,7 +105,7 @@ def test_a_missing_source_raises(tmp_path):
 def test_a_file_that_vanishes_after_the_listing_is_unopened(tmp_path):
     (listed,) = list_files(build.folder_of(tmp_path, {"x": b""}))
     listed.path.unlink()
-    assert lost(*Walker(lambda _: False).walk(listed)) == ["unreadable"]
+    assert lost(*Walker(lambda _: None).walk(listed)) == ["unreadable"]
 
 
 def test_an_unreadable_folder_costs_only_itself(tmp_path, monkeypatch):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from sigmaconv.containers import limits
-from sigmaconv.formats.table import SIGMA_FORMATS
+from sigmaconv.model.formats import TYPE_CODES
 from sigmaconv.model.macfile import MacFile
 from tests.fixtures import containers as build
 from tests.fixtures import hfsplus
@@ -75,7 +75,7 @@ def test_compressed_files_are_counted_in_one_warning():
     assert "3 files" in found[0].problems[0].message
 
 
-@pytest.mark.parametrize("code", [code for each in SIGMA_FORMATS for code in each.type_codes])
+@pytest.mark.parametrize("code", sorted(TYPE_CODES))
 def test_a_compressed_file_with_one_of_sigmas_type_codes_is_a_loss(code):
     _, member = entries(hfsplus.volume(Item(MacFile("X", b"", b"packed", code), owner_flags=0x20)))
     assert (member.role, lost(member)) == ("unopened", ["compressed"])

@@ -78,7 +78,7 @@ def test_a_large_file_that_only_starts_with_a_zero_is_not_copied():
     file = MacFile("video", b"\0\n".ljust(20 << 20, b"\0"))
     tracemalloc.start()
     try:
-        assert mangled.format_of(file) is None
+        assert mangled.reader_of(file) is None
         assert tracemalloc.get_traced_memory()[1] < 2 << 20
     finally:
         tracemalloc.stop()

@@ -239,8 +239,8 @@ def test_a_second_run_does_only_what_is_missing_or_changed(source, tmp_path, mon
     out = tmp_path / "out"
     first = sigmaconv.migrate(source, out)
     with monkeypatch.context() as patch:
-        patch.setattr(work, "work", None)
-        patch.setattr(survey, "survey", None)
+        patch.setattr(work.WorkTask, "__call__", None)
+        patch.setattr(survey.SurveyTask, "__call__", None)
         assert sigmaconv.migrate(source, out).files == first.files
     before = stamps(out)
     (out / "disks/book.html").unlink()

@@ -130,11 +130,11 @@ def test_a_source_that_shrinks_while_one_process_reads_it_costs_only_itself(sour
 
 
 def test_a_source_whose_disk_fails_costs_only_itself(source, tmp_path, monkeypatch):
-    def scan(entry, scan=work.scan, **options):
+    def scan(entry, scan=work.identify_all, **options):
         if entry.path.name == "repertoire":
             raise OSError(errno.EIO, "Input/output error")
         return scan(entry, **options)
 
-    monkeypatch.setattr(work, "scan", scan)
+    monkeypatch.setattr(work, "identify_all", scan)
     found = statuses(sigmaconv.migrate(source, tmp_path / "out"))
     assert (found["disks/repertoire"], found["disks/book.gc5"]) == ("failed", "converted")

@@ -25,7 +25,7 @@ def test_to_chess_keeps_the_braces_that_pgn_cannot():
 def test_main_lines_stand_by_their_openings_the_largest_first_each_with_its_last_note():
     lines = "d4 d5", "e4 e5", "e4 c5 Nf3 d6 d4 cxd4 Nxd4 Nf6 Nc3 a6 Be3 e5"
     library = sigmaconv.read_library(hashed(*lines, notes={"e4": b"King", "e4 c5": b"Sicilian"}))
-    assert main_lines(library) == [
+    assert [(line.moves, line.note) for line in main_lines(library)] == [
         ("1. e4 c5 2. Nf3 d6 3. d4 cxd4 4. Nxd4 Nf6 5. Nc3 a6", "ECO A00 Sicilian"),
         ("1. e4 e5", "ECO A00 King"),
         ("1. d4 d5", ""),

@@ -11,12 +11,12 @@ from glue.output import book_part, download
 from glue.survey import survey
 from glue.words import failure
 from sigmaconv import SigmaWarning
+from sigmaconv.api.client import exporter_for
 
 
 def prepare() -> None:
     """Load what the first book needs, while the user is still looking for their file."""
-    import sigmaconv.exporters.book.html  # noqa: F401
-
+    exporter_for("html")
     warnings.simplefilter("ignore", SigmaWarning)  # The page tells of each loss itself.
     gc.freeze()
 

@@ -7,10 +7,7 @@ from typing import NamedTuple
 
 from glue.words import Note, failure, notes_on, nothing_found
 from sigmaconv import SigmaFile
-from sigmaconv.model.problems import losses
-from sigmaconv.model.text import printable
-from sigmaconv.pipeline.finding.find import look_into
-from sigmaconv.pipeline.finding.inputs import without_sidecars
+from sigmaconv.api.client import findings_in, losses, printable, without_sidecars
 
 
 class Choices(NamedTuple):
@@ -36,13 +33,13 @@ def open_drop(folder: str, include_deleted: bool) -> Drop:
     drop = Drop([], [])
     for name in without_sidecars(sorted(path.name for path in Path().iterdir())):
         try:
-            found = look_into(name, include_deleted=include_deleted)
+            found = findings_in(name, include_deleted=include_deleted)
         except Exception as error:  # It costs this file, and no other.
             drop.notes.append(Note(printable(name), failure(error), is_loss=True))
             continue
         drop.files.extend(found.files)
-        if found.files or losses(found.problems):
-            drop.notes.extend(notes_on(found.problems))
+        if found.why_empty and not losses(each.problem for each in found.problems):
+            drop.notes.append(nothing_found(name, found.why_empty.problem))
         else:
-            drop.notes.append(nothing_found(name, found.why_empty))
+            drop.notes.extend(notes_on(found.problems))
     return drop

@@ -10,10 +10,7 @@ import sigmaconv
 from glue.drop import Choices
 from glue.words import Note, details, notes_on
 from sigmaconv import Report, SigmaFile
-from sigmaconv.api.writing import OutputOptions
-from sigmaconv.migration.names import safe
-from sigmaconv.model.problems import Progress, losses
-from sigmaconv.model.text import counted
+from sigmaconv.api.client import OutputOptions, Progress, counted, safe, without_extension
 
 GAMES_PER_PART = 250
 """In the page's reader, so that even a large database opens at once."""
@@ -93,15 +90,16 @@ def download(
         if is_zip:
             path = Path(shutil.make_archive(f"{folder}/{output.stem}", "zip", output.parent))
         shutil.move(path, HANDED_OVER)
-    new = [problem for problem in report.problems if problem.code not in told]
-    notes = notes_on(losses(new))
-    return Download(str(HANDED_OVER), path.name, is_zip, _summary(report), notes, details(new))
+    new = [each for each in report.by_file if each.problem.code not in told]
+    notes = notes_on(each for each in new if each.problem.severity == "loss")
+    lines = details([each.named for each in new])
+    return Download(str(HANDED_OVER), path.name, is_zip, _summary(report), notes, lines)
 
 
 def _stem(files: Sequence[SigmaFile]) -> str:
     if len(files) > 1:
         return "All games"
-    return safe(files[0].name.removesuffix(f".{files[0].format}"))
+    return safe(without_extension(files[0].name))
 
 
 def _output_options(target: str, choices: Choices) -> OutputOptions:

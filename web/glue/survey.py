@@ -1,18 +1,15 @@
 """What the page shows of each Sigma file. Every game is read, so that the counts are true."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
+import sigmaconv
 from glue.drop import Choices, Drop
 from glue.output import targets_for
-from glue.scripts import USUAL, Sampler, Script
+from glue.scripts import USUAL, Script, scripts_for
 from glue.words import Note, details, notes_on, sentences
-from sigmaconv import FormatError, Game, Problem, SigmaFile
-from sigmaconv.advice import tally
-from sigmaconv.model.contents import Contents
-from sigmaconv.model.problems import Progress, in_file, loss, losses
-from sigmaconv.model.text import counted, printable
-from sigmaconv.pipeline.finding.read import read
+from sigmaconv import FileInfo
+from sigmaconv.api.client import FileProblem, Progress, counted, losses, printable, tally
 
 
 @dataclass
@@ -43,63 +40,31 @@ class Survey:
 
 
 def survey(drop: Drop, choices: Choices, progress: Progress) -> Survey:
-    readable, notes = _read_all(drop.files, choices)
-    sampler, cards = Sampler(), []
-    total, done = sum(contents.size for contents in readable.values()), 0
-    for index, contents in readable.items():
-        # JSON is in Unicode already.
-        is_sampled = choices.source_encoding == USUAL and drop.files[index].format != "json"
-        games = contents.games(_after(done, total, progress))
-        problems, deleted = _go_through(contents, games, sampler if is_sampled else None)
-        cards.append(_card(index, drop.files[index], contents, problems, deleted))
-        done += contents.size
-    scripts = sampler.scripts() if choices.source_encoding == USUAL else None
-    return Survey(cards, _together(cards), [*notes, *drop.notes], scripts)
+    cards: list[Card] = []
+    samples: list[str] = []
+    unreadable: list[FileProblem] = []
+    for index, file in enumerate(drop.files):
+        [info] = sigmaconv.info(
+            file,
+            every_game=True,
+            include_deleted=choices.include_deleted,
+            source_encoding=choices.source_encoding,
+            progress=progress,
+        )
+        if info.games is None and info.positions is None:
+            unreadable += [FileProblem(info.path, problem) for problem in info.problems]
+        else:
+            cards.append(_card(index, info))
+            samples += info.samples or ()
+    scripts = scripts_for(samples) if choices.source_encoding == USUAL else None
+    return Survey(cards, _together(cards), [*notes_on(unreadable), *drop.notes], scripts)
 
 
-def _read_all(
-    files: Sequence[SigmaFile], choices: Choices
-) -> tuple[dict[int, Contents], list[Note]]:
-    readable, problems = {}, []
-    for index, file in enumerate(files):
-        try:
-            readable[index] = read(
-                replace(file, path=""),  # The card names the file, so no message need.
-                include_deleted=choices.include_deleted,
-                source_encoding=choices.source_encoding,
-            )
-        except FormatError as error:
-            own = (*file.problems, loss("unreadable", str(error)))
-            problems += [in_file(file.path, problem) for problem in own]
-    return readable, notes_on(problems)
-
-
-def _after(done: int, total: int, progress: Progress) -> Callable[[int, int], None]:
-    return lambda more, _: progress(done + more, total)
-
-
-def _go_through(
-    contents: Contents, games: Iterable[Game], sampler: Sampler | None
-) -> tuple[list[Problem], int]:
-    """All the problems, and how many games are deleted ones."""
-    problems, deleted = list(contents.problems), 0
-    if sampler:
-        notes = [each.comment for each in contents.library.positions] if contents.library else []
-        sampler.add_texts([contents.header.title, contents.header.author, *notes])
-    for game in games:
-        problems += game.problems
-        deleted += game.deleted
-        if sampler:
-            sampler.add_game(game)
-    return problems, deleted
-
-
-def _card(
-    index: int, file: SigmaFile, contents: Contents, problems: list[Problem], deleted: int
-) -> Card:
-    library, games = contents.library, tally(problems, contents.size)
-    if library:
-        outcome = f"It holds {counted(len(library.positions), 'position')}."
+def _card(index: int, info: FileInfo) -> Card:
+    problems = info.problems
+    games, deleted = tally(problems, info.games or 0), sum(g.deleted for g in info.contents or ())
+    if info.positions:
+        outcome = f"It holds {counted(info.positions, 'position')}."
         outcome += f" {sentences(problems)}" if losses(problems) else " Nothing was lost."
     elif losses(problems):
         outcome = sentences(problems, games)
@@ -111,11 +76,11 @@ def _card(
         outcome += f" The count includes {counted(deleted, 'deleted game')}."
     return Card(
         [index],
-        printable(contents.header.title or file.name),
-        targets_for(games=games.saved, libraries=int(bool(library))),
-        author=printable(contents.header.author),
-        path=printable(file.path),
-        kind=file._format.description,
+        printable(info.title or info.mac_name),
+        targets_for(games=games.saved, libraries=int(bool(info.positions))),
+        author=printable(info.author or ""),
+        path=printable(info.path),
+        kind=info.kind,
         games=games.saved,
         outcome=printable(outcome),
         is_loss=bool(losses(problems)),

@@ -5,16 +5,22 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from sigmaconv import Problem, SigmaError
-from sigmaconv.advice import Tally, explain
-from sigmaconv.migration.survey import unexpected
-from sigmaconv.model.problems import file_of, losses
-from sigmaconv.model.text import printable
+from sigmaconv.api.client import (
+    Code,
+    FileProblem,
+    Tally,
+    explain,
+    losses,
+    printable,
+    unexpected,
+    with_code,
+)
 
 MAX_DETAILS = 100
 
 _COMPRESS = "choose File > Compress in the Finder, and drop the zip here."
 _INSTALLED = "sigmaconv installed as a program, which its manual explains"
-_PAGE_ADVICE = {
+_PAGE_ADVICE: dict[Code, str] = {
     "no_map": (
         "A Mac keeps that list in a part of the file that a browser cannot see. "
         f"On a Mac, select the file, {_COMPRESS} "
@@ -40,9 +46,9 @@ class Note:
 def sentences(problems: Sequence[Problem], games: Tally | None = None) -> str:
     """What was saved, why not everything, and what to try."""
     explanation = explain(problems, games)
-    for problem in problems:
-        if problem.code in _PAGE_ADVICE:
-            own = explain([problem])._replace(outcome="", advice=_PAGE_ADVICE[problem.code])
+    for code, advice in _PAGE_ADVICE.items():
+        if alike := with_code(problems, code):
+            own = explain(alike)._replace(outcome="", advice=advice)
             if own.why == explanation.why:
                 return str(own._replace(outcome=explanation.outcome))
             return f"{explanation} {own}"
@@ -51,26 +57,25 @@ def sentences(problems: Sequence[Problem], games: Tally | None = None) -> str:
 
 def details(problems: Sequence[Problem]) -> list[str]:
     """Their own messages, the losses first."""
-    in_order = sorted(problems, key=lambda problem: problem.severity != "loss")
-    lines = [printable(problem.message) for problem in in_order[:MAX_DETAILS]]
+    losses_first = sorted(problems, key=lambda problem: problem.severity != "loss")
+    lines = [printable(problem.message) for problem in losses_first[:MAX_DETAILS]]
     more = len(problems) - len(lines)
     return [*lines, f"and {more:,} more"] if more else lines
 
 
-def notes_on(problems: Iterable[Problem]) -> list[Note]:
+def notes_on(problems: Iterable[FileProblem]) -> list[Note]:
     """One for each file that `problems` name."""
     by_file = defaultdict(list)
-    for problem in problems:
-        by_file[file_of(problem)].append(problem)
+    for file, problem in problems:
+        by_file[file].append(problem)
     return [
         Note(printable(path), printable(sentences(own)), bool(losses(own)))
         for path, own in by_file.items()
     ]
 
 
-def nothing_found(name: str, why: str) -> Note:
-    text = _as_sentence(why.removeprefix(f"{name}: "))
-    return Note(printable(name), text, is_loss=False)
+def nothing_found(name: str, why: Problem) -> Note:
+    return Note(printable(name), _as_sentence(why.message), is_loss=False)
 
 
 def failure(error: Exception) -> str:

@@ -95,7 +95,7 @@ def _is_damaged_image(file: MacFile) -> bool:
         return True
     if not name:
         return False
-    first = streams.Stream(name, file.data[: 64 * SECTOR])
+    first = streams.Unpacker(name, file.data[: 64 * SECTOR])
     size = len(udif.up_to(64 * SECTOR + 1, first))  # The partition map: a sector, or a few.
     has_more = first.whole and streams.name_of(file.data[first.end : first.end + 6]) == name
     return file.name.lower().endswith(".dmg") or (has_more and size > 0 and size % SECTOR == 0)
@@ -171,5 +171,5 @@ def _named(file: MacFile, what: str) -> Listing:
 def _salvage(file: MacFile, budget: Budget) -> Listing:
     """Without the tables no chunk has a place, but their content can be scanned."""
     if name := streams.name_of(file.data):
-        file = MacFile(file.name, gather(streams.Streams(name, file.data, budget)))
+        file = MacFile(file.name, gather(streams.JoinedUnpacker(name, file.data, budget)))
     return Listing([all_of(file)], [_DAMAGED])

@@ -15,7 +15,6 @@ from sigmaconv.model.text import counted
 HARD_LINK = "hlnk", "hfs+"
 LINKS = HARD_LINK, ("slnk", "rhap"), ("fdrp", "MACS")  # Also symbolic, and to a folder.
 INODE_FOLDER = "␀␀␀␀HFS+ Private Data"
-SIGMA_TYPES = "∑", "XLGM", "CHGM"
 JOURNAL = (".journal",), (".journal_info_block",)
 
 _ADVICE = "open the disk on a Mac, and copy out any chess files"
@@ -50,14 +49,14 @@ class Reader(catalogue.Reader):
         if (file.info.type, file.info.creator) in LINKS:
             return file._replace(link=f"iNode{record.body.inode}")
         if record.body.owner_flags & schemas.COMPRESSED:
-            return file._replace(problems=(_COMPRESSED,))
+            return file._replace(problems=(_COMPRESSED,), is_compressed=True)
         return file
 
     def volume(self, budget: Budget) -> Volume:
         volume = super().volume(budget)
         # The journal holds old copies of the catalogue, which is as good as deleted.
         journal = [span for f in volume.files if f.path in JOURNAL for span in f.data.spans]
-        files = [file for file in _with_hard_links(volume.files) if _is_wanted(file)]
+        files = [file for file in _with_hard_links(volume.files) if _may_be_wanted(file)]
         problems = [*volume.problems, *self._warnings(volume.files)]
         return volume._replace(files=files, problems=problems, free=[*volume.free, *journal])
 
@@ -65,15 +64,15 @@ class Reader(catalogue.Reader):
         state = self.header.attributes & (schemas.JOURNALED | schemas.UNMOUNTED)
         if state == schemas.JOURNALED and not self.is_spare:
             yield _UNFINISHED
-        if count := sum(_COMPRESSED in file.problems for file in files):
+        if count := sum(file.is_compressed for file in files):
             cause = f"left out {counted(count, 'file')} that Mac OS X compressed"
             yield warning("compressed", f"{cause}, as it does its own; {_ADVICE}")
 
 
-def _is_wanted(file: DiskFile) -> bool:
-    """A system has thousands of compressed files; only one of Sigma's is a loss of its own."""
-    if _COMPRESSED in file.problems:
-        return (file.info.type or "").startswith(SIGMA_TYPES)
+def _may_be_wanted(file: DiskFile) -> bool:
+    """A system has thousands of compressed files. Only a type code can tell that one matters."""
+    if file.is_compressed:
+        return bool(file.info.type)
     return file.path not in JOURNAL
 
 

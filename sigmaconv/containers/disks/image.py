@@ -128,6 +128,7 @@ def _member(disk: Sectors, volume: Volume, file: DiskFile) -> Member:
         role="unopened" if losses(file.problems) else "file",
         volume=volume.name,
         file_system=volume.file_system,
+        only_for_type=file.info.type if file.is_compressed else None,
     )
 
 

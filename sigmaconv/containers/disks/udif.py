@@ -13,7 +13,7 @@ from sigmaconv.containers.disks.sectors import Sectors
 from sigmaconv.containers.limits import Budget
 from sigmaconv.containers.members import ANOTHER_COPY
 from sigmaconv.containers.spans import Span
-from sigmaconv.containers.streams import Stream
+from sigmaconv.containers.streams import Unpacker
 from sigmaconv.model.macfile import Data
 from sigmaconv.model.problems import Problem, loss
 
@@ -94,7 +94,7 @@ class ChunkedDisk(Sectors):
         size = chunk.end - chunk.start
         self._budget.spend_bytes(size)
         packed = b"".join(self._image.pieces([chunk.packed]))
-        stream = Stream(STREAMS[chunk.kind], packed) if chunk.kind != ADC else None
+        stream = Unpacker(STREAMS[chunk.kind], packed) if chunk.kind != ADC else None
         content = up_to(size + 1, stream) if stream else _adc(packed, size + 1)
         if len(content) != size or (stream and not stream.whole):
             self._bad.add(chunk)

@@ -41,6 +41,7 @@ class DiskFile(NamedTuple):
     problems: Sequence[Problem] = ()
     link: str | None = None
     """If it only points to another file, that one's name."""
+    is_compressed: bool = False
 
     @property
     def path(self) -> tuple[str, ...]:

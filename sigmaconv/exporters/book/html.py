@@ -4,12 +4,13 @@ from codecs import iterdecode
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from sigmaconv.exporters.base import Exporter, Options, Part
+from sigmaconv.exporters.base import Exporter, Part
 from sigmaconv.exporters.book.heading import Heading, heading_of
 from sigmaconv.exporters.book.outline import Outline
 from sigmaconv.exporters.book.replay import steps, variations
 from sigmaconv.exporters.book.templating import TEMPLATES
 from sigmaconv.exporters.book.walk import walk
+from sigmaconv.exporters.options import Options
 from sigmaconv.exporters.spool import spool
 from sigmaconv.model.game import Game, Header
 from sigmaconv.model.problems import Problem

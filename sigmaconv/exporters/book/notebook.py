@@ -9,13 +9,13 @@ from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from sigmaconv.exporters.base import Options
 from sigmaconv.exporters.book import boards
 from sigmaconv.exporters.book.heading import heading_of
 from sigmaconv.exporters.book.html import lone_page
 from sigmaconv.exporters.book.templating import TEMPLATES
 from sigmaconv.exporters.book.text import one_line, paragraphs
 from sigmaconv.exporters.book.walk import walk
+from sigmaconv.exporters.options import Options
 from sigmaconv.main_lines import main_lines
 from sigmaconv.model.game import Game, Header
 from sigmaconv.model.library import Library

@@ -85,7 +85,7 @@ class Outline:
             damage=self._damage(),
             losses=[
                 one_line(problem.message)
-                for problem in losses(self._part.problems)
+                for problem in losses(each.named for each in self._part.problems)
                 if problem.game not in self._damaged
             ],
             contents_title="" if is_lone else "Games" if is_database else "Contents",
@@ -94,7 +94,7 @@ class Outline:
         )
 
     def _damage(self) -> str:
-        problems = losses(self._part.problems)
+        problems = losses(each.problem for each in self._part.problems)
         if not problems:
             return ""
         lost = tally(problems, self._entries).lost

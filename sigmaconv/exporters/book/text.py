@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from sigmaconv.exporters.base import Options
+from sigmaconv.exporters.options import Options
 from sigmaconv.model.game import GLYPHS, Move
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")

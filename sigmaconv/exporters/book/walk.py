@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import ClassVar, NamedTuple
 
-from sigmaconv.exporters.base import Options, remarks
+from sigmaconv.exporters.base import remarks
 from sigmaconv.exporters.book.text import glyph, one_line, visible, written
+from sigmaconv.exporters.options import Options
 from sigmaconv.model.game import Game, is_diagram_marker, numbered
 from sigmaconv.moves.follower import Follower
 

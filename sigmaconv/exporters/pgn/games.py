@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import count
 
-from sigmaconv.exporters.base import Exporter, Options, Part, remarks
+from sigmaconv.exporters.base import Exporter, Part, remarks
+from sigmaconv.exporters.options import Options
 from sigmaconv.exporters.pgn import lichess
 from sigmaconv.exporters.pgn.syntax import WIDTH, PgnText, movetext
 from sigmaconv.model.game import (

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable, Mapping
 from itertools import groupby
 
-from sigmaconv.exporters.base import Options
+from sigmaconv.exporters.options import Options
 from sigmaconv.model.game import is_diagram_marker
 from sigmaconv.model.problems import Problem, loss, warning
 from sigmaconv.model.text import fitted, with_newlines

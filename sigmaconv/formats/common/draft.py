@@ -1,27 +1,18 @@
 """A game being put together from a record of any version, and what was lost on the way."""
 
-import re
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
+from sigmaconv.formats.common import gaps
+from sigmaconv.formats.common.gaps import Note
 from sigmaconv.formats.common.holes import mend
 from sigmaconv.formats.common.records import NOWHERE, RawRecord
-from sigmaconv.model.game import GLYPHS, Game, Move, in_game, is_diagram_marker, mark_validated
-from sigmaconv.model.problems import Problem, loss, losses, warning
+from sigmaconv.model.checked import mark_checked
+from sigmaconv.model.codes import Code
+from sigmaconv.model.game import GLYPHS, Game, Move, damage_in_words, in_game
+from sigmaconv.model.problems import Problem, loss, losses, warning, without_code
 from sigmaconv.model.text import counted
 from sigmaconv.moves.positions import impossibility
-
-# Our marks in the text of a damaged game: before a note whose move is lost, and after a diagram.
-STRANDED = re.compile(r"(?:\A|\n\n)\(at (?:ply (\d{1,9})|an unknown ply):\) ")
-LOST_POSITION = " (position lost)"
-
-
-class Note(NamedTuple):
-    """A glyph, a text or both. The ply is None for text that has lost its head."""
-
-    ply: int | None
-    glyph: int | None = None
-    text: str = ""
 
 
 class Draft:
@@ -35,12 +26,12 @@ class Draft:
         self.start_known = False
         self._bad_glyphs = 0
 
-    def lose(self, code: str, message: str, at: int = 0) -> None:
+    def lose(self, code: Code, message: str, at: int = 0) -> None:
         """Note a loss, unless it lies past the end of a cut-off record, which `finish` reports."""
         if at < len(self.raw.data) or len(self.raw.data) == self.raw.size:
             self.problems.append(loss(code, message, self.raw.position + at))
 
-    def warn(self, code: str, message: str, at: int = 0) -> None:
+    def warn(self, code: Code, message: str, at: int = 0) -> None:
         self.problems.append(warning(code, message, self.raw.position + at))
 
     def text(self, raw: str, what: str, at: int) -> str:
@@ -66,7 +57,7 @@ class Draft:
         if fen:
             self.fields["fen"] = fen
             if problem := impossibility(fen):
-                self.warn(problem.code, problem.message, at)
+                self.problems.append(replace(problem, offset=self.raw.position + at))
 
     def lose_moves(self, kept: int, why: str, at: int) -> None:
         before = f"kept the {counted(kept, 'ply', 'plies')} before it" if kept else "kept no moves"
@@ -87,10 +78,7 @@ class Draft:
             if not (moves or self.fields.keys() - {"status"}):
                 return self.lost()
             self.fields["status"] = "partial"
-        game = Game(number=raw.number, moves=moves, deleted=raw.deleted, **self.fields)
-        if self.problems:
-            game = replace(game, problems=tuple(in_game(game, p) for p in self.problems))
-        return mark_validated(game)
+        return self._game(self.problems, moves=moves, **self.fields)
 
     def lost(self) -> Game:
         """The placeholder for a record of which nothing can be read."""
@@ -101,9 +89,19 @@ class Draft:
             why = "the file is cut off before anything of it can be read"
         else:
             why = "its record is destroyed"
-        game = Game(number=raw.number, status="lost", deleted=raw.deleted)
         problem = loss("lost_game", f"lost: {why}", raw.position if raw.size else None)
-        return replace(game, problems=(in_game(game, problem),))
+        return self._game([problem], status="lost")
+
+    def _game(self, problems: list[Problem], **fields: Any) -> Game:
+        raw, home = self.raw, self.raw.home
+        game = Game(
+            number=raw.number, deleted=raw.deleted, file=home.file, single=home.single, **fields
+        )
+        if problems:
+            by_own_name = replace(game, file="")  # A message has the file's name in front already.
+            named = tuple(in_game(by_own_name, problem) for problem in problems)
+            game = replace(game, problems=named, damage=damage_in_words(problems))
+        return mark_checked(game, home.origins)
 
     def _drop_stray_glyphs(self) -> None:
         """Sigma can save leftover memory as the glyph of every ply, and some of it looks valid.
@@ -116,7 +114,7 @@ class Draft:
         )
         if is_otherwise_sound and bad > max(good, 1):
             self.notes = [note._replace(glyph=None) for note in self.notes]
-            self.problems = [problem for problem in self.problems if problem.code != "bad_glyph"]
+            self.problems = without_code(self.problems, "bad_glyph")
             self.warn(
                 "stray_glyphs", f"left out its {bad + good} glyphs, which are leftover memory"
             )
@@ -128,9 +126,9 @@ class Draft:
         stranded = []
         for note in self.notes:
             if note.ply is None or note.ply > len(moves):
-                stranded.append(_stranded(note))
+                stranded.append(gaps.stranded(note))
                 continue
-            text = note.text if self.start_known else _without_diagrams(note.text)
+            text = note.text if self.start_known else gaps.without_diagrams(note.text)
             texts.setdefault(note.ply, []).append(text)
             if note.glyph:
                 glyphs[note.ply] = note.glyph
@@ -143,15 +141,3 @@ class Draft:
             elif comment or nag:
                 self.fields |= {"comment": comment, "nag": nag}
         return tuple(placed)
-
-
-def _stranded(note: Note) -> str:
-    said = " ".join(filter(None, [GLYPHS.get(note.glyph or 0), _without_diagrams(note.text)]))
-    where = "at an unknown ply" if note.ply is None else f"at ply {note.ply}"
-    return f"({where}:) {said}" if said else ""
-
-
-def _without_diagrams(text: str) -> str:
-    """A marker whose position is lost becomes plain text, or it would draw another one."""
-    lines = text.split("\n")
-    return "\n".join(ln + LOST_POSITION if is_diagram_marker(ln) else ln for ln in lines)

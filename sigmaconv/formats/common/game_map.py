@@ -79,7 +79,7 @@ def _mend_short_sizes(records: Records) -> Iterator[Problem]:
 
 
 def _size_if_whole(records: Records, raw: RawRecord) -> int | None:
-    """Of a longer record at the same position, which ends before the next that is listed."""
+    """Return the record's true size, if it is whole when read on towards the next listed one."""
     data = records.data
     limit = min(chain((at for at in records.positions if at > raw.position), [len(data)]))
     position, size = next(iter(records.format.scan(data, raw.position, limit)), (0, 0))
@@ -110,8 +110,9 @@ def scan_instead(records: Records, why: str, start: int = 0) -> Problem:
     return loss("no_map", f"{why}; scanning found {found}, in file order: their true {_UNKNOWN}")
 
 
-def add_deleted(records: Records, start: int) -> None:
-    records.add(unlisted(records, start), records.deleted)
+def deleted_games(records: Records) -> list[Extent]:
+    """Return the records that still lie in a collection, though its map no longer lists them."""
+    return [] if records.dead_from is None else unlisted(records, records.dead_from)
 
 
 def unlisted(records: Records, start: int) -> list[Extent]:

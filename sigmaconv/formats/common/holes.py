@@ -3,9 +3,10 @@
 import re
 import sys
 
+from sigmaconv.formats.common import gaps
 from sigmaconv.formats.common.fields import ENCODING
 from sigmaconv.model.macfile import Data
-from sigmaconv.model.text import counted, with_newlines
+from sigmaconv.model.text import with_newlines
 
 # Real text has no NUL. Disk tools fill what they cannot read with zeros, with another of these
 # bytes, or with a slogan, of which the edge of a text may hold only a part. A transfer fills
@@ -31,7 +32,7 @@ def mend(raw: str) -> tuple[str, int]:
     is_suspect = any(char in raw for char in _IN_ANY_FILLER)  # Far quicker than the pattern.
     lost = sum(map(len, _FILLER_IN_TEXT.findall(raw))) if is_suspect else 0
     if lost:
-        raw = _FILLER_IN_TEXT.sub(lambda hole: f"[{counted(len(hole[0]), 'byte')} lost]", raw)
+        raw = _FILLER_IN_TEXT.sub(lambda filler: gaps.hole(len(filler[0])), raw)
     return with_newlines(raw), lost
 
 

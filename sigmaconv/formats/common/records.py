@@ -4,11 +4,10 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from sigmaconv.model.contents import Batch
+from sigmaconv.model.contents import Batch, Home
 from sigmaconv.model.game import Game
 from sigmaconv.model.macfile import Data
 
@@ -17,7 +16,6 @@ NOWHERE = 0xFFFF_FFFF
 
 BATCH_GAMES = 8192
 BATCH_BYTES = 1 << 21
-_DECODED_GAME_BYTES = 8192  # A high guess: such games gain nothing from larger batches.
 
 
 class Extent(NamedTuple):
@@ -40,9 +38,10 @@ class RawRecord(NamedTuple):
     data: bytes
     recovered: bool = False
     deleted: bool = False
+    home: Home = Home()
 
 
-_Row = tuple[int, int, int, bytes, bool, bool]
+_Row = tuple[int, int, int, bytes, bool, bool, Home]
 """A `RawRecord` as a plain tuple, which pickles several times faster."""
 
 
@@ -67,6 +66,12 @@ class Records:
         self.sizes = array("L")
         self.recovered: set[int] = set()
         self.deleted: set[int] = set()
+        self.dead_from: int | None = None
+        """Where the records of deleted games may start, if the file has a map that can be read."""
+        self._home = Home()
+
+    def set_home(self, home: Home) -> None:
+        self._home = home
 
     def add(self, extents: Iterable[Extent], mark: set[int] | None = None) -> None:
         """Append records, and note their indices in `mark`."""
@@ -94,46 +99,47 @@ class Records:
             rows.append(self._row(index))
             size += self.sizes[index]
             if len(rows) == BATCH_GAMES or size >= BATCH_BYTES:
-                yield Batch(len(rows), Undecoded(self.format, rows))
+                yield RecordBatch(self.format, rows)
                 rows, size = [], 0
         if rows:
-            yield Batch(len(rows), Undecoded(self.format, rows))
+            yield RecordBatch(self.format, rows)
 
     def _row(self, index: int) -> _Row:
         position, size = self.positions[index], self.sizes[index]
         data = self.data[position : position + size]
-        return index + 1, position, size, data, index in self.recovered, index in self.deleted
+        recovered, deleted = index in self.recovered, index in self.deleted
+        return index + 1, position, size, data, recovered, deleted, self._home
 
 
 @dataclass(frozen=True)
-class Undecoded:
-    """The `decode` of a batch of records."""
+class RecordBatch:
+    """A batch of records, with their bytes."""
 
     format: RecordFormat
     rows: list[_Row]
 
-    def __call__(self) -> Iterable[Game]:
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def byte_size(self) -> int:
+        return sum(size for _, _, size, *_ in self.rows)
+
+    def games(self) -> Iterable[Game]:
         return self.format.decode(list(map(RawRecord._make, self.rows)))
 
 
-def batch_bytes(batch: Batch) -> int:
-    """The size of a batch's records; for games that are decoded already, a guess."""
-    if isinstance(batch.decode, Undecoded):
-        return sum(size for _, _, size, _, _, _ in batch.decode.rows)
-    return batch.size * _DECODED_GAME_BYTES
-
-
-def decoded_together(batches: Sequence[Batch]) -> Iterator[Batch]:
-    """The same batches, to be gone through in order, with one decoding for all of a version.
+def decoded_together(batches: Sequence[Batch]) -> Iterator[Iterable[Game]]:
+    """Yield the games of each batch, to be used in order, with one decoding for all of a version.
 
     The games of many small files are then enough for the bulk replay.
     """
     rows: dict[RecordFormat, list[_Row]] = defaultdict(list)
     for batch in batches:
-        if isinstance(batch.decode, Undecoded):
-            rows[batch.decode.format] += batch.decode.rows
-    games = {format: iter(Undecoded(format, each)()) for format, each in rows.items()}
+        if isinstance(batch, RecordBatch):
+            rows[batch.format] += batch.rows
+    games = {format: iter(RecordBatch(format, each).games()) for format, each in rows.items()}
     for batch in batches:
-        if isinstance(batch.decode, Undecoded):
-            batch = batch._replace(decode=partial(islice, games[batch.decode.format], batch.size))
-        yield batch
+        if isinstance(batch, RecordBatch):
+            yield islice(games[batch.format], len(batch))
+        else:
+            yield batch.games()

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from itertools import islice
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from sigmaconv.formats.json.moves import MoveReader, with_legal_moves
 from sigmaconv.formats.json.syntax import Node, documents, elements_of, fields_of
+from sigmaconv.model import formats
+from sigmaconv.model.checked import mark_checked
 from sigmaconv.model.contents import Contents, Decoded
 from sigmaconv.model.game import (
     GLYPHS,
@@ -17,13 +19,13 @@ from sigmaconv.model.game import (
     HeadingType,
     Result,
     Status,
+    damage_in_words,
     in_game,
     label,
-    mark_validated,
     uniquely_numbered,
 )
 from sigmaconv.model.macfile import Data, MacFile
-from sigmaconv.model.problems import Problem, in_file, loss, losses, prefixed, warning
+from sigmaconv.model.problems import Problem, loss, losses, prefixed, warning, without_code
 from sigmaconv.moves.positions import impossibility
 
 BATCH_GAMES = 4096
@@ -51,7 +53,7 @@ _PROBLEM = {
 _EARLIER = "in the original file: "
 
 
-def read_json(file: MacFile, include_deleted: bool) -> Contents:
+def read_json(file: MacFile) -> Contents:
     # The games are read last, one at a time: the problems that belong to them may follow them.
     roots = documents(file.data, emptied="games")
     root = next(roots)
@@ -69,13 +71,13 @@ def read_json(file: MacFile, include_deleted: bool) -> Contents:
     root.list_at("games")  # Raises unless it is a list.
     games = read_games(elements_of(file.data, "games"))
     source = Decoded(uniquely_numbered(with_problems(g, problems.get(g.number, [])) for g in games))
-    return Contents("json", source, Header(**header), problems.get(None, []))
+    return Contents(formats.JSON, source, Header(**header), problems.get(None, []))
 
 
 def read_problems(root: Node) -> list[Problem]:
     """What went wrong in reading the original still holds for its copy."""
     problems = []
-    blank: dict[str, Any] = asdict(warning("", ""))
+    blank: dict[str, Any] = asdict(Problem("warning", "", None, None, ""))
     for node in root.items("problems"):
         problem = Problem(**blank | node.fields(_PROBLEM))
         if problem.game is None and not problem.message.startswith(_EARLIER):
@@ -96,10 +98,10 @@ def _read_lines(data: Data) -> Contents:
     games = read_games(lines(), "collection")
     source = Decoded(uniquely_numbered(with_problems(game, []) for game in games))
     if len(titles) == 1:
-        return Contents("jsonl", source, Header(next(iter(titles))))
+        return Contents(formats.JSON_LINES, source, Header(next(iter(titles))))
     several = list(titles)
     message = f"its games are from several collections, so it gets none of their titles: {several}"
-    return Contents("jsonl", source, problems=[warning("header_dropped", message)])
+    return Contents(formats.JSON_LINES, source, problems=[warning("header_dropped", message)])
 
 
 def read_games(nodes: Iterable[Node], *other_keys: str) -> Iterator[Game]:
@@ -124,21 +126,41 @@ def with_problems(game: Game, recorded: Sequence[Problem]) -> Game:
     """A checked game with those of its `recorded` problems that still hold, and any new ones."""
     # A game that was mended in an editor, and set to "ok", is rid of its old losses.
     kept = (p for p in recorded if game.status != "ok" or not losses([p]))
-    problems = [_renamed(problem, game) for problem in kept]
-    if game.status in ("partial", "lost") and not losses(problems):
-        problems.append(in_game(game, loss("marked_damaged", f"is marked as {game.status}")))
-    problems = [problem for problem in problems if problem.code != "impossible_position"]
+    problems = [
+        _taken_apart(problem, game) for problem in without_code(kept, "impossible_position")
+    ]
+    if game.status in ("partial", "lost") and not losses(each.cause for each in problems):
+        problems.append(
+            _Recorded(loss("marked_damaged", f"is marked as {game.status}"), game.number)
+        )
     if game.fen and (problem := impossibility(game.fen)):
-        problems.append(in_game(game, problem))
-    return mark_validated(replace(game, problems=tuple(problems)) if problems else game)
+        problems.append(_Recorded(problem, game.number))
+    if problems:
+        damage = damage_in_words(each.cause for each in problems)
+        game = replace(game, problems=tuple(each.of(game) for each in problems), damage=damage)
+    return mark_checked(game)
 
 
-def _renamed(problem: Problem, game: Game) -> Problem:
-    """Take a stored message apart, and give it the game's name, which may have been corrected."""
+class _Recorded(NamedTuple):
+    """The parts of a game's problem. What users store has them only as one message."""
+
+    cause: Problem
+    number: int | None = None
+    """The game's, in its first file; None if the message names no game."""
+    file: str = ""
+
+    def of(self, game: Game) -> Problem:
+        """Return the problem with the game's name as it is now: it may have been corrected."""
+        if self.number is None:
+            return self.cause
+        named = in_game(replace(game, number=self.number), self.cause)
+        return replace(prefixed(self.file, named), game=game.number)
+
+
+def _taken_apart(problem: Problem, game: Game) -> _Recorded:
     name = rf"(?: \((?:{re.escape(label(game))}|.*?)\))?"
     found = re.fullmatch(rf"(?:(.*?): )??game (\d{{1,9}}){name}: (.*)", problem.message, re.DOTALL)
     if not found:
-        return problem
-    file, number, cause = found.groups("")  # In joined JSON, its number in that file.
-    named = in_game(replace(game, number=int(number)), replace(problem, message=cause))
-    return in_file(file, prefixed("", named, game.number))
+        return _Recorded(problem)
+    file, number, cause = found.groups("")
+    return _Recorded(replace(problem, message=cause), int(number), file)

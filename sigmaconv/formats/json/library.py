@@ -20,7 +20,7 @@ def is_library_json(file: MacFile) -> bool:
     return is_json(file) and first_key_among(file.data, "positions", "games") == "positions"
 
 
-def read_library_json(file: MacFile, include_deleted: bool) -> Contents:
+def read_library_json(file: MacFile) -> Contents:
     root, *more = documents(file.data)
     if more:
         root.fail("more follows after its closing brace")

@@ -36,7 +36,7 @@ _DECODER = json.JSONDecoder(object_pairs_hook=without_repeats)
 _QUICK_DECODER = json.JSONDecoder()
 
 
-class Stream:
+class Cursor:
     """A place in a JSON or JSON Lines file. Any fault raises a `FormatError` with its line."""
 
     def __init__(self, data: Data) -> None:

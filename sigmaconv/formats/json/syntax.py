@@ -9,7 +9,7 @@ from typing import Any, NoReturn, TypeVar
 
 import chess
 
-from sigmaconv.formats.json.stream import Repeated, Stream, without_repeats
+from sigmaconv.formats.json.stream import Cursor, Repeated, without_repeats
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.text import with_newlines
@@ -46,7 +46,7 @@ def is_json(file: MacFile) -> bool:
 def first_key_among(data: Data, *keys: str) -> str | None:
     """Which of `keys` comes first in the outermost object, before any fault in its syntax."""
     with suppress(FormatError):
-        stream = Stream(data)
+        stream = Cursor(data)
         stream.has_document()
         for key in stream.members():
             if key in keys:
@@ -60,7 +60,7 @@ def documents(data: Data, emptied: str | None = None) -> Iterator["Node"]:
 
     In the first, a list under the key `emptied` is checked but not kept: `elements_of` reads it.
     """
-    stream = Stream(data)
+    stream = Cursor(data)
     if emptied and stream.has_document() and stream.is_at("{"):
         pairs: list[tuple[str, Any]] = []
         for key in stream.members():
@@ -76,7 +76,7 @@ def documents(data: Data, emptied: str | None = None) -> Iterator["Node"]:
 
 def elements_of(data: Data, key: str) -> Iterator["Node"]:
     """One by one, the elements of the list under `key` in the outermost object."""
-    stream = Stream(data)
+    stream = Cursor(data)
     stream.has_document()
     for each in stream.members():
         if each == key:

@@ -15,6 +15,7 @@ from sigmaconv.formats.common.holes import FILL_BYTES, is_padding, mend_field
 from sigmaconv.formats.openings import schema as library
 from sigmaconv.formats.openings.graph import Graph, Node
 from sigmaconv.formats.openings.zobrist import hash_after, hash_of
+from sigmaconv.model import formats
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.library import VERDICT_NAGS, Library, Unreached
@@ -72,7 +73,7 @@ class _Layout(NamedTuple):
         header = self.header_of(file.data)
         return int(header.file_size) if header else len(file.data)
 
-    def read(self, file: MacFile, include_deleted: bool) -> Contents:
+    def read(self, file: MacFile) -> Contents:
         header = parse(self.header, file.data[: self.header_size])
         if header is None or not (header.file_size or any(header.positions)):
             raise FormatError("an opening library by its type code, but its header is destroyed")
@@ -86,8 +87,12 @@ class _Layout(NamedTuple):
         return Contents.of_library(found)
 
 
-LB6 = _Layout("lb6", library.LB6_HEADER, library.LB6_POSITION, library.LB6_HEADER.sizeof())
-LB5 = _Layout("lb5", library.LB5_HEADER, library.LB5_POSITION, library.LB5_HEADER.sizeof())
+LB6 = _Layout(
+    formats.LB6.name, library.LB6_HEADER, library.LB6_POSITION, library.LB6_HEADER.sizeof()
+)
+LB5 = _Layout(
+    formats.LB5.name, library.LB5_HEADER, library.LB5_POSITION, library.LB5_HEADER.sizeof()
+)
 
 
 def _read_tables(data: Data, layout: _Layout, header: Any) -> tuple[Entries, list[Problem]]:

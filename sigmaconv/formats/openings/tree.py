@@ -11,6 +11,7 @@ from sigmaconv.formats.common.fields import parse
 from sigmaconv.formats.common.holes import is_padding, mend
 from sigmaconv.formats.openings import schema as library
 from sigmaconv.formats.openings.graph import Graph, Node
+from sigmaconv.model import formats
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.library import Library, Unreached
@@ -52,7 +53,7 @@ def tree_size(file: MacFile) -> int:
     return next((item.end for item in _items(file.data) if item.is_last), len(file.data))
 
 
-def read_tree(file: MacFile, include_deleted: bool) -> Contents:
+def read_tree(file: MacFile) -> Contents:
     graph, board = Graph(), chess.Board()
     line, unreached = [graph.start], []
     last, skipped, gaps = None, 0, 0
@@ -76,7 +77,9 @@ def read_tree(file: MacFile, include_deleted: bool) -> Contents:
     if len(graph) == 1:
         raise FormatError("an opening library by its type code, but its first move is destroyed")
     problems = tuple(_problems(file.data, last, skipped, gaps))
-    return Contents.of_library(Library(graph.positions(), tuple(unreached), "", "lbx", problems))
+    return Contents.of_library(
+        Library(graph.positions(), tuple(unreached), "", formats.LBX.name, problems)
+    )
 
 
 def _items(data: Data) -> Iterator[_Item]:

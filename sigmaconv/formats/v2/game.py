@@ -12,6 +12,7 @@ from sigmaconv.formats.common.holes import is_padding
 from sigmaconv.formats.common.records import RawRecord
 from sigmaconv.formats.v2 import schema as v2
 from sigmaconv.formats.v4 import schema as v4
+from sigmaconv.model import formats
 from sigmaconv.model.contents import Contents, Decoded
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.game import Game, Move
@@ -55,11 +56,11 @@ def game_size(file: MacFile) -> int:
     return mark.end if data[mark.at + 1] == data[mark.at] else mark.at + 1
 
 
-def read_game(file: MacFile, include_deleted: bool) -> Contents:
+def read_game(file: MacFile) -> Contents:
     game = _decode(file.data[:_LONGEST_FILE])
     if game is None:
         raise FormatError("a Sigma Chess 2 game by its type code, but its start is destroyed")
-    return Contents("gam", Decoded([game]))
+    return Contents(formats.GAM, Decoded([game]))
 
 
 def _decode(data: bytes, plies: int | None = None) -> Game | None:

@@ -11,6 +11,7 @@ from sigmaconv.formats.common.records import Extent, RawRecord, Records
 from sigmaconv.formats.v4 import schema as v4
 from sigmaconv.formats.v4.record import KNOWN_HEAD, declared_size
 from sigmaconv.formats.v4.record import RECORD_FORMAT as RECORD_FORMAT
+from sigmaconv.model import formats
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.game import HEADER_TEXTS, Header
 from sigmaconv.model.macfile import Data, MacFile
@@ -34,13 +35,17 @@ def is_collection(file: MacFile) -> bool:
         return False
     size = declared_size(file.data, 0)
     rest = file.data[size : size + 1] if size else b""
-    return file.type == "∑GCX" or file.data.find(v4.MAGIC, 1) > 0 or rest == v4.MAGIC[:1]
+    return (
+        file.type in formats.GCX.type_codes
+        or file.data.find(v4.MAGIC, 1) > 0
+        or rest == v4.MAGIC[:1]
+    )
 
 
-def read_game(file: MacFile, include_deleted: bool) -> Contents:
+def read_game(file: MacFile) -> Contents:
     records = Records(RECORD_FORMAT, file.data)
     records.add([Extent(0, game_size(file))])
-    return Contents("gmx", records)
+    return Contents(formats.GMX, records)
 
 
 def game_size(file: MacFile) -> int:
@@ -98,31 +103,30 @@ def _columns(resource: bytes, header: Any) -> tuple[Sequence[int], Sequence[int]
     return column(v4.MAP_ENTRY, "position", table), column(v4.MAP_ENTRY, "size", table)
 
 
-def read_collection(file: MacFile, include_deleted: bool) -> Contents:
+def read_collection(file: MacFile) -> Contents:
     records = Records(RECORD_FORMAT, file.data)
     resource = _map_resource(file.rsrc)
     header = parse(v4.MAP_HEADER, resource)
     if header is None or header.version != v4.MAP_VERSION:
         state = "damaged" if file.rsrc else "missing"
         why = f"the resource fork, which holds the title and the map, is {state}"
-        return Contents("gcx", records, problems=[game_map.scan_instead(records, why)])
+        return Contents(formats.GCX, records, problems=[game_map.scan_instead(records, why)])
     model_header, problems = _header_texts(header)
     if not header.game_count and file.data and len(resource) > _MAP_START:
         if not any(resource[_MAP_START : _MAP_START + v4.MAP_ENTRY.sizeof()]):
             lost = game_map.scan_instead(records, "the map is wiped")
-            return Contents("gcx", records, model_header, [*problems, lost])
+            return Contents(formats.GCX, records, model_header, [*problems, lost])
         message = "the map has entries, but counts no games; --include-deleted shows the records"
         problems.append(loss("bad_count", message))
     positions, sizes = _columns(resource, header)
     if len(positions) < header.game_count:
         why = f"the map claims {counted(header.game_count, 'game')}, but has {len(positions):,}"
         return Contents(
-            "gcx", records, model_header, [*problems, game_map.scan_instead(records, why)]
+            formats.GCX, records, model_header, [*problems, game_map.scan_instead(records, why)]
         )
     problems += game_map.load_map(records, positions, sizes, _ANYWHERE, 0)
-    if include_deleted:
-        game_map.add_deleted(records, 0)
-    return Contents("gcx", records, model_header, problems)
+    records.dead_from = 0
+    return Contents(formats.GCX, records, model_header, problems)
 
 
 def _header_texts(header: Any) -> tuple[Header, list[Problem]]:

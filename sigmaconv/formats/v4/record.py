@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import chess
 from construct import ConstructError, Struct
 
-from sigmaconv.formats.common.draft import Draft, Note
+from sigmaconv.formats.common.draft import Draft
 from sigmaconv.formats.common.fields import (
     ENCODING,
     NO_ELO,
@@ -18,6 +18,7 @@ from sigmaconv.formats.common.fields import (
     numbers,
     parse,
 )
+from sigmaconv.formats.common.gaps import Note
 from sigmaconv.formats.common.holes import readable_runs
 from sigmaconv.formats.common.records import Extent, RawRecord, RecordFormat
 from sigmaconv.formats.v4 import schema as v4

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from construct import If, Struct, Tell, this
 
-from sigmaconv.formats.common.draft import Draft, Note
+from sigmaconv.formats.common.draft import Draft
 from sigmaconv.formats.common.fields import TEXT, Memo, parse
+from sigmaconv.formats.common.gaps import Note
 from sigmaconv.formats.common.holes import CONTROLS, FILLER, readable_runs
 from sigmaconv.formats.v5 import schema as v5
 from sigmaconv.model.game import GLYPHS

@@ -18,6 +18,7 @@ from sigmaconv.formats.v5.info import LONGEST_INFO, are_sound, sound_until
 from sigmaconv.formats.v5.moves import SIZE_BYTES, block_size, head_at
 from sigmaconv.formats.v5.record import decode_records, decode_tags, sizes_add_up
 from sigmaconv.formats.v5.scan import record_at, scan
+from sigmaconv.model import formats
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.game import HEADER_TEXTS, Header
@@ -36,7 +37,7 @@ _MAP_START_FIELD = v5.HEADER.map_start.build(MAP_START)
 _MAP_START_OFFSET = offset_of(v5.HEADER, "map_start")
 
 
-def read_collection(file: MacFile, include_deleted: bool) -> Contents:
+def read_collection(file: MacFile) -> Contents:
     """Read the header and the map. The records are decoded later, by `record.decode_records`."""
     data = file.data
     header = parse_header(data)
@@ -47,23 +48,23 @@ def read_collection(file: MacFile, include_deleted: bool) -> Contents:
         )
     records = Records(RECORD_FORMAT, data)
     model_header, problems = _header_texts(header)
-    if header.map_start == MAP_START or in_order(header):
-        problems += _read_map(header, records, include_deleted)
+    if header.map_start == MAP_START or offsets_rise(header):
+        problems += _read_map(header, records)
     else:
         problems.append(game_map.scan_instead(records, "the header and the map are destroyed"))
-    return Contents("gc5", records, model_header, problems)
+    return Contents(formats.GC5, records, model_header, problems)
 
 
-def read_game(file: MacFile, include_deleted: bool) -> Contents:
-    return Contents("gm5", _one_record(file))
+def read_game(file: MacFile) -> Contents:
+    return Contents(formats.GM5, _one_record(file))
 
 
 def parse_header(data: Data, at: int = 0) -> Any:
     return parse(v5.HEADER, data[at : at + MAP_START])
 
 
-def in_order(header: Any) -> bool:
-    """Whether its offsets rise, as those of a sound file do."""
+def offsets_rise(header: Any) -> bool:
+    """Whether each offset in a header is at least the one before, as in a sound file."""
     offsets = [header.map_end, header.records_start, header.records_end, header.file_size]
     return MAP_START <= header.map_end < v5.MAX_FILE_BYTES and offsets == sorted(offsets)
 
@@ -74,7 +75,7 @@ def collections_in(data: Data, first: int = 0) -> Iterator[Extent]:
     while at >= 0:
         start = at - _MAP_START_OFFSET
         header = parse_header(data, start) if data[start : start + len(MAGIC)] == MAGIC else None
-        if header and in_order(header):
+        if header and offsets_rise(header):
             yield Extent(start, header.file_size)
             at += _MAP_START_OFFSET
         at = data.find(_MAP_START_FIELD, at + 1)
@@ -83,7 +84,7 @@ def collections_in(data: Data, first: int = 0) -> Iterator[Extent]:
 def collection_size(file: MacFile) -> int:
     """What its header says, unless its map reaches further, or it was cut off and then joined."""
     data, header = file.data, parse_header(file.data)
-    if not header or not in_order(header) or header.file_size == len(data):
+    if not header or not offsets_rise(header) or header.file_size == len(data):
         return len(data)
     size: int = header.file_size
     for other in collections_in(data, MAP_START):
@@ -93,7 +94,7 @@ def collection_size(file: MacFile) -> int:
     if is_padding(data, size):
         return len(data)
     records = Records(RECORD_FORMAT, data)
-    _read_map(header, records, include_deleted=False)
+    _read_map(header, records)
     listed = (index not in records.recovered for index in range(len(records)))
     ends = compress(map(add, records.positions, records.sizes), listed)
     return max([size, *(end for end in ends if size < end <= len(data))])
@@ -115,9 +116,9 @@ def _header_texts(header: Any) -> tuple[Header, list[Problem]]:
     return Header(**kept, publishing=header.flags.publishing), [loss("damaged_header", message, 0)]
 
 
-def _read_map(header: Any, records: Records, include_deleted: bool) -> list[Problem]:
+def _read_map(header: Any, records: Records) -> list[Problem]:
     size, problems = len(records.data), []
-    if header.map_start != MAP_START or not in_order(header):
+    if header.map_start != MAP_START or not offsets_rise(header):
         problems.append(warning("bad_offsets", "the header's offsets are out of order", 0))
     count = header.game_count
     room = (max(header.map_end, header.records_start, MAP_START) - MAP_START) // _ENTRY
@@ -138,8 +139,7 @@ def _read_map(header: Any, records: Records, include_deleted: bool) -> list[Prob
     )
     if size < header.file_size:
         problems.append(_truncation(header.file_size, records))
-    if include_deleted:
-        game_map.add_deleted(records, start)
+    records.dead_from = start
     return problems
 
 
@@ -172,7 +172,7 @@ def is_collection(file: MacFile) -> bool:
     map_start = data[_MAP_START_OFFSET : _MAP_START_OFFSET + len(_MAP_START_FIELD)]
     signs = [data[: len(MAGIC)] == MAGIC, map_start == _MAP_START_FIELD]
     header = parse_header(data) if any(signs) else None
-    return header is not None and (all(signs) or in_order(header))
+    return header is not None and (all(signs) or offsets_rise(header))
 
 
 def is_damaged_collection(file: MacFile) -> bool:

@@ -8,18 +8,22 @@ from pathlib import Path
 from typing import BinaryIO
 
 from sigmaconv.containers import DiskEntry, Entry, Walker
+from sigmaconv.containers.entry import PlacedProblem
 from sigmaconv.formats import foreign, table
-from sigmaconv.formats.table import Format
-from sigmaconv.model.contents import Origin
+from sigmaconv.model.checked import Origin
 from sigmaconv.model.errors import FormatError, OptionError
+from sigmaconv.model.formats import TYPE_CODES
 from sigmaconv.model.macfile import MacFile
-from sigmaconv.model.problems import Problem, in_file, losses
+from sigmaconv.model.problems import FileProblem, Problem, loss
 from sigmaconv.model.text import counted, encodable
 from sigmaconv.pipeline.finding import forks
-from sigmaconv.pipeline.finding.identify import LOOKED_PAST as LOOKED_PAST
-from sigmaconv.pipeline.finding.identify import UNKNOWN_CODES as UNKNOWN_CODES
-from sigmaconv.pipeline.finding.identify import Identified, identify
+from sigmaconv.pipeline.finding.identify import identify
 from sigmaconv.pipeline.finding.inputs import as_path, origins_of
+from sigmaconv.pipeline.finding.match import Identified, Match
+from sigmaconv.pipeline.finding.wording import UNKNOWN_CODES
+
+_STANDARD_INPUT = "<stdin>"  # Python's name for it.
+_PROBLEMS_IN_AN_ERROR = 3
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -43,7 +47,8 @@ class SigmaFile(MacFile):
     volume: str | None = None
     deleted: bool = False
     problems: tuple[Problem, ...] = ()
-    _format: Format = field(repr=False, compare=False)
+    _match: Match = field(repr=False, compare=False)
+    _is_nameless: bool = field(default=False, repr=False, compare=False)
     _origins: tuple[Origin, ...] = field(default=(), repr=False, compare=False)
 
 
@@ -52,12 +57,14 @@ Input = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO | Sig
 
 @dataclass(frozen=True)
 class Findings:
+    """What one input holds."""
+
     name: str
     """What to call the input in a message; empty for one that has no name."""
     files: list[SigmaFile]
-    problems: list[Problem]
+    problems: list[FileProblem]
     """Those of everything else in the input, where more Sigma files could be hiding."""
-    why_empty: str = ""
+    why_empty: FileProblem | None = None
     """If there is no Sigma file, what the input is instead."""
 
 
@@ -76,78 +83,33 @@ class _Others:
             self.files += 1
 
 
-def scan(
+def identify_all(
     source: Path | DiskEntry | MacFile,
     *,
     include_deleted: bool,
     named: bool = False,
     toward: Iterable[tuple[str, ...]] | None = None,
 ) -> Iterator[Identified]:
-    """Everything in `source`, with its format if it is Sigma's.
+    """Yield everything in `source`, each with a match if it is Sigma's.
 
     Containers are opened first; `identify` then tries a file's content, its type code, and last
     a search of its bytes. A file that the user `named` may be our JSON too, and is searched
     whatever its size. With `toward`, only what lies on the way to those paths is unpacked.
     """
     path_prefixes = None if toward is None else {p[: n + 1] for p in toward for n in range(len(p))}
-    walker = Walker(table.by_content, forks.adopt, include_deleted, path_prefixes)
-    for entry in walker.walk(source):
+    walker = Walker(_claim, forks.adopt, include_deleted, path_prefixes, TYPE_CODES)
+    is_nameless = isinstance(source, MacFile) and source.name == _STANDARD_INPUT
+    for entry in walker.walk(source, is_nameless):
         yield from identify(entry, walker, named=named and len(entry.path) == 1)
 
 
-def sigma_file(
-    entry: Entry, format: Format, path: str, origins: tuple[Origin, ...] = ()
-) -> SigmaFile:
-    return SigmaFile(
-        **{each.name: getattr(entry.file, each.name) for each in fields(MacFile)},
-        path=path,
-        format=format.name,
-        wrappers=entry.wrappers,
-        volume=entry.volume,
-        deleted=entry.role == "free",
-        problems=entry.problems,
-        _format=format,
-        _origins=origins,
-    )
+def _claim(file: MacFile) -> str | None:
+    reader = table.by_content(file)
+    return reader.format.name if reader else None
 
 
-def search(source: Input, *, include_deleted: bool) -> Findings:
-    """The Sigma files in one input. If there is none, a `FormatError` says what it is instead."""
-    found = look_into(source, include_deleted=include_deleted)
-    if not found.files:
-        raise FormatError(found.why_empty)
-    return found
-
-
-def look_into(source: Input, *, include_deleted: bool) -> Findings:
-    """As `search`, but it is no error to find nothing."""
-    if isinstance(source, SigmaFile):
-        return Findings(source.path, [source], [])
-    name, seen = open_input(source, include_deleted=include_deleted)
-    files, problems, others = [], [], _Others()
-    # A container's losses recur, as the same objects, in its members.
-    told: dict[int, Problem] = {}
-    for entry, format in seen:
-        path = path_of(name, entry)
-        if format:
-            files.append(sigma_file(entry, format, path, origins_of(source)))
-        else:
-            others.add(entry)
-            fresh = [p for p in entry.problems if id(p) not in told]
-            told |= {id(p): p for p in fresh}
-            problems += [(p, path) for p in fresh if entry.role != "file" or _matters(p)]
-    inherited = {id(problem) for file in files for problem in file.problems}
-    elsewhere = [in_file(path, p) for p, path in problems if id(p) not in inherited]
-    why_empty = "" if files else _nothing_found(name, others, elsewhere)
-    return Findings(name, files, elsewhere, why_empty)
-
-
-def _matters(problem: Problem) -> bool:
-    """Whether a problem of a file that is not Sigma's is worth telling."""
-    return problem.severity == "loss" or problem.code in UNKNOWN_CODES
-
-
-def open_input(source: Input, *, include_deleted: bool) -> tuple[str, Iterable[Identified]]:
+def identify_input(source: Input, *, include_deleted: bool) -> tuple[str, Iterator[Identified]]:
+    """Return the name of what a user gave, and everything in it."""
     target: Path | MacFile
     if isinstance(source, str | os.PathLike):
         name, target = os.fspath(source), as_path(source)
@@ -160,25 +122,86 @@ def open_input(source: Input, *, include_deleted: bool) -> tuple[str, Iterable[I
         kind = type(source).__name__
         raise OptionError(f"give a path, bytes or a file opened with 'rb', not a {kind}")
     named = not (isinstance(target, Path) and target.is_dir())
-    return name, scan(target, include_deleted=include_deleted, named=named)
+    return name, identify_all(target, include_deleted=include_deleted, named=named)
 
 
-def path_of(name: str, entry: Entry) -> str:
-    return encodable("/".join(filter(None, [name.rstrip("/"), *entry.path[1:]])))
+def findings_in(source: Input, *, include_deleted: bool) -> Findings:
+    """Return the Sigma files in one input, which may be none, and the problems of the rest."""
+    if isinstance(source, SigmaFile):
+        return Findings(source.path, [source], [])
+    name, seen = identify_input(source, include_deleted=include_deleted)
+    files, others = [], _Others()
+    of_others: list[PlacedProblem] = []
+    of_files: set[PlacedProblem] = set()
+    for entry, match in seen:
+        if match:
+            files.append(sigma_file(entry, match, path_of(name, entry.path), origins_of(source)))
+            of_files.update(entry.inherited)
+        else:
+            others.add(entry)
+            of_others += [PlacedProblem(entry.path, each) for each in _worth_telling(entry)]
+    # What touches a Sigma file is told with that file.
+    problems = [
+        FileProblem(path_of(name, each.path), each.problem)
+        for each in of_others
+        if each not in of_files
+    ]
+    return Findings(name, files, problems, None if files else _why_empty(name, others, problems))
 
 
-def _nothing_found(name: str, others: _Others, problems: list[Problem]) -> str:
+def findings_or_error(source: Input, *, include_deleted: bool) -> Findings:
+    """Return `findings_in`. With no Sigma file, a `FormatError` says what the input is instead."""
+    found = findings_in(source, include_deleted=include_deleted)
+    if found.why_empty:
+        raise FormatError(found.why_empty.named.message)
+    return found
+
+
+def sigma_file(
+    entry: Entry, match: Match, path: str, origins: tuple[Origin, ...] = ()
+) -> SigmaFile:
+    return SigmaFile(
+        **{each.name: getattr(entry.file, each.name) for each in fields(MacFile)},
+        path=path,
+        format=match.format.name,
+        wrappers=entry.wrappers,
+        volume=entry.volume,
+        deleted=entry.role == "free",
+        problems=entry.problems,
+        _match=match,
+        _is_nameless=entry.is_nameless,
+        _origins=origins,
+    )
+
+
+def path_of(input_name: str, path: tuple[str, ...]) -> str:
+    """Return an entry's path as users see it, starting with the input as they named it."""
+    return encodable("/".join(filter(None, [input_name.rstrip("/"), *path[1:]])))
+
+
+def _worth_telling(entry: Entry) -> Iterable[Problem]:
+    """Return the problems of what is not Sigma's, but for those that can hide nothing."""
+    if entry.role == "sidecar":  # Its owner has them.
+        return ()
+    if entry.role == "file":
+        return (p for p in entry.own_problems if p.severity == "loss" or p.code in UNKNOWN_CODES)
+    return entry.own_problems
+
+
+def _why_empty(name: str, others: _Others, problems: list[FileProblem]) -> FileProblem:
     top = others.first if others.first and len(others.first.path) == 1 else None
     only = others.first_file if others.files == 1 else None
     if top and top.role == "file":
-        said, problems = foreign.describe(top.file), losses(problems)
+        said = foreign.describe(top.file)
+        problems = [each for each in problems if each.problem.severity == "loss"]
     elif problems and not others.files:
-        return "; ".join(problem.message for problem in problems[:3])
+        name = said = ""  # Each of them names its file.
     else:
         kinds = " in ".join(reversed(only.wrappers)) if only else ""
         what = (kinds or top.kind or top.role) if top else "folder"
         said = f"no Sigma Chess file in this {what}, among {counted(others.files, 'file')}"
         if only:
             said += f" ({only.file.name}: {foreign.describe(only.file)})"
-            problems = [p for p in problems if p.code not in UNKNOWN_CODES]
-    return "; ".join([f"{name}: {said}" if name else said, *(p.message for p in problems[:3])])
+            problems = [each for each in problems if each.problem.code not in UNKNOWN_CODES]
+    messages = (each.named.message for each in problems[:_PROBLEMS_IN_AN_ERROR])
+    return FileProblem(name, loss("unreadable", "; ".join(filter(None, [said, *messages]))))

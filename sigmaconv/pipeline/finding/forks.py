@@ -52,5 +52,5 @@ def _with_fork(collection: Entry, rsrc: bytes, lender: Entry) -> Entry:
             "fork; --include-deleted shows them"
         )
     file = sidecars.merge(collection.file, replace(lender.file, name="", modified=None))
-    problems = dict.fromkeys([*collection.problems, *lender.problems])
-    return replace(collection, file=file, problems=(*problems, warning("nearby_fork", message)))
+    problems = *collection.own_problems, *lender.own_problems, warning("nearby_fork", message)
+    return replace(collection, file=file, own_problems=tuple(dict.fromkeys(problems)))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from sigmaconv import containers
-from sigmaconv.model.contents import Origin
+from sigmaconv.model.checked import Origin, origins_in
 from sigmaconv.model.errors import OptionError
 
 T = TypeVar("T")
@@ -15,19 +15,13 @@ T = TypeVar("T")
 
 def origins_of(source: object) -> tuple[Origin, ...]:
     """Where an input lies on disk, or the input that a game or library was read from."""
-    if marked := getattr(source, "_origins", None):
-        return tuple(marked)
+    if known := origins_in(source) or getattr(source, "_origins", ()):  # A `SigmaFile` has a field.
+        return tuple(known)
     if isinstance(source, str | os.PathLike):
         return (Path(source).absolute(),)
     with suppress(AttributeError, OSError, ValueError):
         return (os.fstat(source.fileno()),)  # type: ignore[attr-defined]
     return ()
-
-
-def mark_origins(value: T, origins: Iterable[Origin]) -> T:
-    """Make a game or a library, though it is immutable, remember where it was read."""
-    object.__setattr__(value, "_origins", origins)
-    return value
 
 
 def track_origins(values: Iterable[T], origins: set[Origin]) -> Iterator[T]:

@@ -1,71 +1,67 @@
 """Reading the Sigma files that were found."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
+from sigmaconv.formats.common import game_map
 from sigmaconv.formats.common.fields import ENCODING
-from sigmaconv.formats.common.records import Records
-from sigmaconv.model.contents import Contents
+from sigmaconv.formats.common.records import Extent, Records
+from sigmaconv.model.contents import Contents, Home
 from sigmaconv.model.errors import FormatError
-from sigmaconv.model.game import Game
-from sigmaconv.model.problems import Problem, loss, losses, warning
+from sigmaconv.model.formats import SIGMA_FORMATS
+from sigmaconv.model.problems import FileProblem, loss, losses, warning, with_code
 from sigmaconv.model.text import encodable
-from sigmaconv.pipeline.finding.find import Input, SigmaFile, search
-from sigmaconv.pipeline.finding.recode import checked_codec, recoded_file, recoded_game
+from sigmaconv.pipeline.finding.find import Input, SigmaFile, findings_in
+from sigmaconv.pipeline.finding.recode import checked_codec, recoded
 
 MAC_ROMAN = ENCODING
 """The script of nearly all Sigma files. Nothing in a file names its own."""
 
-_SINGLE_GAMES = ("gm5", "gmx", "gam")
 _MAX_ERRORS_TOLD = 20
-# By Python for a pipe, and by us for bytes that we found.
-_MADE_UP_NAME = re.compile(
-    r"<stdin>|\(text\)|\(from byte \d+\)|collection at \d+|loose (version 4 )?games"
-)
 
 
 def read(
     file: SigmaFile, *, include_deleted: bool = False, source_encoding: str = MAC_ROMAN
 ) -> Contents:
-    """The contents of `file`, with its wrappers' problems before its own. No loss is announced."""
+    """Return the contents of `file`, with its wrappers' problems before its own.
+
+    No loss is announced, and neither a problem nor the `FormatError` names the file.
+    """
     codec = checked_codec(source_encoding)
-    try:
-        contents = file._format.read(file, include_deleted)
-    except FormatError as error:
-        raise FormatError(f"{file.path}: {error}" if file.path else str(error)) from None
-    needs_recoding = codec != checked_codec(MAC_ROMAN) and file.format != "json"
-    if needs_recoding:
-        contents = recoded_file(contents, codec)
+    contents = file._match.read(file)
+    if isinstance(records := contents.source, Records):
+        if include_deleted:
+            records.add(deleted_games(contents), records.deleted)
+        if file.deleted:
+            records.deleted.update(contents.indices)
+    name = "" if file._is_nameless else encodable(file.name)
+    contents.source.set_home(Home(name, contents.format.holds == "game", file._origins))
+    if codec != checked_codec(MAC_ROMAN) and file.format in SIGMA_FORMATS:
+        contents = recoded(contents, codec)
     problems = [*file.problems, *contents.problems]
-    if file.deleted and isinstance(contents.source, Records):
-        contents.source.deleted.update(contents.indices)
-    is_explained = losses(problems) or any(problem.code == "empty" for problem in problems)
-    if not (contents.size or contents.library or is_explained):
+    if not (contents.size or contents.library or losses(problems) or with_code(problems, "empty")):
         problems.append(warning("empty", "the collection has no games"))
-    name = "" if _MADE_UP_NAME.fullmatch(file.name) else encodable(file.name)
-    finish = partial(
-        _finish, name, contents.format in _SINGLE_GAMES, codec if needs_recoding else None
-    )
-    return replace(
-        contents, problems=tuple(problems), name=file.path, origins=file._origins, finish=finish
-    )
+    return replace(contents, problems=tuple(problems), name=file.path, origins=file._origins)
 
 
-def read_all(
+def deleted_games(contents: Contents) -> list[Extent]:
+    """Return where the deleted games lie that `contents` leave out."""
+    source = contents.source
+    return game_map.deleted_games(source) if isinstance(source, Records) else []
+
+
+def read_inputs(
     inputs: Sequence[Input], *, include_deleted: bool, source_encoding: str
-) -> tuple[list[Contents], list[Problem]]:
-    """The contents of every Sigma file in `inputs`, and the problems of everything else.
+) -> tuple[list[Contents], list[FileProblem]]:
+    """Return the contents of every Sigma file in `inputs`, and the problems of everything else.
 
     A file that cannot be read is a loss if another can, and else an error.
     """
-    contents, problems, errors = [], [], []
+    contents, problems, failures = [], [], []
     for source in inputs:
-        try:
-            found = search(source, include_deleted=include_deleted)
-        except FormatError as error:
-            errors.append(error)
+        found = findings_in(source, include_deleted=include_deleted)
+        if found.why_empty:
+            failures.append(found.why_empty)
             continue
         problems += found.problems
         for file in found.files:
@@ -74,16 +70,8 @@ def read_all(
                     read(file, include_deleted=include_deleted, source_encoding=source_encoding)
                 )
             except FormatError as error:
-                errors.append(error)
+                failures.append(FileProblem(file.path, loss("unreadable", str(error))))
     if not contents:
-        raise FormatError("; ".join(map(str, errors[:_MAX_ERRORS_TOLD])) or "there is no input")
-    return contents, [*problems, *(loss("unreadable", str(error)) for error in errors)]
-
-
-def _finish(file_name: str, single: bool, codec: str | None, game: Game) -> Game:
-    game = recoded_game(game, codec) if codec else game
-    if not game.file:  # A game in our JSON names its first file.
-        # Nobody else has this game yet, and a copy of it would cost a fifth of a conversion.
-        object.__setattr__(game, "file", file_name)
-        object.__setattr__(game, "single", single)
-    return game
+        said = "; ".join(each.named.message for each in failures[:_MAX_ERRORS_TOLD])
+        raise FormatError(said or "there is no input")
+    return contents, [*problems, *failures]

@@ -3,9 +3,11 @@
 import codecs
 import string
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 from sigmaconv.formats.common.fields import ENCODING
+from sigmaconv.model.checked import changed
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import OptionError
 from sigmaconv.model.game import (
@@ -14,15 +16,15 @@ from sigmaconv.model.game import (
     Game,
     Header,
     Move,
+    damage_in_words,
     in_game,
-    mark_validated,
 )
 from sigmaconv.model.library import Library, Position, Unreached
-from sigmaconv.model.problems import Problem, cause_of, loss
+from sigmaconv.model.problems import Problem, loss
 
 _ASCII = string.ascii_letters + string.digits + " []():!?\n"
 
-Value = TypeVar("Value", Header, Game, Move, Library, Position, Unreached)
+Value = TypeVar("Value", Header, Move, Problem, Library, Position, Unreached)
 
 
 def checked_codec(name: str) -> str:
@@ -36,8 +38,8 @@ def checked_codec(name: str) -> str:
     raise OptionError(f"{name!r} is not an encoding that a Sigma file can have; {advice}")
 
 
-def recoded_file(contents: Contents, codec: str) -> Contents:
-    """`contents` with its header, or its library, in `codec`."""
+def recoded(contents: Contents, codec: str) -> Contents:
+    """Return `contents` with all their text in `codec`."""
     text, library = _Decoder(codec), contents.library
     header = text.of(contents.header, *HEADER_TEXTS)
     if library:
@@ -47,19 +49,22 @@ def recoded_file(contents: Contents, codec: str) -> Contents:
             unreached=tuple(text.of(each, "eco", "comment") for each in library.unreached),
         )
     problems = (*contents.problems, *text.problems())
-    return replace(contents, header=header, library=library, problems=problems)
+    recode = partial(_recoded_game, codec)
+    return replace(contents, header=header, library=library, problems=problems, recode=recode)
 
 
-def recoded_game(game: Game, codec: str) -> Game:
+def _recoded_game(codec: str, game: Game) -> Game:
     text = _Decoder(codec)
+    texts = {name: text.decode(getattr(game, name)) for name in ("comment", *TEXT_TAGS)}
     moves = tuple(text.of(move, "comment") if move.comment else move for move in game.moves)
-    new = replace(text.of(game, "comment", *TEXT_TAGS), moves=moves)
-    # Their messages start with the game's name, which has changed.
-    problems = [replace(problem, message=cause_of(problem)) for problem in game.problems]
-    named = tuple(in_game(new, problem) for problem in (*problems, *text.problems()))
-    return mark_validated(
-        replace(new, problems=named, status="partial" if text.lacking else new.status)
-    )
+    # Their messages start with the game's name.
+    problems = tuple(_Decoder(codec).of(problem, "message") for problem in game.problems)
+    game = changed(game, **texts, moves=moves, problems=problems)
+    if not (new := text.problems()):
+        return game
+    named = (in_game(replace(game, file=""), problem) for problem in new)
+    damage = "; ".join(filter(None, [game.damage, damage_in_words(new)]))
+    return changed(game, problems=(*problems, *named), damage=damage, status="partial")
 
 
 class _Decoder:
@@ -71,7 +76,7 @@ class _Decoder:
 
     def of(self, value: Value, *names: str) -> Value:
         """`value` with the text of these fields decoded."""
-        texts: dict[str, Any] = {name: self._decode(getattr(value, name)) for name in names}
+        texts: dict[str, Any] = {name: self.decode(getattr(value, name)) for name in names}
         return replace(value, **texts)
 
     def problems(self) -> list[Problem]:
@@ -81,7 +86,7 @@ class _Decoder:
         )
         return [loss("source_encoding", message)] if self.lacking else []
 
-    def _decode(self, text: str) -> str:
+    def decode(self, text: str) -> str:
         stored = text.encode(ENCODING)
         try:
             return stored.decode(self.codec)

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterable
 from functools import partial
 from numbers import Integral
-from typing import NamedTuple, TypedDict, Unpack, get_args
+from typing import Annotated, NamedTuple, TypedDict, Unpack, get_args
 
 import chess
 
 from sigmaconv.model.errors import OptionError
+from sigmaconv.model.flags import Flag
 from sigmaconv.model.game import Game, Result
 from sigmaconv.model.text import folded
 from sigmaconv.moves.follower import EMPTY, Follower
@@ -17,19 +18,25 @@ Test = Callable[[Game], bool]
 Numbers = str | int | Iterable[int]
 
 
+def _by(what: str, metavar: str) -> Flag:
+    return Flag("Picking", f"Pick {what}.", metavar)
+
+
 class Filters(TypedDict, total=False):
-    games: Numbers | None
-    player: str | None
-    white: str | None
-    black: str | None
-    elo: Numbers | None
-    event: str | None
-    result: str | None
-    eco: str | None
-    years: Numbers | None
-    text: str | None
-    position: str | chess.Board | None
-    whole_words: bool
+    games: Annotated[Numbers | None, _by("games by number", "1-5,9")]
+    player: Annotated[str | None, _by("by White or Black", "NAME")]
+    white: Annotated[str | None, _by("by White", "NAME")]
+    black: Annotated[str | None, _by("by Black", "NAME")]
+    elo: Annotated[Numbers | None, _by("by the ratings of both players", "2400-")]
+    event: Annotated[str | None, _by("by event or site", "NAME")]
+    result: Annotated[str | None, _by("by result: 1-0, 0-1, 1/2-1/2 or *", "RESULT")]
+    eco: Annotated[str | None, _by("by opening code", "B20-B99")]
+    years: Annotated[Numbers | None, _by("by year", "1990-1999")]
+    text: Annotated[str | None, _by("by headings and comments", "WORDS")]
+    position: Annotated[
+        str | chess.Board | None, _by('by a position, such as "1. e4 c5"', "FEN|MOVES")
+    ]
+    whole_words: Annotated[bool, Flag("Picking", "Match whole words: tal, but not Vitaly.")]
 
 
 _MOVE_NUMBER_OR_GLYPH = re.compile(r"(?<!\S)\d*[.…]+|[!?]+")

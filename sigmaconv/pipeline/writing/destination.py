@@ -32,7 +32,7 @@ class Destination(Protocol):
         """Where the files that were written will lie."""
 
 
-class Stream:
+class OpenFile:
     file_name: str | None = None
 
     def __init__(self, stream: BinaryIO) -> None:
@@ -101,7 +101,7 @@ def opened(output: Output, why_protected: Guard, *, strict: bool) -> Iterator[De
         if isinstance(stream, io.TextIOBase):
             raise OptionError("give a path, or a file opened with 'wb'; `dumps` returns text")
         check_stream(stream, why_protected)
-        yield Stream(stack.enter_context(_held_back(stream)) if strict else stream)
+        yield OpenFile(stack.enter_context(_held_back(stream)) if strict else stream)
 
 
 def check_stream(stream: BinaryIO, why_protected: Guard) -> None:

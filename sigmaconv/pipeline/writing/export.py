@@ -3,18 +3,27 @@
 import codecs
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import partial
 from itertools import chain
 from pathlib import Path, PurePath
 from typing import Any, BinaryIO
 
 from sigmaconv.exporters import LIBRARY_FORMATS
-from sigmaconv.exporters.base import Exporter, Options, Part
+from sigmaconv.exporters.base import Exporter, Part
+from sigmaconv.exporters.options import Options
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError, OptionError
 from sigmaconv.model.game import HEADER_TEXTS, Header
-from sigmaconv.model.problems import Problem, Progress, in_file, losses, warn_or_raise, warning
+from sigmaconv.model.problems import (
+    FileProblem,
+    Problem,
+    Progress,
+    losses,
+    warn_or_raise,
+    warning,
+    with_code,
+)
 from sigmaconv.pipeline.writing.destination import Destination
 from sigmaconv.pipeline.writing.parts import Parts, reordered
 from sigmaconv.pipeline.writing.rendering import Rendered, render_all
@@ -30,6 +39,7 @@ class Report:
         outputs: The files, and any folder of pictures; empty for a stream.
         problems: Every warning and loss. Each message starts with the name of its input file.
         dropped: How many games `unique=True` left out as spare copies.
+        by_file: The same problems as pairs: the name of the input file, and the problem without it.
     """
 
     games: int
@@ -37,6 +47,7 @@ class Report:
     outputs: tuple[Path, ...]
     problems: tuple[Problem, ...]
     dropped: int = 0
+    by_file: tuple[FileProblem, ...] = field(default=(), repr=False, compare=False)
 
 
 def export(
@@ -44,7 +55,7 @@ def export(
     exporter: Exporter[Any],
     destination: Destination,
     *,
-    elsewhere: Sequence[Problem] = (),
+    elsewhere: Sequence[FileProblem] = (),
     order: Sequence[int] | None = None,
     strict: bool = False,
     jobs: int = 1,
@@ -57,8 +68,8 @@ def export(
     """
     collections = [each for each in inputs if not each.library]
     log = _Log(strict, names_files=len(collections) > 1)
-    log.problems += _check_options(exporter, destination, jobs)
-    log.add("", *elsewhere)
+    log.add_for_user(*_check_options(exporter, destination, jobs))
+    log.add_named(elsewhere)
     for each in collections:
         log.add(each.name, *each.problems)
     if inputs and not collections and not exporter.joins_libraries:
@@ -71,9 +82,12 @@ def export(
             ordered = reordered(games, order) if order else games
             pieces = chain(ordered, _render_libraries(inputs, exporter, log))
             _write_parts(pieces, collections, exporter, destination, log)
-    if not log.games and not log.positions and (lost := losses(log.problems)):
+    problems = tuple(each.named for each in log.problems)
+    if not log.games and not log.positions and (lost := losses(problems)):
         raise FormatError(f"{lost[0].message}; no game could be read")
-    return Report(log.games, log.positions, destination.outputs(), tuple(log.problems))
+    return Report(
+        log.games, log.positions, destination.outputs(), problems, by_file=tuple(log.problems)
+    )
 
 
 class _Log:
@@ -82,16 +96,27 @@ class _Log:
     def __init__(self, strict: bool, names_files: bool) -> None:
         self._strict, self._names_files = strict, names_files
         self.games = self.positions = 0
-        self.problems: list[Problem] = []
-        self.for_output: list[Problem] = []
+        self.problems: list[FileProblem] = []
+        self.for_output: list[FileProblem] = []
         """The problems as an output holds them: with their file's name only if it joins several."""
 
     def add(self, name: str, *problems: Problem) -> None:
-        named = [in_file(name, problem) for problem in problems]
+        self._tell([FileProblem(name, problem) for problem in problems])
+        self.for_output += [FileProblem(name if self._names_files else "", p) for p in problems]
+
+    def add_named(self, problems: Sequence[FileProblem]) -> None:
+        """Add problems of files that are not in the output, which therefore names them."""
+        self._tell(problems)
+        self.for_output += problems
+
+    def add_for_user(self, *problems: Problem) -> None:
+        """Add problems of this run, which no output holds."""
+        self._tell([FileProblem("", problem) for problem in problems])
+
+    def _tell(self, problems: Sequence[FileProblem]) -> None:
         if self._strict:
-            warn_or_raise(named, strict=True)
-        self.problems += named
-        self.for_output += named if self._names_files else problems
+            warn_or_raise((each.named for each in problems), strict=True)
+        self.problems += problems
 
     def count(self, game: Rendered) -> None:
         _, name, counts, problems = game
@@ -129,7 +154,7 @@ def _dropped_header(contents: Contents, first: Header, exporter: Exporter[Any]) 
     if not kept:
         kept = tuple(n for n in HEADER_TEXTS if getattr(header, n) == getattr(first, n))
         why = f"{exporter.format} holds only the first collection's"
-    elif any(problem.code == "empty" for problem in contents.problems):
+    elif with_code(contents.problems, "empty"):
         kept, why = (), "there is no game to carry it"
     dropped = [name for name in HEADER_TEXTS if getattr(header, name) and name not in kept]
     said = ", ".join(f"title {header.title!r}" if name == "title" else name for name in dropped)
@@ -164,7 +189,7 @@ def _write_parts(
         pieces = parts.next_pieces(log.count)
         part = Part(
             header=_first_header(collections),
-            source_format=first.format,
+            source_format=first.format.name,
             number=parts.number,
             count=parts.count,
             name_of=parts.name_of,
@@ -181,7 +206,7 @@ def _write_parts(
         stale = destination.outputs()[-1].with_name(parts.name_of(parts.number + 1))
         if stale.exists():
             message = f"{stale}, and any part after it, is left from an earlier run"
-            log.problems.append(warning("stale_parts", message))
+            log.add_for_user(warning("stale_parts", message))
 
 
 def _write_library(
@@ -198,7 +223,8 @@ def _write_library(
         raise FormatError(f"{exporter.format} holds one opening library; use PGN, or `migrate`")
     log.add(only.name, *only.problems)
     log.positions = len(only.library.positions)
-    chunks = exporter.assemble_library(only.library, log.for_output, partial(log.add, only.name))
+    problems = [each.named for each in log.for_output]
+    chunks = exporter.assemble_library(only.library, problems, partial(log.add, only.name))
     with destination.open(lambda: destination.file_name or "") as stream:
         _write(stream, chunks, exporter)
 

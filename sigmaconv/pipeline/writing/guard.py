@@ -8,8 +8,8 @@ from pathlib import Path
 
 from sigmaconv import containers
 from sigmaconv.formats.v5.writer import is_our_header
-from sigmaconv.model.contents import Origin
-from sigmaconv.pipeline.finding.find import scan
+from sigmaconv.model.checked import Origin
+from sigmaconv.pipeline.finding.find import identify_all
 
 _START = 2048
 _IS_AN_INPUT = "is an input, and is never written to"
@@ -73,4 +73,4 @@ def _is_inside(target: Path, origins: Collection[Origin]) -> bool:
 
 
 def _holds_sigma_file(path: Path) -> bool:
-    return any(format for _, format in scan(path, include_deleted=False))
+    return any(found.match for found in identify_all(path, include_deleted=False))

@@ -1,14 +1,14 @@
 """From contents to rendered games, in order: in this process or in workers."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from typing import Any, NamedTuple
 
 from sigmaconv.exporters.base import Exporter
-from sigmaconv.formats.common.records import BATCH_BYTES, BATCH_GAMES, batch_bytes, decoded_together
+from sigmaconv.formats.common.records import BATCH_BYTES, BATCH_GAMES, decoded_together
 from sigmaconv.model.contents import Batch, Contents
-from sigmaconv.model.game import Header, in_game, renumbered
+from sigmaconv.model.game import Game, Header, in_game, renumbered
 from sigmaconv.model.problems import Problem, Progress
 from sigmaconv.pipeline.processes.workers import in_order
 
@@ -27,6 +27,7 @@ class _Share(NamedTuple):
     batch: Batch
     name: str
     header: Header
+    recode: Callable[[Game], Game] | None
     first_number: int | None
     """Where the games of several sources are numbered as one."""
 
@@ -53,8 +54,9 @@ def _shares(exporter: Exporter[Any], sources: Sequence[Contents]) -> Iterator[_S
     number = 1
     for source in sources:
         for batch in source.batches():
-            yield _Share(batch, source.name, source.header, number if become_one else None)
-            number += batch.size
+            first_number = number if become_one else None
+            yield _Share(batch, source.name, source.header, source.recode, first_number)
+            number += len(batch)
 
 
 def _grouped(shares: Iterable[_Share]) -> Iterator[list[_Share]]:
@@ -63,7 +65,7 @@ def _grouped(shares: Iterable[_Share]) -> Iterator[list[_Share]]:
     games = size = 0
     for share in shares:
         group.append(share)
-        games, size = games + share.batch.size, size + batch_bytes(share.batch)
+        games, size = games + len(share.batch), size + share.batch.byte_size()
         if games >= BATCH_GAMES or size >= BATCH_BYTES:
             yield group
             group, games, size = [], 0, 0
@@ -73,22 +75,20 @@ def _grouped(shares: Iterable[_Share]) -> Iterator[list[_Share]]:
 
 def _render_group(exporter: Exporter[Any], group: Sequence[_Share]) -> list[Rendered]:
     rendered: list[Rendered] = []
-    for share, batch in zip(group, decoded_together([each.batch for each in group]), strict=True):
-        rendered += _render(exporter, *share._replace(batch=batch))
+    for share, games in zip(group, decoded_together([each.batch for each in group]), strict=True):
+        rendered += _render(exporter, share, map(share.recode, games) if share.recode else games)
     return rendered
 
 
-def _render(
-    exporter: Exporter[Any], batch: Batch, name: str, header: Header, first_number: int | None
-) -> list[Rendered]:
+def _render(exporter: Exporter[Any], share: _Share, games: Iterable[Game]) -> list[Rendered]:
     rendered: list[Rendered] = []
-    for index, game in enumerate(batch.games()):
-        if first_number:
-            game = renumbered(game, first_number + index)
+    for index, game in enumerate(games):
+        if share.first_number:
+            game = renumbered(game, share.first_number + index)
         is_lost = game.status == "lost"
         new: list[Problem] = []
         left_out = is_lost and not exporter.keeps_lost_games
-        piece = None if left_out else exporter.render(game, header, new)
+        piece = None if left_out else exporter.render(game, share.header, new)
         problems = (*game.problems, *(in_game(game, p) for p in new)) if new else game.problems
-        rendered.append((piece, name, not is_lost, problems))
+        rendered.append((piece, share.name, not is_lost, problems))
     return rendered

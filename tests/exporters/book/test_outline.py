@@ -6,9 +6,10 @@ import pytest
 from markdown_it import MarkdownIt
 
 from sigmaconv.exporters import exporter_for
-from sigmaconv.exporters.base import Options, Part
+from sigmaconv.exporters.base import Part
+from sigmaconv.exporters.options import Options
 from sigmaconv.model.game import Game, Header, in_game
-from sigmaconv.model.problems import loss, warning
+from sigmaconv.model.problems import FileProblem, loss, warning
 from tests.fixtures.games import game_of
 from tests.fixtures.pages import Page
 
@@ -82,7 +83,11 @@ def test_losses_are_summed_up_and_each_is_told_once_behind_a_fold_or_at_its_game
     cut = in_game(Game(number=1), loss("moves", "move 2 is not legal"))
     gone = in_game(Game(number=2), loss("lost_game", "unreadable"))
     problems = [loss("truncated", "the <map> is gone"), warning("tail", "harmless"), cut, gone]
-    page = page_of(format, [game_of("e4", status="partial", problems=(cut,))], problems=problems)
+    page = page_of(
+        format,
+        [game_of("e4", status="partial", problems=(cut,), damage="move 2 is not legal")],
+        problems=[FileProblem("", p) for p in problems],
+    )
     assert page.texts("details//li") == ["the <map> is gone", "game 2: unreadable"]
     assert [line for line in page.lines() if line.startswith("sigmaconv")] == [
         "sigmaconv: 1 game was saved only in part; 1 game was lost. The end of the file is "

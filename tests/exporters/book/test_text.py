@@ -3,8 +3,8 @@ import random
 import chess
 import pytest
 
-from sigmaconv.exporters.base import Options
 from sigmaconv.exporters.book.text import written
+from sigmaconv.exporters.options import Options
 from sigmaconv.model.game import Move
 
 

@@ -1,8 +1,8 @@
 import chess
 import pytest
 
-from sigmaconv.exporters.base import Options
 from sigmaconv.exporters.book.walk import Diagram, Paragraph, Remark, Run, walk
+from sigmaconv.exporters.options import Options
 from tests.fixtures.games import game_of
 from tests.fixtures.pages import ROOK_ENDING
 

@@ -11,7 +11,7 @@ import pytest
 import sigmaconv
 from sigmaconv.formats.v5 import files as v5_files
 from sigmaconv.pipeline.finding import identify
-from sigmaconv.pipeline.finding.find import scan
+from sigmaconv.pipeline.finding.find import identify_all
 from tests.corpus import corpus
 from tests.fixtures import containers as build
 from tests.fixtures import packers, v4
@@ -144,8 +144,8 @@ DOS_FLOPPY = b"\xeb\x3c\x90MSDOS5.0\0\2\1\1\0\2\xe0\0\x40\x0b\xf0".ljust(2048, b
 )
 def test_a_file_passes_without_remark_only_if_it_is_known(name, data, type, role, expected):
     file = replace(build.mac_file(name, data, b""), type=type)
-    [(entry, format)] = scan(file, include_deleted=False)
-    assert (format, entry.role, codes(entry)) == (None, role, expected)
+    [(entry, match)] = identify_all(file, include_deleted=False)
+    assert (match, entry.role, codes(entry)) == (None, role, expected)
 
 
 def test_a_disk_that_is_only_named_is_still_scanned():

@@ -5,8 +5,6 @@ import random
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import sigmaconv
 from sigmaconv import Collection, Game
@@ -111,7 +109,7 @@ def copy_of(game, rng):
     return replace(game, moves=tuple(moves), **tags)
 
 
-@given(st.integers(0, 10**6))
+@pytest.mark.parametrize("seed", range(100))
 def test_nothing_that_went_in_is_missing_and_no_spare_copy_is_left(seed):
     rng = random.Random(seed)
     originals = [Game(white=f"Player {n}", moves=random_moves(seed + n, 12)) for n in range(2)]
@@ -132,6 +130,15 @@ def test_nothing_that_went_in_is_missing_and_no_spare_copy_is_left(seed):
     assert (set(map(frozenset, came_out)), len(came_out)) == (greatest, len(greatest))
     assert {game.status for game in games} == {"ok"}
     assert (report.dropped, "cut_off" in codes(report)) == (20 - len(games), True)
+
+
+def test_a_stub_goes_though_its_cut_file_comes_before_the_whole_one():
+    games = [Game(white=name, moves=random_moves(1, 12)) for name in ("First", "First")]
+    whole = gc5(games)
+    position, _ = extents(whole)[-1]
+    info_size = int.from_bytes(whole[position : position + 2])
+    kept, _ = merged(whole[: position + info_size + 1], whole)
+    assert [(game.white, len(game.moves)) for game in kept] == [("First", 12)]
 
 
 def test_the_real_collection_in_all_its_wrappers_is_18_games(run):

@@ -1,13 +1,11 @@
 """What a game holds, in the form in which its copies are compared."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from operator import attrgetter
 from typing import NamedTuple
 
-from sigmaconv.formats.common.draft import LOST_POSITION, STRANDED
+from sigmaconv.formats.common import gaps
 from sigmaconv.model.game import TEXT_TAGS, Game, file_title, label
-from sigmaconv.sidelines.glyphs import NAGS
 
 _FIELDS = (
     *TEXT_TAGS,
@@ -21,8 +19,6 @@ _FIELDS = (
 _values = attrgetter(*_FIELDS)
 _BLANK = _values(Game())
 _UNKNOWN = ("?", "????.??.??")  # As in games that Sigma imported from PGN.
-_GAP = re.compile(r"\[[\d,]+ bytes? lost\]")
-_OUR_MARKS = re.compile(rf"{_GAP.pattern}|{re.escape(LOST_POSITION)}|\n\n")
 
 
 Notes = Mapping[int | None, tuple[int | None, str]]
@@ -31,7 +27,7 @@ Notes = Mapping[int | None, tuple[int | None, str]]
 _NO_NOTES: Notes = {}
 
 
-class Holdings(NamedTuple):
+class GameContent(NamedTuple):
     """Everything in a game that must not be lost when it is dropped."""
 
     line: str
@@ -48,15 +44,15 @@ class Holdings(NamedTuple):
         return not self.line.endswith(":")
 
     @property
-    def amount(self) -> tuple[int, int]:
+    def completeness(self) -> tuple[int, int]:
         """A measure by which a game is at least as great as any that it includes."""
         texts = [str(tag) for tag in self.tags if tag is not None]
         texts += [text for _, text in self.notes.values()]
-        pieces = (piece for text in texts for piece in _pieces(text))
+        pieces = (piece for text in texts for piece in gaps.authors_pieces(text))
         glyphs = sum(nag is not None for nag, _ in self.notes.values())
         return len(self.line), sum(map(len, pieces)) + glyphs + bool(self.file_title)
 
-    def includes(self, other: "Holdings") -> bool:
+    def includes(self, other: "GameContent") -> bool:
         """Whether `other` holds nothing that this one lacks."""
         if other.file_title not in ("", self.file_title) and not self.is_named:
             return False
@@ -73,13 +69,13 @@ class Holdings(NamedTuple):
             )
         )
 
-    def _includes_remains(self, other: "Holdings") -> bool:
+    def _includes_remains(self, other: "GameContent") -> bool:
         """Whether all that is left of a damaged game is here."""
         # Damage that took all the moves may have taken the set-up too.
         if not (self.line.startswith(other.line) or other.line == ":"):
             return False
         for ours, theirs in zip(self.tags, other.tags, strict=True):
-            has_gap = isinstance(theirs, str) and _GAP.search(theirs)
+            has_gap = isinstance(theirs, str) and gaps.has_hole(theirs)
             if not (
                 _is_within(str(theirs), str(ours or "")) if has_gap else theirs in (None, ours)
             ):
@@ -95,7 +91,7 @@ class Holdings(NamedTuple):
         return self.notes.get(ply, (None, ""))
 
 
-def holdings_of(game: Game) -> Holdings:
+def content_of(game: Game) -> GameContent:
     line = f"{game.fen or ''}:{''.join([move.uci + ' ' for move in game.moves])}"
     pairs = zip(_values(game), _BLANK, strict=True)
     tags = tuple([None if value == blank or value in _UNKNOWN else value for value, blank in pairs])
@@ -110,25 +106,18 @@ def holdings_of(game: Game) -> Holdings:
     if is_partial and len(game.moves) in notes:
         _put_back_stranded(notes, len(game.moves))
     is_named = not title and bool(label(game).strip("?- "))
-    return Holdings(line, tags, notes or _NO_NOTES, title, is_named, is_partial)
+    return GameContent(line, tags, notes or _NO_NOTES, title, is_named, is_partial)
 
 
 def _put_back_stranded(notes: dict[int | None, tuple[int | None, str]], last_ply: int) -> None:
     """The notes of lost moves stand in the last comment, each after a mark that gives its ply."""
     nag, comment = notes[last_ply]
-    own, *stranded = STRANDED.split(comment)
+    own, stranded = gaps.split_stranded(comment)
     notes[last_ply] = nag, own
-    for number, said in zip(stranded[::2], stranded[1::2], strict=True):
-        ply = int(number) if number else None
-        sign, _, rest = said.partition(" ")
+    for ply, glyph, text in stranded:
         nag, earlier = notes.get(ply, (None, ""))
-        nag, text = (NAGS[sign], rest) if ply and sign in NAGS else (nag, said)
-        notes[ply] = nag, f"{earlier}\n\n{text}" if earlier else text
-
-
-def _pieces(text: str) -> Iterator[str]:
-    return filter(None, map(str.strip, _OUR_MARKS.split(text)))
+        notes[ply] = glyph or nag, f"{earlier}\n\n{text}" if earlier else text
 
 
 def _is_within(damaged: str, text: str) -> bool:
-    return all(piece in text for piece in _pieces(damaged))
+    return all(piece in text for piece in gaps.authors_pieces(damaged))

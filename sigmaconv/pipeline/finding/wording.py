@@ -1,0 +1,79 @@
+"""What we say of each thing that `identify` has judged. Each function returns it with that said."""
+
+from dataclasses import replace
+
+from sigmaconv.containers import Entry
+from sigmaconv.containers.members import ANOTHER_COPY, cannot_open
+from sigmaconv.formats.common.holes import is_padding
+from sigmaconv.formats.foreign import Foreign
+from sigmaconv.formats.table import Reader
+from sigmaconv.model.codes import Code
+from sigmaconv.model.macfile import Data
+from sigmaconv.model.problems import Problem, loss, warning
+from sigmaconv.model.text import counted
+
+UNKNOWN_CODES: tuple[Code, ...] = "looked_past", "unidentified", "all_zeros"
+"""The codes of the warnings on a file that does not seem to be Sigma's, but may be or hide one."""
+
+CARVED = loss(
+    "carved",
+    "found by scanning: its name is unknown, it may have been deleted, and if it lay in pieces, "
+    "its text may hold parts of other files",
+)
+_JOINED = warning(
+    "joined", "lay unlisted in another file, or was joined to it, and so has no name of its own"
+)
+_NOT_SCANNED = warning(
+    "looked_past",
+    "unknown, and too large to be scanned unasked; `sigmaconv info` on it alone does",
+)
+
+
+def on_sigma_file(entry: Entry, reader: Reader, end: int, next_file: int) -> Entry:
+    """Remark on a Sigma file that its reader uses up to `end`, and on the bytes after that."""
+    if entry.role == "unread":
+        entry = entry.with_problems(_JOINED)
+    return entry.with_problems(*_after_the_end(entry.file.data, end, next_file, reader))
+
+
+def on_foreign(entry: Entry, looks: Foreign) -> Entry:
+    """Remark on something that is no Sigma file."""
+    size = counted(len(entry.file.data), "byte")
+    if looks.nature == "container":
+        advice = "unpack it with another program, or try another copy"
+        unopened = replace(entry, role="unopened", kind=looks.kind)
+        return unopened.with_problems(cannot_open(looks.description, advice))
+    if entry.role == "unread":
+        message = f"left out {size} from byte {entry.offset:,}, in which no Sigma file was found"
+        return entry.with_problems(warning("unread_bytes", message, entry.offset))
+    if looks.nature == "wiped":
+        message = f"its {size} hold {looks.description}, as if they were wiped; {ANOTHER_COPY}"
+        return entry.with_problems(warning("all_zeros", message))
+    if looks.nature == "unknown":
+        message = f"cannot tell what this is; no game was found in its {size}"
+        return entry.with_problems(warning("unidentified", message))
+    if looks.nature == "suspect":
+        return entry.with_problems(warning("looked_past", looks.description))
+    return entry
+
+
+def on_too_large(entry: Entry, looks: Foreign) -> Entry:
+    """Remark on a file that was not scanned, for its size."""
+    is_unknown = looks.nature == "unknown"
+    return entry.with_problems(_NOT_SCANNED) if is_unknown else on_foreign(entry, looks)
+
+
+def _after_the_end(data: Data, end: int, stop: int, reader: Reader) -> list[Problem]:
+    if is_padding(data, end, stop):
+        return []
+    what = f"{counted(stop - end, 'byte')} after its end, from byte {end:,}"
+    if reader.end_is_uncertain:
+        message = f"cannot make sense of the {what}, which may have been a part of it"
+        return [loss("trailing_bytes", f"{message}; {ANOTHER_COPY}", end)]
+    records = reader.dead_records.scan(data, end, stop) if reader.dead_records else ()
+    if count := sum(1 for _ in records):
+        if reader.records:  # It is only records and states no end, so these are simply its own.
+            return []
+        games = counted(count, "game")
+        what += f", with {games} that it may have deleted; --include-deleted shows them"
+    return [warning("trailing_bytes", f"left out the {what}", end)]
