@@ -10,7 +10,7 @@ import sigmaconv
 from tests.fixtures.containers import mac_file, macbinary
 from tests.fixtures.games import codes
 from tests.fixtures.raw import overwritten
-from tests.fixtures.v5 import collection, extents, note, record
+from tests.fixtures.v5 import block, collection, extents, note, record
 
 THREE = record("A"), record("B", note(1, "Secret")), record("C")
 
@@ -61,6 +61,15 @@ def test_a_map_size_that_is_too_small_loses_nothing():
         book = sigmaconv.read(overwritten(data, 1172, size.to_bytes(2)))
         assert whites(book) == [("A", "ok"), ("B", "recovered"), ("C", "ok")], size
         assert (book[1].moves[0].comment, codes(book)) == ("Secret", ["damaged_map"])
+
+
+def test_a_records_own_size_overrules_the_map_only_if_the_game_is_then_whole():
+    leftover = b"Secret words"
+    too_long = record("A") + block(note(1, "Mine") + leftover)
+    data = collection(too_long[: -len(leftover)], leftover, record("C"), listed=[0, 2])
+    book = sigmaconv.read(data)
+    assert (book[0].moves[0].comment, codes(book[0])) == ("Mine", ["bad_size"])
+    assert "Secret" not in sigmaconv.dumps(book)
 
 
 def test_the_record_of_a_zeroed_entry_is_found_again():

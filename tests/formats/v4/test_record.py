@@ -3,6 +3,7 @@
 import struct
 from unittest.mock import patch
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -10,6 +11,7 @@ import sigmaconv
 from sigmaconv.formats.v4 import record
 from sigmaconv.moves import replay
 from tests.fixtures.games import codes, random_moves, sans
+from tests.fixtures.raw import overwritten
 from tests.fixtures.v2 import board
 from tests.fixtures.v4 import entry, gmx, packet, string
 from tests.fixtures.v5 import move_word
@@ -60,6 +62,21 @@ def test_an_illegal_move_ends_the_moves_but_not_the_comments():
         ["e4"],
         "(at ply 2:) Late",
     )
+
+
+def test_nothing_is_read_from_a_repeated_packet_on_since_it_may_be_another_games():
+    other = packet(b"MOVE", struct.pack(">3H", 0, 1, move_word("d2d4")))
+    [game] = sigmaconv.read(gmx("Tal", other, packet(b"ann ", entry(1, "Secret"))))
+    assert (sans(game), game.moves[0].comment) == (["e4", "e5"], "")
+    assert (game.status, codes(game)) == ("partial", ["damaged_packet"])
+
+
+@pytest.mark.parametrize("threshold", [0, 10**9], ids=["in bulk", "on python-chess"])
+def test_moves_beyond_the_count_are_left_out_as_a_loss(threshold):
+    data = gmx(moves=[move_word(uci) for uci in ("e2e4", "e7e5", "g1f3")])
+    with patch.object(replay, "BULK_FROM_PLIES", threshold):
+        [game] = sigmaconv.read(overwritten(data, data.index(b"MOVE") + 10, b"\0\2"))
+    assert (sans(game), game.status, codes(game)) == (["e4", "e5"], "partial", ["bad_move"])
 
 
 def read_with_threshold(words, threshold):
