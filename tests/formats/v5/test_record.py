@@ -5,14 +5,10 @@ from sigmaconv import Game
 from tests.fixtures.games import codes, sans
 from tests.fixtures.raw import overwritten
 from tests.fixtures.v5 import OPEN_GAME, OPEN_GAME_SAN, block, collection, field, note, record
+from tests.formats.v5.reading import only
 
 # docs/format.md's example, without its text.
 THE_ROOK = bytes.fromhex("0010 1c0303 a00b0b54686520526f6f6b 0010 8007 000308 4465 018000 73994dee")
-
-
-def only(data):
-    [game] = sigmaconv.read(collection(data))
-    return game
 
 
 def test_the_documented_record_decodes():

@@ -60,6 +60,26 @@ def test_a_record_has_the_documented_bytes():
     assert writer.record(game, []) == record("Tal", note(2, "a\rb"))
 
 
+@pytest.mark.parametrize(
+    "game",
+    [
+        Game(white="x" * 50, eco="x" * 10, result="0-1"),
+        Game(white_elo=32_767, black_elo=-32_768),
+        Game(heading="Pins"),
+        Game(heading_type="chapter"),
+        Game(page_break=True),
+        Game(include_info=False),
+        Game(nag=1),
+        game_of("e4", nags={1: 2}),
+        Game(fen="4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 1"),
+        Game(fen="4k3/8/8/8/6pP/8/8/4K3 b - h3 0 1"),
+        Game(fen="k7/8/8/8/8/8/NNNNNNNN/KNNNNNNN w - - 127 511"),
+    ],
+)
+def test_a_value_that_stands_alone_or_at_its_limit_is_kept(game):
+    assert sigmaconv.read(gc5([game]), strict=True)[0] == game
+
+
 def written(game):
     stream = io.BytesIO()
     report = sigmaconv.write(game, stream, "gc5")
@@ -76,7 +96,14 @@ def written(game):
         ({"comment": "a\0b"}, {"comment": "a?b"}, "encoding"),
         ({"white": "x" * 51}, {"white": "x" * 50}, "too_long"),
         ({"comment": "x" * 30_000}, {"comment": "x" * 29_999}, "too_long"),
-        ({"white_elo": 40_000}, {}, "too_long"),
+        ({"white_elo": 32_768}, {}, "too_long"),
+        ({"white_elo": -32_769}, {}, "too_long"),
+        ({"white_elo": -1}, {}, "too_long"),  # It stands for no rating.
+        (
+            {"fen": "k7/8/8/8/8/8/8/K7 w - - 128 1"},
+            {"fen": "k7/8/8/8/8/8/8/K7 w - - 127 1"},
+            "too_long",
+        ),
         (
             {"fen": "k7/8/8/8/8/8/8/K7 w - - 0 600"},
             {"fen": "k7/8/8/8/8/8/8/K7 w - - 0 511"},
@@ -99,12 +126,18 @@ def test_a_game_that_is_too_long_is_cut_as_a_loss():
 
 
 def test_a_record_that_is_too_long_is_cut_as_a_loss():
-    game, problems = written(game_of("e4 e5 d4", comments=dict.fromkeys([1, 2, 3], "x" * 29_000)))
+    comments = dict.fromkeys([1, 2, 3], "x" * 29_000)
+    game, problems = written(game_of("e4 e5 d4", comments=comments, nags={1: 1}))
     assert (len(writer.record(game, [])), problems) == (64_000, ["too_long"])
 
 
 @pytest.mark.parametrize(
-    "game", [Game(moves=(Move("e2e5", "e5"),)), Game(fen="kk6/8/8/8/8/8/8/K7 w - - 0 1")]
+    "game",
+    [
+        Game(moves=(Move("e2e5", "e5"),)),
+        Game(fen="kk6/8/8/8/8/8/8/K7 w - - 0 1"),
+        Game(fen="k7/8/8/8/8/N7/NNNNNNNN/KNNNNNNN w - - 0 1"),
+    ],
 )
 def test_what_cannot_be_stored_at_all_is_an_error_and_leaves_no_file(game, tmp_path):
     with pytest.raises(sigmaconv.SigmaError, match="game 1"):
