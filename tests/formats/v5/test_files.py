@@ -5,7 +5,7 @@ import pytest
 import sigmaconv
 from tests.fixtures.games import codes, sans
 from tests.fixtures.raw import overwritten
-from tests.fixtures.v5 import OPEN_GAME_SAN, collection, field, note, record, tagged
+from tests.fixtures.v5 import OPEN_GAME_SAN, block, collection, field, note, record, tagged
 from tests.formats.v5.reading import comments
 
 MAP_START, MAP_END, RECORDS_START, RECORDS_END, FILE_SIZE = range(1140, 1160, 4)
@@ -34,7 +34,8 @@ def test_a_wrong_version_number_is_reported_and_costs_no_game():
 
 def test_a_game_that_the_map_lists_past_the_headers_end_is_read():
     data = with_number(with_number(BOOK, RECORDS_END, 1200), FILE_SIZE, 1200)
-    assert whites(sigmaconv.read(data, strict=True)) == LISTED
+    book = sigmaconv.read(data)
+    assert (whites(book), codes(book)) == (LISTED, [])
 
 
 def test_a_header_in_the_leftovers_of_a_collection_does_not_end_it():
@@ -64,16 +65,15 @@ def test_a_collection_that_is_cut_off_in_its_header_is_named():
         sigmaconv.read(BOOK[:100])
 
 
-@pytest.mark.parametrize("padding", [b"", bytes(9)])
 @pytest.mark.parametrize(
     "fields", [[], [field(2, "Keres"), field(1, "Tal")]], ids=["no tags", "tags out of order"]
 )
-def test_a_single_game_without_sound_tags_is_known_by_its_moves(fields, padding):
+def test_a_single_game_without_sound_tags_is_known_by_its_moves(fields):
     data = tagged(*fields)
     [game] = sigmaconv.read(data, strict=True)
     assert sans(game) == OPEN_GAME_SAN
     with pytest.raises(sigmaconv.SigmaError, match="not a Sigma Chess file"):
-        sigmaconv.read(data[:-2] + b"\x00\x80" + padding)  # Ply 3 is not legal.
+        sigmaconv.read(data[:-2] + b"\x00\x80")  # Ply 3 is not legal.
 
 
 @pytest.mark.parametrize("size", [b"\0\0", b"\0\5", b"\x77\x77"])
@@ -96,3 +96,16 @@ def test_a_single_game_keeps_its_comments_when_its_move_block_is_destroyed():
 def test_a_single_game_that_is_cut_off_in_a_tag_has_the_gap_marked():
     [game] = sigmaconv.read(record("Botvinnik")[:18])
     assert (game.white, game.black, codes(game)[0]) == ("Botvinnik", "Smy[4 bytes lost]", "cut_off")
+
+
+def test_a_padded_game_without_tags_needs_six_plies():
+    six_plies = block(b"") + block(bytes.fromhex("0006 c516f29c20"))  # Then 3. a3 a6.
+    [game] = sigmaconv.read(six_plies + bytes(9))
+    assert (sans(game), game.status) == ([*OPEN_GAME_SAN, "a3", "a6"], "ok")
+    with pytest.raises(sigmaconv.SigmaError, match="not a Sigma Chess file"):
+        sigmaconv.read(tagged() + bytes(9))
+
+
+def test_the_version_number_alone_makes_no_collection():
+    with pytest.raises(sigmaconv.SigmaError, match="not a Sigma Chess file"):
+        sigmaconv.read(b"\5\0" + b"\x99\1" * 1000)

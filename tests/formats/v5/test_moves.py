@@ -50,7 +50,7 @@ def test_a_set_up_that_no_board_can_hold_is_destroyed(en_passant, armies):
 
 def test_filler_is_not_replayed_even_where_it_spells_legal_moves():
     # Each zero would move both kings down a diagonal: 2. Kb6 Ke7 3. Kc5 Kf6, and so on.
-    game = only(set_up(MOVE_ONE, NO_EN_PASSANT, "70 74 00 00", "47 00000000 00 47", plies=14))
+    game = only(set_up(MOVE_ONE, NO_EN_PASSANT, "70 74 00 00", "47 00000000 47", plies=13))
     assert (sans(game), codes(game)) == (["Ka7", "Kd8"], ["bad_move"])
 
 

@@ -57,7 +57,7 @@ def test_a_hole_from_a_tag_to_the_annotations_spares_what_is_on_either_side():
 
 
 def test_a_hole_over_the_size_of_the_annotation_block_spares_the_later_comments():
-    game = only(overwritten(WHOLE, ANNOTATIONS_AT, b"\xf6" * 9))
+    game = only(overwritten(WHOLE, ANNOTATIONS_AT, b"\xf6" * 8))
     assert (sans(game), comments(game)) == (OPEN_GAME_SAN, {2: "two"})
 
 
@@ -86,3 +86,13 @@ def test_a_game_is_picked_by_its_tags_whole_or_damaged():
         (2, TEXTS),
         (3, TEXTS),
     ]
+
+
+def test_a_repaired_record_without_comments_has_no_further_loss():
+    game = only(overwritten(record("Tal"), 0, b"\x77"))
+    assert (sans(game), codes(game)) == (OPEN_GAME_SAN, ["damaged_tags"])
+
+
+def test_tags_outlive_their_size_and_the_moves_together():
+    game = only(overwritten(overwritten(WHOLE, 0, bytes(2)), MOVES_AT, bytes(8)))
+    assert (game.white, game.black, comments(game)) == ("Tal", "Smyslov", STRANDED)

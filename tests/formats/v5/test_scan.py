@@ -41,3 +41,16 @@ def test_a_comment_that_the_end_of_the_file_cut_off_is_marked():
     data = bytes(9) + record("A") + record("B", note(1, "Kept and lost"))[:-9]
     game = sigmaconv.read(data)[1]
     assert (comments(game), codes(game)[0]) == ({1: "Kept[9 bytes lost]"}, "cut_off")
+
+
+def test_a_record_whose_last_byte_would_be_a_listed_records_first_is_not_found():
+    ends_in_zero = record("B", bits=bytes.fromhex("c51800"), plies=3)
+    assert [sans(game) for game in found_in(ends_in_zero)] == [["e4", "e5", "a3"]]
+    assert found_in(ends_in_zero[:-1]) == []
+
+
+def test_a_game_of_the_longest_move_codes_is_found():
+    e3_e6, queens_out_and_back = "110000 010000", " 001110100 101111100 101110011 010111011"
+    bits = int((e3_e6 + queens_out_and_back * 51).replace(" ", ""), 2).to_bytes(231)
+    [game] = found_in(record("B", bits=bits, plies=206))
+    assert sans(game) == ["e3", "e6", *["Qe2", "Qe7", "Qd1", "Qd8"] * 51]

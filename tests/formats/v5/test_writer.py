@@ -95,6 +95,7 @@ def written(game):
         ({"white": "Łasker"}, {"white": "Lasker"}, "encoding"),
         ({"comment": "a\0b"}, {"comment": "a?b"}, "encoding"),
         ({"white": "x" * 51}, {"white": "x" * 50}, "too_long"),
+        ({"date": "x" * 11}, {"date": "x" * 10}, "too_long"),
         ({"comment": "x" * 30_000}, {"comment": "x" * 29_999}, "too_long"),
         ({"white_elo": 32_768}, {}, "too_long"),
         ({"white_elo": -32_769}, {}, "too_long"),
@@ -143,3 +144,10 @@ def test_what_cannot_be_stored_at_all_is_an_error_and_leaves_no_file(game, tmp_p
     with pytest.raises(sigmaconv.SigmaError, match="game 1"):
         sigmaconv.write(game, tmp_path / "x.gc5")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_the_headers_texts_are_cut_to_leave_room_for_their_ends():
+    stream = io.BytesIO()
+    long = Collection([Game()], title="t" * 51, author="a" * 51, description="d" * 1001)
+    assert codes(sigmaconv.write(long, stream, "gc5")) == ["too_long"] * 3
+    assert stream.getvalue()[2:1105] == b"t" * 50 + b"\0" + b"a" * 50 + b"\0" + b"d" * 1000 + b"\0"
