@@ -17,7 +17,7 @@ from sigmaconv.migration.manifest import FileRecord, Manifest
 from sigmaconv.model.codes import Code
 from tests.corpus import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def page(name):

@@ -10,7 +10,7 @@ from sigmaconv.formats.json.syntax import Node
 from sigmaconv.model.checked import is_checked
 from sigmaconv.model.errors import OptionError
 from sigmaconv.model.game import HEADER_TEXTS, Game, Header, Move
-from sigmaconv.model.text import encodable
+from sigmaconv.model.text import check_text
 
 
 def checked(games: Iterable[Game]) -> Iterator[Game]:
@@ -21,8 +21,7 @@ def checked(games: Iterable[Game]) -> Iterator[Game]:
 
 def checked_header(header: Header) -> Header:
     for name in HEADER_TEXTS:
-        if not isinstance(text := getattr(header, name), str) or encodable(text) != text:
-            raise OptionError(f"the {name} must be text, not {text!r}")
+        check_text(name, getattr(header, name))
     return replace(header, publishing=bool(header.publishing))
 
 

@@ -7,7 +7,7 @@ from sigmaconv.migration.names import safe
 from sigmaconv.migration.survey import unexpected
 from sigmaconv.model.codes import Code
 from sigmaconv.model.formats import without_extension
-from sigmaconv.model.problems import FileProblem, Progress, losses, with_code
+from sigmaconv.model.problems import FileProblem, Progress, SearchProgress, losses, with_code
 from sigmaconv.model.text import counted, printable
 from sigmaconv.pipeline.finding.find import findings_in
 from sigmaconv.pipeline.finding.inputs import without_sidecars
@@ -17,6 +17,7 @@ __all__ = [
     "FileProblem",
     "OutputOptions",
     "Progress",
+    "SearchProgress",
     "Tally",
     "counted",
     "explain",

@@ -24,7 +24,7 @@ def migrate(
     source_encoding: str = MAC_ROMAN,
     encoding: str = "utf-8",
     variations: bool = False,
-    comment_letters: str = "KQRBN",
+    comment_letters: str | None = None,
     jobs: int = 1,
     dry_run: bool = False,
     progress: Progress | None = None,
@@ -68,7 +68,7 @@ def migrate(
         encoding=options.encoding,
         source_encoding=checked_codec(source_encoding),
         variations=bool(variations),
-        comment_letters=options.comment_letters,
+        comment_letters=options.comment_letters or "KQRBN",
     )
     paths = map(as_path, [sources] if isinstance(sources, str | os.PathLike) else sources)
     return run.migrate(

@@ -17,10 +17,11 @@ from sigmaconv.model.contents import Contents, OnePass
 from sigmaconv.model.errors import OptionError
 from sigmaconv.model.game import Game, uniquely_numbered
 from sigmaconv.model.library import Library
-from sigmaconv.model.problems import Progress, loss, losses, warn_or_raise
+from sigmaconv.model.problems import Progress, SearchProgress, loss, losses, warn_or_raise
 from sigmaconv.pipeline.finding.find import Input, SigmaFile
 from sigmaconv.pipeline.finding.inputs import as_path, origins_of, track_origins, without_sidecars
 from sigmaconv.pipeline.finding.read import MAC_ROMAN, read_inputs
+from sigmaconv.pipeline.finding.scripts import SourceEncoding
 from sigmaconv.pipeline.picking.filters import Filters, selection
 from sigmaconv.pipeline.picking.select import select as select_games
 from sigmaconv.pipeline.picking.sort import sort_fields, sort_order
@@ -48,8 +49,8 @@ def write(
     Args:
         games: A `Collection`, a `Game`, any iterable of games, or a `Library`.
         output: A path, or a file opened with `"wb"`.
-        format: `"pgn"`, `"json"`, `"jsonl"`, `"md"`, `"html"`, `"gc5"` or, for a library,
-            `"polyglot"`. By default the path's extension tells, and an open file gets PGN.
+        format: `"pgn"`, `"json"`, `"jsonl"`, `"md"`, `"html"`, `"pdf"`, `"gc5"` or, for a
+            library, `"polyglot"`. By default the path's extension tells, and an open file gets PGN.
         strict: At the first loss, raise `LossError` and write nothing.
         jobs: How many processes share a large collection.
         encoding: That of PGN; `"utf-8"` by default.
@@ -61,6 +62,11 @@ def write(
         flip: Show the boards of a book, or of a lichess study, from Black's side.
         variations: Add the side lines that comments hold as text to PGN, as variations.
         comment_letters: The piece letters that the author used in those, as in `"KDTLS"`.
+            By default, those of Sigma's languages in which the most moves are legal.
+        title, author: Those of the output, in place of the collections' own.
+        add_diagrams: Draw more boards in a book: `"final"` positions, or at all `"comments"`.
+        paper: That of a PDF, `"a4"` or `"letter"`.
+        worksheet: Make a PDF of exercises, with their solutions at the back.
 
     Returns:
         A `Report` of what was written, and of each problem.
@@ -112,13 +118,14 @@ def convert(
     format: str | None = None,
     *,
     include_deleted: bool = False,
-    source_encoding: str = MAC_ROMAN,
+    source_encoding: SourceEncoding = MAC_ROMAN,
     select: Filters | None = None,
     unique: bool = False,
     sort: str | Iterable[str] | None = None,
     strict: bool = False,
     jobs: int = 1,
     progress: Progress | None = None,
+    search_progress: SearchProgress | None = None,
     **options: Unpack[OutputOptions],
 ) -> Report:
     """Find every Sigma file in `sources`, and write them as one output, as the command does.
@@ -127,11 +134,13 @@ def convert(
         sources: Files or folders: each a path, bytes, a file opened with `"rb"`, or a `SigmaFile`.
         output, format, strict, jobs, options: As for `write`.
         include_deleted: Add the deleted games that still lie in the files.
-        source_encoding: The codec of the text in the files, such as `"mac_cyrillic"`.
+        source_encoding: The codec of the text in the files, such as `"mac_cyrillic"`. Or a mapping
+            to a codec from the name or path of a file, or from `"*"` for all others.
         select: The filters of `Collection.select`, as in `{"player": "Tal"}`.
         unique: Drop the spare copies among all the games, as `Collection.unique` does.
         sort: The keys of `Collection.sorted`, as a list or as in `"date,white"`.
         progress: Is called now and then with the games done, and how many there are.
+        search_progress: Is called before that with the files seen, and the path of the last.
 
     Returns:
         A `Report`. A file that cannot be read is a loss in it, if another can be.
@@ -150,15 +159,19 @@ def convert(
     sort_by = None if sort is None else sort_fields(sort)
     is_one = isinstance(sources, str | os.PathLike | bytes | bytearray | memoryview | SigmaFile)
     inputs: list[Input] = [sources] if is_one or hasattr(sources, "read") else list(sources)  # type: ignore[list-item,arg-type]
+    exporter_class = exporter_for(format)  # Before any work, as its extra may not be installed.
     origins = {origin for each in inputs for origin in origins_of(each)}
 
     contents, elsewhere = read_inputs(
-        without_sidecars(inputs), include_deleted=include_deleted, source_encoding=source_encoding
+        without_sidecars(inputs),
+        include_deleted=include_deleted,
+        source_encoding=source_encoding,
+        progress=search_progress,
     )
     selected = select_games(contents, wanted)
     with opened(output, partial(why_protected, inputs=origins), strict=strict) as destination:
         kept = unique_games(selected, progress) if unique else selected
-        exporter = exporter_for(format)(settings, destination.file_name)
+        exporter = exporter_class(settings, destination.file_name)
         report = export(
             kept,
             exporter,

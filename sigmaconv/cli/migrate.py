@@ -18,7 +18,7 @@ from sigmaconv.migration.manifest import FileRecord, FileStatus, Manifest
 from sigmaconv.model.codes import Code
 from sigmaconv.model.problems import Problem, losses, prefixed, with_code
 from sigmaconv.model.text import counted
-from sigmaconv.pipeline.finding.wording import UNKNOWN_CODES
+from sigmaconv.pipeline.finding.wording import UNIDENTIFIED_CODES
 
 _MAX_FILES_SHOWN = 20
 _LONGEST_COMMAND = 1000
@@ -28,7 +28,7 @@ _NOTES: tuple[Code, ...] = (
     "date_not_set",
     "unread_bytes",
     "nearby_fork",
-    *UNKNOWN_CODES,
+    *UNIDENTIFIED_CODES,
 )
 
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from sigmaconv.exporters.options import Options
 from sigmaconv.model.game import Game, Header
@@ -14,12 +14,31 @@ from sigmaconv.model.problems import FileProblem, Problem, loss
 Piece = TypeVar("Piece")
 
 
+Arrangement = Literal["own", "chapters", "list"]
+"""How a book is laid out: as its one collection is; with a chapter for each of several; or, if
+the games of several were sorted, as a plain list."""
+
+
+class Source(NamedTuple):
+    """What an exporter knows of the collection that a game comes from."""
+
+    header: Header = Header()
+    arrangement: Arrangement = "own"
+    place: int = 0
+    """Among the collections that give games, from 0."""
+    name: str = ""
+    """That of its file, without any folder; may be empty."""
+    letters: tuple[str, ...] = ("KQRBN",)
+    """The piece letters in its comments. There are several sets if they fit equally well."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Part:
     """One output file: the whole, or one part of a split."""
 
     header: Header
     source_format: str
+    arrangement: Arrangement = "own"
     number: int
     """From 1."""
     count: int = 1
@@ -48,6 +67,8 @@ class Exporter(ABC, Generic[Piece]):
     """The options that have an effect, `split` aside."""
     header_in_games: ClassVar[tuple[str, ...]] = ()
     """The header's texts that go with the games. If none does, the file has one header for all."""
+    is_book: ClassVar[bool] = False
+    """Whether it lays several collections out by their `Arrangement`."""
     joins_libraries: ClassVar[bool] = False
     """Whether an opening library can stand among games, or needs a file of its own."""
     keeps_lost_games: ClassVar[bool] = False
@@ -62,8 +83,8 @@ class Exporter(ABC, Generic[Piece]):
         """The name of a folder beside the output; None if the output is no file."""
 
     @abstractmethod
-    def render(self, game: Game, header: Header, problems: list[Problem]) -> Piece:
-        """One game of the collection `header`. What it cannot hold is added to `problems`."""
+    def render(self, game: Game, source: Source, problems: list[Problem]) -> Piece:
+        """Return the piece for one game. What it cannot hold is added to `problems`."""
 
     @abstractmethod
     def assemble(self, pieces: Iterable[Piece], part: Part) -> Iterator[str | bytes]:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, fields
 from operator import attrgetter
 
-from sigmaconv.exporters.base import Exporter, Part
+from sigmaconv.exporters.base import Exporter, Part, Source
 from sigmaconv.formats.json.syntax import SCHEMA_VERSION, list_member
-from sigmaconv.model.game import Game, Header, Move
+from sigmaconv.model.game import Game, Move
 from sigmaconv.model.library import Library
 from sigmaconv.model.problems import Problem, warning
 from sigmaconv.model.text import counted
@@ -25,7 +25,7 @@ class JsonExporter(Exporter[str]):
     format = "json"
     keeps_lost_games = True
 
-    def render(self, game: Game, header: Header, problems: list[Problem]) -> str:
+    def render(self, game: Game, source: Source, problems: list[Problem]) -> str:
         return _game(game, {}, line_break="\n   ")
 
     def assemble(self, pieces: Iterable[str], part: Part) -> Iterator[str]:
@@ -58,8 +58,8 @@ class JsonLinesExporter(Exporter[str]):
     header_in_games = ("title",)
     keeps_lost_games = True
 
-    def render(self, game: Game, header: Header, problems: list[Problem]) -> str:
-        return _game(game, {"collection": header.title}, line_break="") + "\n"
+    def render(self, game: Game, source: Source, problems: list[Problem]) -> str:
+        return _game(game, {"collection": source.header.title}, line_break="") + "\n"
 
     def assemble(self, pieces: Iterable[str], part: Part) -> Iterator[str]:
         yield from pieces

@@ -2,14 +2,17 @@
 
 import codecs
 from dataclasses import dataclass
-from typing import Annotated, Literal, TypedDict, get_args
+from typing import Annotated, Literal, TypedDict, get_args, get_origin, get_type_hints
 
 from sigmaconv.model.errors import OptionError
 from sigmaconv.model.flags import Flag
 from sigmaconv.model.letters import author_letters
+from sigmaconv.model.text import check_text
 
 Notation = Literal["short", "long", "figurine"]
 Diagrams = Literal["pictures", "text"]
+AddDiagrams = Literal["none", "final", "comments"]
+Paper = Literal["a4", "letter"]
 Split = int | Literal["lichess"] | None
 
 
@@ -34,8 +37,18 @@ class Options:
         bool, Flag("PGN", "Add the side lines in comments to PGN, as variations.")
     ] = False
     comment_letters: Annotated[
-        str, Flag("Reading", "The author's piece letters in comments, such as KDTLS.", "KQRBN")
-    ] = "KQRBN"
+        str | None,
+        Flag("Reading", "The piece letters in comments; else those that fit the moves.", "KDTLS"),
+    ] = None
+    title: Annotated[str | None, Flag("Joining", "A title for the output.", "TEXT")] = None
+    author: Annotated[str | None, Flag("Joining", "An author for the output.", "TEXT")] = None
+    add_diagrams: Annotated[
+        AddDiagrams, Flag("Books", "Draw a board at each game's end, or at each comment.")
+    ] = "none"
+    paper: Annotated[Paper, Flag("Books", "The size of a PDF's pages.")] = "a4"
+    worksheet: Annotated[
+        bool, Flag("Books", "Make a PDF of exercises, with the solutions at the back.")
+    ] = False
 
     def __post_init__(self) -> None:
         try:
@@ -45,14 +58,21 @@ class Options:
         object.__setattr__(self, "encoding", codecs.lookup(self.encoding).name)
         if self.split not in (None, "lichess") and not (type(self.split) is int and self.split > 0):
             raise OptionError(f"split takes a number of games or 'lichess', not {self.split!r}")
-        for name, allowed in ("diagrams", get_args(Diagrams)), ("notation", get_args(Notation)):
-            if getattr(self, name) not in allowed:
-                raise OptionError(f"{name} must be one of {', '.join(allowed)}")
+        for name, kind in _KINDS.items():
+            if get_origin(kind) is Literal and getattr(self, name) not in get_args(kind):
+                raise OptionError(f"{name} must be one of {', '.join(get_args(kind))}")
+        for name in "title", "author":
+            if (text := getattr(self, name)) is not None:
+                check_text(name, text)
         if len(self.piece_letters) != 5 or not self.piece_letters.isalpha():
             raise OptionError(
                 "piece letters are five, for king, queen, rook, bishop and knight, such as KDTLS"
             )
-        object.__setattr__(self, "comment_letters", author_letters(self.comment_letters))
+        if self.comment_letters is not None:
+            object.__setattr__(self, "comment_letters", author_letters(self.comment_letters))
+
+
+_KINDS = get_type_hints(Options)
 
 
 class OutputOptions(TypedDict, total=False):
@@ -66,4 +86,9 @@ class OutputOptions(TypedDict, total=False):
     piece_letters: str
     flip: bool
     variations: bool
-    comment_letters: str
+    comment_letters: str | None
+    title: str | None
+    author: str | None
+    add_diagrams: AddDiagrams
+    paper: Paper
+    worksheet: bool

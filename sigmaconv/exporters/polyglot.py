@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import chess
 import chess.polyglot
 
-from sigmaconv.exporters.base import Exporter, Part
+from sigmaconv.exporters.base import Exporter, Part, Source
 from sigmaconv.model.errors import FormatError
-from sigmaconv.model.game import Game, Header
+from sigmaconv.model.game import Game
 from sigmaconv.model.library import Library, Tree, note
 from sigmaconv.model.problems import Problem, warning
 
@@ -24,7 +24,7 @@ _NO_GAMES = (
 class PolyglotExporter(Exporter[None]):
     format = "polyglot"
 
-    def render(self, game: Game, header: Header, problems: list[Problem]) -> None:
+    def render(self, game: Game, source: Source, problems: list[Problem]) -> None:
         raise FormatError(_NO_GAMES)
 
     def assemble(self, pieces: Iterable[None], part: Part) -> Iterator[bytes]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from sigmaconv.advice import Tally, tally
 from sigmaconv.migration.manifest import FileRecord, Manifest
 from sigmaconv.model.problems import with_code
-from sigmaconv.pipeline.finding.wording import UNKNOWN_CODES
+from sigmaconv.pipeline.finding.wording import UNIDENTIFIED_CODES
 
 _COMMANDS = ("info", "migrate")
 
@@ -29,7 +29,7 @@ def deserves_a_look(record: FileRecord) -> bool:
 
 
 def is_unidentified(record: FileRecord) -> bool:
-    return record.status == "other" and any(p.code in UNKNOWN_CODES for p in record.problems)
+    return record.status == "other" and any(p.code in UNIDENTIFIED_CODES for p in record.problems)
 
 
 def is_pgn(record: FileRecord) -> bool:

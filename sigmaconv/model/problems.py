@@ -13,6 +13,8 @@ from sigmaconv.model.text import printable
 
 Progress = Callable[[int, int], None]
 """Is told how many things are done, and how many there are."""
+SearchProgress = Callable[[int, str], None]
+"""Is told how many files a search has seen, and the path of the last."""
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from anyascii import anyascii
+
+from sigmaconv.model.errors import OptionError
 
 # Controls, line and paragraph separators, bidirectional overrides and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -14,6 +17,14 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def did_you_mean(typed: str, known: Iterable[str]) -> str:
+    """Return the end of a message that names the nearest of `known`; empty if none is near."""
+    from difflib import get_close_matches  # Only an error needs it.
+
+    nearest = get_close_matches(typed, list(known), n=1)
+    return f"; did you mean {nearest[0]!r}?" if nearest else ""
+
+
 def with_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -21,6 +32,12 @@ def with_newlines(text: str) -> str:
 def encodable(name: str) -> str:
     """`name` with any lone surrogate escaped: a name on disk need not be valid Unicode."""
     return name.encode(errors="backslashreplace").decode()
+
+
+def check_text(name: str, text: object) -> None:
+    """Raise `OptionError` unless what a user gave as `name` is text that can be written."""
+    if not isinstance(text, str) or encodable(text) != text:
+        raise OptionError(f"the {name} must be text, not {text!r}")
 
 
 def printable(text: str) -> str:

@@ -1,1 +1,4 @@
-"""Where input meets output: `export(select(read(find(inputs))), exporter, destination)`."""
+"""Where input meets output. No format is parsed here: for that, start at `formats/v5/schema.py`.
+
+Read `finding/identify.py`, `finding/read.py`, `picking/select.py`, and then `writing/export.py`.
+"""

@@ -95,6 +95,11 @@ def test_every_name_is_still_exported(release):
     assert set(INTERFACES[release]["names"]) - exported == set()
 
 
+def _is_corrected(parameter):
+    """English letters, unasked, read a French king's move as a rook's. None finds the author's."""
+    return (parameter.name, parameter.default) == ("comment_letters", None)
+
+
 @of_each_release("signatures")
 def test_every_call_is_still_accepted_with_the_same_defaults(name, released):
     now = dict(signature(attrgetter(name)(sigmaconv)).parameters)
@@ -106,7 +111,7 @@ def test_every_call_is_still_accepted_with_the_same_defaults(name, released):
         today = now.pop(parameter)
         assert today.kind.name in (kind, "POSITIONAL_OR_KEYWORD"), parameter
         assert kind == "KEYWORD_ONLY" or order[place] == parameter
-        assert default in ([], [repr(today.default)]), parameter
+        assert default in ([], [repr(today.default)]) or _is_corrected(today), parameter
     starred = Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD
     assert [p.name for p in now.values() if p.default is p.empty and p.kind not in starred] == []
 

@@ -4,7 +4,7 @@ from codecs import iterdecode
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from sigmaconv.exporters.base import Exporter, Part
+from sigmaconv.exporters.base import Exporter, Part, Source
 from sigmaconv.exporters.book.heading import Heading, heading_of
 from sigmaconv.exporters.book.outline import Outline
 from sigmaconv.exporters.book.replay import steps, variations
@@ -23,12 +23,13 @@ class Page(NamedTuple):
 
 class HtmlExporter(Exporter[Page]):
     format = "html"
+    is_book = True
     understands = frozenset({"notation", "piece_letters", "flip", "variations", "comment_letters"})
     counts_parts = True
     max_games = 1000  # Two or three megabytes, which a phone still opens.
 
-    def render(self, game: Game, header: Header, problems: list[Problem]) -> Page:
-        lines = variations(game, self.options.comment_letters)
+    def render(self, game: Game, source: Source, problems: list[Problem]) -> Page:
+        lines = variations(game, source.letters[0])
         body = TEMPLATES.get_template("game.html").render(
             blocks=walk(game, self.options, spans=lines.spans),
             steps=steps(game) if game.moves or lines.steps else "",
@@ -67,4 +68,5 @@ def lone_page(game: Game, options: Options) -> str:
         report=lambda problem: None,
         add_picture=lambda name, text: None,
     )
-    return "".join(exporter.assemble([exporter.render(game, part.header, [])], part))
+    source = Source(letters=(options.comment_letters or "KQRBN",))
+    return "".join(exporter.assemble([exporter.render(game, source, [])], part))

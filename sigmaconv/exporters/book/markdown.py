@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import quote
 
-from sigmaconv.exporters.base import Exporter, Part
+from sigmaconv.exporters.base import Exporter, Part, Source
 from sigmaconv.exporters.book import boards
 from sigmaconv.exporters.book.heading import Heading, heading_of
 from sigmaconv.exporters.book.outline import FrontMatter, Outline
 from sigmaconv.exporters.book.walk import Block, Diagram, Paragraph, Remark, Run, walk
 from sigmaconv.exporters.spool import spool
-from sigmaconv.model.game import Game, Header
+from sigmaconv.model.game import Game
 from sigmaconv.model.problems import Problem
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>&|~$]|(?<!\S)#")
@@ -29,10 +29,11 @@ class Page(NamedTuple):
 
 class MarkdownExporter(Exporter[Page]):
     format = "md"
+    is_book = True
     understands = frozenset({"diagrams", "notation", "piece_letters", "flip"})
     counts_parts = True
 
-    def render(self, game: Game, header: Header, problems: list[Problem]) -> Page:
+    def render(self, game: Game, source: Source, problems: list[Problem]) -> Page:
         heading = heading_of(game)
         pictures: dict[str, str] = {}
         printed = [_LINE_BREAK.join(f"*{_escaped(line)}*" for line in heading.info)]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import count
 
-from sigmaconv.exporters.base import Exporter, Part, remarks
+from sigmaconv.exporters.base import Exporter, Part, Source, remarks
 from sigmaconv.exporters.options import Options
 from sigmaconv.exporters.pgn import lichess
 from sigmaconv.exporters.pgn.syntax import WIDTH, PgnText, movetext
@@ -47,14 +47,16 @@ class PgnExporter(Exporter[PgnGame]):
         self.understands |= {"comment_letters"} if options.variations else set()
         self._described: set[Header] = set()
 
-    def render(self, game: Game, header: Header, problems: list[Problem]) -> PgnGame:
-        tags = pgn_tags(game)
+    def render(self, game: Game, source: Source, problems: list[Problem]) -> PgnGame:
+        tags, header = pgn_tags(game), source.header
         if header.title:
             tags["Collection"] = header.title
+        elif source.arrangement != "own" and game.file:
+            tags["SourceFile"] = game.file
         if header.author:
             tags["CollectionAuthor"] = header.author
         bare = _bare_movetext(game)
-        variations = {} if bare else self._variations(game)
+        variations = {} if bare else self._variations(game, source)
         moves = bare or movetext(self._tokens(game, variations, problems))
         if self.for_lichess:
             lines = [(ply, len(line)) for ply, each in variations.items() for line in each]
@@ -68,14 +70,14 @@ class PgnExporter(Exporter[PgnGame]):
         games = library_pgn(library, name, self.text, problems)
         return [self._checked(Header(), tags, moves, problems) for tags, moves in games]
 
-    def _variations(self, game: Game) -> Variations:
+    def _variations(self, game: Game, source: Source) -> Variations:
         if not self.options.variations:
             return {}
         from sigmaconv.sidelines.finder import alternatives  # Its patterns are slow to compile.
 
         return {
             index: [[Move(move.uci, move.san, move.nag) for move in line] for line in lines]
-            for index, lines in alternatives(score_of(game), self.options.comment_letters).items()
+            for index, lines in alternatives(score_of(game), source.letters[0]).items()
         }
 
     def _checked(self, header: Header, tags: str, moves: str, problems: list[Problem]) -> PgnGame:

@@ -14,13 +14,13 @@ from sigmaconv.model.checked import Origin
 from sigmaconv.model.errors import FormatError, OptionError
 from sigmaconv.model.formats import TYPE_CODES
 from sigmaconv.model.macfile import MacFile
-from sigmaconv.model.problems import FileProblem, Problem, loss
+from sigmaconv.model.problems import FileProblem, Problem, SearchProgress, loss
 from sigmaconv.model.text import counted, encodable
 from sigmaconv.pipeline.finding import forks
 from sigmaconv.pipeline.finding.identify import identify
 from sigmaconv.pipeline.finding.inputs import as_path, origins_of
 from sigmaconv.pipeline.finding.match import Identified, Match
-from sigmaconv.pipeline.finding.wording import UNKNOWN_CODES
+from sigmaconv.pipeline.finding.wording import UNIDENTIFIED_CODES
 
 _STANDARD_INPUT = "<stdin>"  # Python's name for it.
 _PROBLEMS_IN_AN_ERROR = 3
@@ -104,6 +104,7 @@ def identify_all(
 
 
 def _claim(file: MacFile) -> str | None:
+    """Name the format that the content shows. The walker asks before it tries likely containers."""
     reader = table.by_content(file)
     return reader.format.name if reader else None
 
@@ -125,15 +126,20 @@ def identify_input(source: Input, *, include_deleted: bool) -> tuple[str, Iterat
     return name, identify_all(target, include_deleted=include_deleted, named=named)
 
 
-def findings_in(source: Input, *, include_deleted: bool) -> Findings:
+def findings_in(
+    source: Input, *, include_deleted: bool, progress: SearchProgress | None = None
+) -> Findings:
     """Return the Sigma files in one input, which may be none, and the problems of the rest."""
     if isinstance(source, SigmaFile):
         return Findings(source.path, [source], [])
     name, seen = identify_input(source, include_deleted=include_deleted)
-    files, others = [], _Others()
+    files: list[SigmaFile] = []
+    others = _Others()
     of_others: list[PlacedProblem] = []
     of_files: set[PlacedProblem] = set()
     for entry, match in seen:
+        if progress and entry.role == "file":
+            progress(len(files) + others.files + 1, path_of(name, entry.path))
         if match:
             files.append(sigma_file(entry, match, path_of(name, entry.path), origins_of(source)))
             of_files.update(entry.inherited)
@@ -149,9 +155,11 @@ def findings_in(source: Input, *, include_deleted: bool) -> Findings:
     return Findings(name, files, problems, None if files else _why_empty(name, others, problems))
 
 
-def findings_or_error(source: Input, *, include_deleted: bool) -> Findings:
+def findings_or_error(
+    source: Input, *, include_deleted: bool, progress: SearchProgress | None = None
+) -> Findings:
     """Return `findings_in`. With no Sigma file, a `FormatError` says what the input is instead."""
-    found = findings_in(source, include_deleted=include_deleted)
+    found = findings_in(source, include_deleted=include_deleted, progress=progress)
     if found.why_empty:
         raise FormatError(found.why_empty.named.message)
     return found
@@ -184,24 +192,27 @@ def _worth_telling(entry: Entry) -> Iterable[Problem]:
     if entry.role == "sidecar":  # Its owner has them.
         return ()
     if entry.role == "file":
-        return (p for p in entry.own_problems if p.severity == "loss" or p.code in UNKNOWN_CODES)
+        return (
+            p for p in entry.own_problems if p.severity == "loss" or p.code in UNIDENTIFIED_CODES
+        )
     return entry.own_problems
 
 
 def _why_empty(name: str, others: _Others, problems: list[FileProblem]) -> FileProblem:
-    top = others.first if others.first and len(others.first.path) == 1 else None
-    only = others.first_file if others.files == 1 else None
-    if top and top.role == "file":
-        said = foreign.describe(top.file)
+    """Say what an input is: a foreign file, things that stayed shut, or a holder of other files."""
+    outermost = others.first if others.first and len(others.first.path) == 1 else None
+    sole_file = others.first_file if others.files == 1 else None
+    if outermost and outermost.role == "file":
+        said = foreign.describe(outermost.file)
         problems = [each for each in problems if each.problem.severity == "loss"]
     elif problems and not others.files:
         name = said = ""  # Each of them names its file.
     else:
-        kinds = " in ".join(reversed(only.wrappers)) if only else ""
-        what = (kinds or top.kind or top.role) if top else "folder"
+        kinds = " in ".join(reversed(sole_file.wrappers)) if sole_file else ""
+        what = (kinds or outermost.kind or outermost.role) if outermost else "folder"
         said = f"no Sigma Chess file in this {what}, among {counted(others.files, 'file')}"
-        if only:
-            said += f" ({only.file.name}: {foreign.describe(only.file)})"
-            problems = [each for each in problems if each.problem.code not in UNKNOWN_CODES]
+        if sole_file:
+            said += f" ({sole_file.file.name}: {foreign.describe(sole_file.file)})"
+            problems = [each for each in problems if each.problem.code not in UNIDENTIFIED_CODES]
     messages = (each.named.message for each in problems[:_PROBLEMS_IN_AN_ERROR])
     return FileProblem(name, loss("unreadable", "; ".join(filter(None, [said, *messages]))))

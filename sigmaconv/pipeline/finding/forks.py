@@ -12,7 +12,7 @@ from sigmaconv.model.text import counted, encodable
 
 
 def adopt(entry: Entry, namesakes: Namesakes) -> Entry:
-    """A collection that lacks its map takes the one fork that fits, which becomes its sidecar."""
+    """Give a collection without a map the one fork that fits; mark that fork, in its own turn."""
     if _lacks_map(entry):
         forks = _fitting_forks(entry, namesakes())
         return _with_fork(entry, *forks.popitem()) if len(forks) == 1 else entry

@@ -3,6 +3,9 @@
 A container says which bytes it used, and a reader how many. The walk opens the rest like any
 input, and what comes of that is judged here. `carve` cuts out what lies unlisted in other data,
 and `wording` has what we say of each outcome.
+
+`Entry` lists the roles; `unread` means left over by a container or a reader. The order of the
+tests is: mangled as text, content, our JSON, type code, scan.
 """
 
 from collections.abc import Iterator
@@ -20,7 +23,7 @@ from sigmaconv.pipeline.finding.match import Identified, Match, start_of
 LARGEST_SCANNED = 64 << 20
 """An unknown file that was not asked for by name is scanned for records up to this size."""
 MAX_JOINED = 64
-"""After so many Sigma files end to end, the rest is only scanned."""
+"""After so many Sigma files joined to a first, the rest is only scanned."""
 
 
 def identify(
@@ -45,7 +48,7 @@ def identify(
 
 
 def _reader_of(entry: Entry, named: bool) -> Reader | None:
-    """Tell a file by its content, or else by its type code."""
+    """Tell a file by its content, which is in its `claim` already, or else by its type code."""
     if entry.claim:
         return table.by_name(entry.claim)
     return (table.as_our_json(entry.file) if named else None) or table.by_type_code(entry.file)
@@ -58,13 +61,16 @@ def _with_what_follows(
     end, size = reader.size(entry.file), len(entry.file.data)
     parts = walker.rest(entry, end) if end < size else ()
     rest = chain.from_iterable(identify(part, walker, joined=joined + 1) for part in parts)
+    # What is skipped on the way to the next file is reported as trailing bytes.
     following = next((found for found in rest if _is_another_file(found, reader)), None)
     if following is None:
         yield Identified(wording.on_sigma_file(entry, reader, end, size), Match(reader))
         return
-    size = (following.entry.offset or 0) - (entry.offset or 0)
-    reader = table.by_certain_signs(start_of(entry.file, size)) or reader
-    yield Identified(wording.on_sigma_file(entry, reader, end, size), Match(reader, size))
+    next_start = (following.entry.offset or 0) - (entry.offset or 0)
+    # Cut off there, the file may show exact sizes, so it is told again.
+    reader = table.by_certain_signs(start_of(entry.file, next_start)) or reader
+    remarked = wording.on_sigma_file(entry, reader, end, next_start)
+    yield Identified(remarked, Match(reader, size=next_start))
     yield following
     yield from rest
 

@@ -9,10 +9,11 @@ from sigmaconv.formats.common.records import Extent, Records
 from sigmaconv.model.contents import Contents, Home
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.formats import SIGMA_FORMATS
-from sigmaconv.model.problems import FileProblem, loss, losses, warning, with_code
+from sigmaconv.model.problems import FileProblem, SearchProgress, loss, losses, warning, with_code
 from sigmaconv.model.text import encodable
 from sigmaconv.pipeline.finding.find import Input, SigmaFile, findings_in
 from sigmaconv.pipeline.finding.recode import checked_codec, recoded
+from sigmaconv.pipeline.finding.scripts import Scripts, SourceEncoding
 
 MAC_ROMAN = ENCODING
 """The script of nearly all Sigma files. Nothing in a file names its own."""
@@ -25,13 +26,13 @@ def read(
 ) -> Contents:
     """Return the contents of `file`, with its wrappers' problems before its own.
 
-    No loss is announced, and neither a problem nor the `FormatError` names the file.
+    Losses are returned, not warned of. Neither they nor a `FormatError` name the file.
     """
     codec = checked_codec(source_encoding)
     contents = file._match.read(file)
     if isinstance(records := contents.source, Records):
         if include_deleted:
-            records.add(deleted_games(contents), records.deleted)
+            records.add(deleted_games(contents), mark=records.deleted)
         if file.deleted:
             records.deleted.update(contents.indices)
     name = "" if file._is_nameless else encodable(file.name)
@@ -51,27 +52,35 @@ def deleted_games(contents: Contents) -> list[Extent]:
 
 
 def read_inputs(
-    inputs: Sequence[Input], *, include_deleted: bool, source_encoding: str
+    inputs: Sequence[Input],
+    *,
+    include_deleted: bool,
+    source_encoding: SourceEncoding,
+    progress: SearchProgress | None = None,
 ) -> tuple[list[Contents], list[FileProblem]]:
     """Return the contents of every Sigma file in `inputs`, and the problems of everything else.
 
     A file that cannot be read is a loss if another can, and else an error.
     """
-    contents, problems, failures = [], [], []
+    scripts = Scripts(source_encoding)
+    contents, files, problems, failures = [], [], [], []
     for source in inputs:
-        found = findings_in(source, include_deleted=include_deleted)
+        found = findings_in(source, include_deleted=include_deleted, progress=progress)
         if found.why_empty:
             failures.append(found.why_empty)
             continue
+        files += found.files
         problems += found.problems
         for file in found.files:
             try:
-                contents.append(
-                    read(file, include_deleted=include_deleted, source_encoding=source_encoding)
-                )
+                codec = scripts.codec_of(file)
+                contents.append(read(file, include_deleted=include_deleted, source_encoding=codec))
             except FormatError as error:
                 failures.append(FileProblem(file.path, loss("unreadable", str(error))))
     if not contents:
         said = "; ".join(each.named.message for each in failures[:_MAX_ERRORS_TOLD])
+        if len(failures) > _MAX_ERRORS_TOLD:
+            said += f"; and {len(failures) - _MAX_ERRORS_TOLD:,} more"
         raise FormatError(said or "there is no input")
+    scripts.check_names(files)
     return contents, [*problems, *failures]

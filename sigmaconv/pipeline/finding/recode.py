@@ -1,4 +1,7 @@
-"""Text in another script. The readers take each byte for MacRoman, which keeps them all apart."""
+"""Text in another encoding.
+
+Readers decode as MacRoman, which gives each byte its own character, so it can be decoded again.
+"""
 
 import codecs
 import string

@@ -12,7 +12,7 @@ from sigmaconv.model.macfile import Data
 from sigmaconv.model.problems import Problem, loss, warning
 from sigmaconv.model.text import counted
 
-UNKNOWN_CODES: tuple[Code, ...] = "looked_past", "unidentified", "all_zeros"
+UNIDENTIFIED_CODES: tuple[Code, ...] = "looked_past", "unidentified", "all_zeros"
 """The codes of the warnings on a file that does not seem to be Sigma's, but may be or hide one."""
 
 CARVED = loss(
@@ -29,11 +29,11 @@ _NOT_SCANNED = warning(
 )
 
 
-def on_sigma_file(entry: Entry, reader: Reader, end: int, next_file: int) -> Entry:
+def on_sigma_file(entry: Entry, reader: Reader, end: int, next_start: int) -> Entry:
     """Remark on a Sigma file that its reader uses up to `end`, and on the bytes after that."""
     if entry.role == "unread":
         entry = entry.with_problems(_JOINED)
-    return entry.with_problems(*_after_the_end(entry.file.data, end, next_file, reader))
+    return entry.with_problems(*_after_the_end(entry.file.data, end, next_start, reader))
 
 
 def on_foreign(entry: Entry, looks: Foreign) -> Entry:
@@ -63,14 +63,14 @@ def on_too_large(entry: Entry, looks: Foreign) -> Entry:
     return entry.with_problems(_NOT_SCANNED) if is_unknown else on_foreign(entry, looks)
 
 
-def _after_the_end(data: Data, end: int, stop: int, reader: Reader) -> list[Problem]:
-    if is_padding(data, end, stop):
+def _after_the_end(data: Data, end: int, next_start: int, reader: Reader) -> list[Problem]:
+    if is_padding(data, end, next_start):
         return []
-    what = f"{counted(stop - end, 'byte')} after its end, from byte {end:,}"
+    what = f"{counted(next_start - end, 'byte')} after its end, from byte {end:,}"
     if reader.end_is_uncertain:
         message = f"cannot make sense of the {what}, which may have been a part of it"
         return [loss("trailing_bytes", f"{message}; {ANOTHER_COPY}", end)]
-    records = reader.dead_records.scan(data, end, stop) if reader.dead_records else ()
+    records = reader.dead_records.scan(data, end, next_start) if reader.dead_records else ()
     if count := sum(1 for _ in records):
         if reader.records:  # It is only records and states no end, so these are simply its own.
             return []

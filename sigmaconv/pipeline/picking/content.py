@@ -31,12 +31,13 @@ class GameContent(NamedTuple):
     """Everything in a game that must not be lost when it is dropped."""
 
     line: str
-    """Its start and its moves, such that a game that was cut short has a prefix of it."""
+    """Its start and its moves, as `FEN:UCI UCI `, so that a game that was cut short has a prefix."""
     tags: tuple[object, ...]
     """None for each that is not set."""
     notes: Notes
     file_title: str
     is_named: bool
+    """Whether its tags name it, so that it needs no other copy's file title."""
     is_partial: bool
 
     @property

@@ -142,7 +142,7 @@ def _has_eco(codes: str) -> Test:
     for part in codes.upper().replace(" ", "").split(","):
         found = re.fullmatch(r"([A-E]\d{0,2})(?:[-–]([A-E]\d{0,2}))?", part)
         low, high = (
-            (found[1].ljust(3, "0"), (found[2] or found[1]).ljust(3, "9")) if found else "ZA"
+            (found[1].ljust(3, "0"), (found[2] or found[1]).ljust(3, "9")) if found else ("Z", "A")
         )
         if low > high:
             raise OptionError(f"eco takes codes and ranges such as B20-B99,C4, not {codes!r}")

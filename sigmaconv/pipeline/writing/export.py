@@ -10,21 +10,15 @@ from pathlib import Path, PurePath
 from typing import Any, BinaryIO
 
 from sigmaconv.exporters import LIBRARY_FORMATS
-from sigmaconv.exporters.base import Exporter, Part
+from sigmaconv.exporters.base import Exporter, Part, Source
 from sigmaconv.exporters.options import Options
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError, OptionError
-from sigmaconv.model.game import HEADER_TEXTS, Header
-from sigmaconv.model.problems import (
-    FileProblem,
-    Problem,
-    Progress,
-    losses,
-    warn_or_raise,
-    warning,
-    with_code,
-)
+from sigmaconv.model.game import HEADER_TEXTS
+from sigmaconv.model.problems import FileProblem, Problem, Progress, losses, warn_or_raise, warning
 from sigmaconv.pipeline.writing.destination import Destination
+from sigmaconv.pipeline.writing.joining import Joining
+from sigmaconv.pipeline.writing.letters import letters_of
 from sigmaconv.pipeline.writing.parts import Parts, reordered
 from sigmaconv.pipeline.writing.rendering import Rendered, render_all
 
@@ -75,13 +69,12 @@ def export(
     if inputs and not collections and not exporter.joins_libraries:
         _write_library(inputs, exporter, destination, log)
     else:
-        header = _first_header(collections)
-        for each in collections:
-            log.add(each.name, *_dropped_header(each, header, exporter))
-        with closing(render_all(exporter, collections, jobs, progress)) as games:
+        joining = Joining(collections, exporter, destination.file_name or "", bool(order))
+        sources = _sources(collections, joining, exporter, log)
+        with closing(render_all(exporter, collections, sources, jobs, progress)) as games:
             ordered = reordered(games, order) if order else games
             pieces = chain(ordered, _render_libraries(inputs, exporter, log))
-            _write_parts(pieces, collections, exporter, destination, log)
+            _write_parts(pieces, collections, joining, exporter, destination, log)
     problems = tuple(each.named for each in log.problems)
     if not log.games and not log.positions and (lost := losses(problems)):
         raise FormatError(f"{lost[0].message}; no game could be read")
@@ -119,8 +112,8 @@ class _Log:
         self.problems += problems
 
     def count(self, game: Rendered) -> None:
-        _, name, counts, problems = game
-        self.games += counts
+        _, name, is_counted, problems = game
+        self.games += is_counted
         if problems:
             self.add(name, *problems)
 
@@ -136,30 +129,29 @@ def _check_options(
         raise OptionError("split writes several files, so it needs a file's name")
     if options.split == "lichess" and exporter.format != "pgn":
         raise OptionError("lichess takes only PGN")
+    understood = {"split", *(exporter.header_in_games or HEADER_TEXTS), *exporter.understands}
     for option in fields(Options):
         is_set = getattr(options, option.name) != option.default
-        if is_set and option.name not in {"split", *exporter.understands}:
+        if is_set and option.name not in understood:
             flag = option.name.replace("_", "-")
             yield warning("unused_option", f"--{flag} has no effect on {exporter.format}")
 
 
-def _first_header(collections: Sequence[Contents]) -> Header:
-    """The first that says anything: a single game has none."""
-    return next((each.header for each in collections if each.header != Header()), Header())
-
-
-def _dropped_header(contents: Contents, first: Header, exporter: Exporter[Any]) -> list[Problem]:
-    header = contents.header
-    kept, why = exporter.header_in_games, f"{exporter.format} has no place for it"
-    if not kept:
-        kept = tuple(n for n in HEADER_TEXTS if getattr(header, n) == getattr(first, n))
-        why = f"{exporter.format} holds only the first collection's"
-    elif with_code(contents.problems, "empty"):
-        kept, why = (), "there is no game to carry it"
-    dropped = [name for name in HEADER_TEXTS if getattr(header, name) and name not in kept]
-    said = ", ".join(f"title {header.title!r}" if name == "title" else name for name in dropped)
-    message = f"part of its header is left out ({said}): {why}"
-    return [warning("header_dropped", message)] if dropped else []
+def _sources(
+    collections: Sequence[Contents], joining: Joining, exporter: Exporter[Any], log: _Log
+) -> list[Source]:
+    """Return what the exporter must know of each collection, and log what there is to say."""
+    sources, place = [], 0
+    for each in collections:
+        source = joining.source(each, place)
+        log.add(each.name, *joining.dropped_header(each))
+        if "comment_letters" in exporter.understands:
+            letters, remarks = letters_of(each, exporter.options.comment_letters)
+            source = source._replace(letters=letters)
+            log.add(each.name, *remarks)
+        sources.append(source)
+        place += bool(each.size)
+    return sources
 
 
 def _render_libraries(
@@ -177,6 +169,7 @@ def _render_libraries(
 def _write_parts(
     games: Iterator[Rendered],
     collections: Sequence[Contents],
+    joining: Joining,
     exporter: Exporter[Any],
     destination: Destination,
     log: _Log,
@@ -185,10 +178,12 @@ def _write_parts(
     parts = Parts(games, exporter, destination.file_name, sum(each.size for each in collections))
     first = collections[0] if collections else Contents()
     while parts.has_next() or not parts.number:
+        # A part holds the files' problems, but only its own games', which come as it is written.
         del log.for_output[file_problem_count:]
         pieces = parts.next_pieces(log.count)
         part = Part(
-            header=_first_header(collections),
+            header=joining.header,
+            arrangement=joining.arrangement,
             source_format=first.format.name,
             number=parts.number,
             count=parts.count,

@@ -23,15 +23,19 @@ def _numbered(path: PurePath, number: int, parts: int) -> str:
 
 
 class Parts:
-    """Splits rendered games into output files, looking one game ahead."""
+    """Splits rendered games into output files, looking one game ahead.
+
+    `number` is the current part's, from 1. `count` is exact only if the exporter `counts_parts`;
+    `_expected` is an estimate, which sets the digits in the names.
+    """
 
     def __init__(
         self, games: Iterator[Rendered], exporter: Exporter[Any], file_name: str | None, total: int
     ) -> None:
         self._exporter, self._path = exporter, PurePath(file_name or "")
         split = exporter.options.split
-        unasked = exporter.max_games if file_name else None
-        self._max_games = split if isinstance(split, int) else unasked
+        format_limit = exporter.max_games if file_name else None
+        self._max_games = split if isinstance(split, int) else format_limit
         self._expected = -(-total // self._max_games) if self._max_games else 1
         self.number, self.count = 0, self._expected
         if exporter.counts_parts and self._max_games and self._expected != 1:  # 0 if uncounted.

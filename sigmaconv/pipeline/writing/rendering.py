@@ -5,10 +5,10 @@ from contextlib import closing
 from functools import partial
 from typing import Any, NamedTuple
 
-from sigmaconv.exporters.base import Exporter
+from sigmaconv.exporters.base import Exporter, Source
 from sigmaconv.formats.common.records import BATCH_BYTES, BATCH_GAMES, decoded_together
 from sigmaconv.model.contents import Batch, Contents
-from sigmaconv.model.game import Game, Header, in_game, renumbered
+from sigmaconv.model.game import Game, in_game, renumbered
 from sigmaconv.model.problems import Problem, Progress
 from sigmaconv.pipeline.processes.workers import in_order
 
@@ -17,8 +17,8 @@ POOL_FROM_GAMES = 10_000
 
 
 Rendered = tuple[Any, str, bool, Sequence[Problem]]
-"""A game's piece (None if the format leaves it out), its source's name, whether it counts as a
-game written, and its problems. It comes from a worker, and a plain tuple pickles far faster."""
+"""`(piece, source_name, is_counted, problems)`. A piece is what `Exporter.render` returns for one
+game; None if it is left out. It comes from a worker, and a plain tuple pickles far faster."""
 
 
 class _Share(NamedTuple):
@@ -26,17 +26,22 @@ class _Share(NamedTuple):
 
     batch: Batch
     name: str
-    header: Header
+    source: Source
     recode: Callable[[Game], Game] | None
     first_number: int | None
     """Where the games of several sources are numbered as one."""
 
 
 def render_all(
-    exporter: Exporter[Any], sources: Sequence[Contents], jobs: int, progress: Progress | None
+    exporter: Exporter[Any],
+    collections: Sequence[Contents],
+    sources: Sequence[Source],
+    jobs: int,
+    progress: Progress | None,
 ) -> Generator[Rendered, None, None]:
-    total, done = sum(source.size for source in sources), 0
-    groups = _grouped(_shares(exporter, sources))
+    """Yield the games of `collections` rendered, each with what `sources` has in its place."""
+    total, done = sum(each.size for each in collections), 0
+    groups = _grouped(_shares(exporter, collections, sources))
     tasks = (partial(_render_group, exporter, group) for group in groups)
     batches = (task() for task in tasks)
     if jobs > 1 and total >= POOL_FROM_GAMES:
@@ -49,13 +54,14 @@ def render_all(
                 progress(done, total)
 
 
-def _shares(exporter: Exporter[Any], sources: Sequence[Contents]) -> Iterator[_Share]:
-    become_one = len(sources) > 1 and not exporter.header_in_games
+def _shares(
+    exporter: Exporter[Any], collections: Sequence[Contents], sources: Sequence[Source]
+) -> Iterator[_Share]:
+    become_one = len(collections) > 1 and not exporter.header_in_games
     number = 1
-    for source in sources:
-        for batch in source.batches():
-            first_number = number if become_one else None
-            yield _Share(batch, source.name, source.header, source.recode, first_number)
+    for each, source in zip(collections, sources, strict=True):
+        for batch in each.batches():
+            yield _Share(batch, each.name, source, each.recode, number if become_one else None)
             number += len(batch)
 
 
@@ -88,7 +94,7 @@ def _render(exporter: Exporter[Any], share: _Share, games: Iterable[Game]) -> li
         is_lost = game.status == "lost"
         new: list[Problem] = []
         left_out = is_lost and not exporter.keeps_lost_games
-        piece = None if left_out else exporter.render(game, share.header, new)
+        piece = None if left_out else exporter.render(game, share.source, new)
         problems = (*game.problems, *(in_game(game, p) for p in new)) if new else game.problems
         rendered.append((piece, share.name, not is_lost, problems))
     return rendered

@@ -6,7 +6,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from sigmaconv.exporters import exporter_for
-from sigmaconv.exporters.base import Part
+from sigmaconv.exporters.base import Part, Source
 from sigmaconv.exporters.options import Options
 from sigmaconv.model.game import Game, Header, in_game
 from sigmaconv.model.problems import FileProblem, loss, warning
@@ -28,7 +28,9 @@ def chunks(format, games, **overrides):
         "add_picture": pytest.fail,
     }
     part, exporter = Part(**defaults | overrides), exporter_for(format)(Options())
-    return exporter.assemble((exporter.render(game, part.header, []) for game in games), part)
+    return exporter.assemble(
+        (exporter.render(game, Source(part.header), []) for game in games), part
+    )
 
 
 def page_of(format, games, **overrides):

@@ -1,0 +1,83 @@
+"""What becomes of the titles, authors and descriptions of the collections in one output."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import PurePath
+from typing import Any
+
+from sigmaconv.exporters.base import Arrangement, Exporter, Source
+from sigmaconv.model.contents import Contents
+from sigmaconv.model.formats import without_extension
+from sigmaconv.model.game import HEADER_TEXTS, Header
+from sigmaconv.model.problems import Problem, warning, with_code
+from sigmaconv.model.text import encodable
+
+
+class Joining:
+    """The collections of one output. One that gives no game lends nothing, if others give some."""
+
+    def __init__(
+        self,
+        collections: Sequence[Contents],
+        exporter: Exporter[Any],
+        file_name: str,
+        is_sorted: bool,
+    ) -> None:
+        self._exporter = exporter
+        givers = [each for each in collections if each.size] or collections
+        self.arrangement: Arrangement = "own"
+        if len(givers) > 1:
+            self.arrangement = "list" if is_sorted else "chapters"
+        if exporter.is_book and self.arrangement != "own":
+            header = Header(title=encodable(PurePath(file_name).stem))
+        else:  # A single game has no header.
+            header = next((each.header for each in givers if each.header != Header()), Header())
+        self.header = self._as_given(header)
+        """That of the output as a whole."""
+
+    def source(self, contents: Contents, place: int) -> Source:
+        is_chapter = self._exporter.is_book and self.arrangement != "own"
+        header = contents.header if is_chapter else self._as_given(contents.header)
+        name = without_extension(PurePath(contents.name).name)
+        return Source(header, self.arrangement, place, name)
+
+    def dropped_header(self, contents: Contents) -> list[Problem]:
+        """Return a warning if the output has no place for some of the header of `contents`."""
+        header, exporter = contents.header, self._exporter
+        is_empty = with_code(contents.problems, "empty")
+        if not (contents.size or is_empty):  # None of its games was picked.
+            return []
+        kept, why = self._kept(header)
+        if is_empty and (
+            exporter.header_in_games or (exporter.is_book and self.arrangement != "own")
+        ):
+            kept, why = (), "there is no game to carry it"
+        replaced = [
+            name for name in ("title", "author") if getattr(exporter.options, name) is not None
+        ]
+        dropped = [n for n in HEADER_TEXTS if getattr(header, n) and n not in (*kept, *replaced)]
+        said = ", ".join(f"title {header.title!r}" if name == "title" else name for name in dropped)
+        message = f"part of its header is left out ({said}): {why}"
+        return [warning("header_dropped", message)] if dropped else []
+
+    def _kept(self, header: Header) -> tuple[Sequence[str], str]:
+        """Return the texts of `header` that the output holds, and why it lacks the others."""
+        exporter = self._exporter
+        if exporter.header_in_games:
+            return exporter.header_in_games, f"{exporter.format} has no place for it"
+        if exporter.is_book and self.arrangement == "chapters":
+            return HEADER_TEXTS, ""
+        kept = [
+            name for name in HEADER_TEXTS if getattr(header, name) == getattr(self.header, name)
+        ]
+        if exporter.is_book and self.arrangement == "list":
+            return kept, "a sorted book has no chapters"
+        return kept, f"{exporter.format} holds only the first collection's"
+
+    def _as_given(self, header: Header) -> Header:
+        title, author = self._exporter.options.title, self._exporter.options.author
+        return replace(
+            header,
+            title=header.title if title is None else title,
+            author=header.author if author is None else author,
+        )
