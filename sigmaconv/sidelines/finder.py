@@ -25,18 +25,21 @@ class LineMove(NamedTuple):
 
 
 class Line(NamedTuple):
-    """The moves of a line, from the first that is not the game's."""
+    """The moves of a line, from where it leaves the game or another line."""
 
     ply: int
-    """It leaves the game after so many half-moves, which may be all of them."""
+    """How many half-moves lie between the game's start and its first move."""
     moves: tuple[LineMove, ...]
+    parent: int | None = None
+    """The index of the earlier line of its comment that it leaves; None if it leaves the game."""
 
 
-def find_lines(game: Score, letters: str = "KQRBN") -> dict[int, list[Line]]:
+def find_lines(game: Score, letters: str | tuple[str, ...] = ()) -> dict[int, list[Line]]:
     """The lines of each comment that has any, by the comment's ply: 0 is before the first move.
 
     `letters` are the author's for king, queen, rook, bishop and knight, in capitals.
     """
+    letters = letters if isinstance(letters, str) else (*letters, "KQRBN")[0]
     finder, comments = _Finder(game, letters), enumerate(game.comments)
     return {ply: lines for ply, text in comments if text and (lines := finder.lines(text, ply))}
 
@@ -48,7 +51,7 @@ def alternatives(game: Score, letters: str) -> dict[int, list[tuple[LineMove, ..
     """
     found: dict[int, dict[tuple[str, ...], tuple[LineMove, ...]]] = {}
     for lines in find_lines(game, letters).values() if game.moves else ():
-        for ply, moves in lines:
+        for ply, moves, _ in lines:
             if ply == len(game.moves):
                 ply, moves = ply - 1, (_last_move(game), *moves)
             found.setdefault(ply, {}).setdefault(tuple(move.uci for move in moves), moves)

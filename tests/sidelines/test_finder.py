@@ -200,7 +200,7 @@ def test_random_lines_hidden_in_text_are_found_exactly(by_engine):
             comment = "; ".join(f"{rng.choice(PROSE)} {text}" for text in [*texts, ""])
         game = game_of(" ".join(move.san for move in played), fen, {at: comment})
         lines = find_lines(score_of(game), author_letters(letters)).get(at, [])
-        assert [(ply, [move[:2] for move in moves]) for ply, moves in lines] == hidden, comment
+        assert [(ply, [move[:2] for move in moves]) for ply, moves, _ in lines] == hidden, comment
 
 
 def calls_to_read(comment):
