@@ -1,62 +1,109 @@
 """What stands above a game, and for it in the contents."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from sigmaconv.exporters.book.text import one_line
+from sigmaconv.exporters.base import Source
+from sigmaconv.exporters.book.text import one_line, paragraphs
 from sigmaconv.model.game import Game, HeadingType, file_title
 
+DIVISIONS = ("collection", "chapter", "section")
+"""The kinds of heading that games lie under, the highest first."""
+
 _STATUS_MARKS = {"partial": "damaged", "recovered": "recovered", "lost": "lost"}
+_NO_SOURCE = Source()
 
 
 @dataclass(frozen=True, slots=True)
 class Heading:
+    """That of a game or, in a book that joins several, of a collection."""
+
     number: int
     title: str
-    players: str
-    kind: HeadingType
-    page_break: bool
-    info: tuple[str, ...]
-    """Up to two lines: who played, unless that is the title; then where, when and how."""
-    hides_info: bool
+    plain_title: str
+    """The title without the game's number, if it has anything else to go by."""
+    kind: HeadingType | Literal["collection"]
+    source: Source
+    players: str = ""
+    page_break: bool = False
+    info: tuple[str, ...] = ()
+    """Short lines: who played, unless that is the title; then where, when and how."""
+    description: tuple[str, ...] = ()
+    """A collection's, in paragraphs."""
+    stands_alone: bool = False
+    """Whether the game was a file of its own, and so belongs to no collection."""
+    hides_info: bool = False
     """Whether the game has info that its author chose not to show."""
-    marks: tuple[str, ...]
+    marks: tuple[str, ...] = ()
     """A word for each way in which the game is not plainly whole."""
 
     @property
     def anchor(self) -> str:
-        return f"game-{self.number}"
+        return f"{'collection' if self.kind == 'collection' else 'game'}-{self.number}"
 
     @property
     def divides_book(self) -> bool:
-        return self.kind in ("chapter", "section")
+        return self.kind in DIVISIONS
+
+    def without_number(self) -> "Heading":
+        """Return the heading as contents show it if their numbers would jump about."""
+        info = tuple(line for line in self.info if line != self.plain_title)
+        return replace(self, title=self.plain_title, info=info)
 
 
-def heading_of(game: Game) -> Heading:
+def collection_heading(source: Source) -> Heading:
+    """Return the heading of a collection's chapter. Without a title, it has its file's name."""
+    header, number = source.header, source.place + 1
+    title, author = one_line(header.title) or one_line(source.name), one_line(header.author)
+    title = title or f"Collection {number}"
+    return Heading(
+        number=number,
+        title=title,
+        plain_title=title,
+        kind="collection",
+        source=source,
+        page_break=True,
+        info=(author,) if author else (),
+        description=tuple(paragraphs(header.description)),
+    )
+
+
+def heading_of(game: Game, source: Source = _NO_SOURCE) -> Heading:
+    """Return the game's heading. In a sorted list, the author's layout no longer holds."""
     players, circumstances = _players(game), _circumstances(game)
-    title = _title(game)
+    title, plain_title = _titles(game, players if game.include_info else "")
     if circumstances and game.result != "*":
         circumstances.append(game.result)
-    info = (players if players != title else "", " · ".join(circumstances))
+    info = [players if players != title else "", " · ".join(circumstances)]
+    info = info if game.include_info else []
+    if game.single and source.arrangement == "chapters" and source.name and not file_title(game):
+        info.append(f"from the file “{one_line(source.name)}”")
+    is_listed = source.arrangement == "list"
     marks = ["deleted"] if game.deleted else []
     marks += [_STATUS_MARKS[game.status]] if game.status != "ok" else []
     return Heading(
         number=game.number,
         title=title,
+        plain_title=plain_title,
+        kind="none" if is_listed else game.heading_type,
+        source=source,
         players=players,
-        kind=game.heading_type,
-        page_break=game.page_break,
-        info=tuple(filter(None, info)) if game.include_info else (),
+        page_break=game.page_break and not is_listed,
+        info=tuple(filter(None, info)),
+        stands_alone=game.single,
         hides_info=not game.include_info and bool(players or circumstances),
         marks=tuple(marks),
     )
 
 
-def _title(game: Game) -> str:
-    """A stored heading is shown even where its type is `none`: it has no other place."""
+def _titles(game: Game, players: str) -> tuple[str, str]:
+    """Return the title and the plain title."""
+    # A stored heading is shown even where its type is `none`: it has no other place.
     heading, numbered = one_line(game.heading or file_title(game)), f"Game {game.number}"
+    plain = heading or players or numbered
     if game.heading_type == "game_no":
-        return f"{numbered}: {heading}" if heading else numbered
-    return heading or (game.include_info and _players(game)) or numbered
+        return f"{numbered}: {heading}" if heading else numbered, plain
+    return plain, plain
 
 
 def _players(game: Game) -> str:

@@ -8,7 +8,7 @@ from sigmaconv.exporters.base import Exporter, Part, Source
 from sigmaconv.exporters.book.heading import Heading, heading_of
 from sigmaconv.exporters.book.outline import Outline
 from sigmaconv.exporters.book.replay import steps, variations
-from sigmaconv.exporters.book.templating import TEMPLATES
+from sigmaconv.exporters.book.templating import TEMPLATES, macro
 from sigmaconv.exporters.book.walk import walk
 from sigmaconv.exporters.options import Options
 from sigmaconv.exporters.spool import spool
@@ -24,32 +24,36 @@ class Page(NamedTuple):
 class HtmlExporter(Exporter[Page]):
     format = "html"
     is_book = True
-    understands = frozenset({"notation", "piece_letters", "flip", "variations", "comment_letters"})
+    understands = frozenset(
+        {"notation", "piece_letters", "flip", "add_diagrams", "variations", "comment_letters"}
+    )
     counts_parts = True
     max_games = 1000  # Two or three megabytes, which a phone still opens.
 
     def render(self, game: Game, source: Source, problems: list[Problem]) -> Page:
-        lines = variations(game, source.letters[0])
+        lines = variations(game, source.letters)
         body = TEMPLATES.get_template("game.html").render(
             blocks=walk(game, self.options, spans=lines.spans),
             steps=steps(game) if game.moves or lines.steps else "",
             lines=lines.steps,
             flip=self.options.flip,
         )
-        return Page(heading_of(game), body)
+        return Page(heading_of(game, source), body)
 
     def assemble(self, pieces: Iterable[Page], part: Part) -> Iterator[str]:
         outline = Outline(part)
-        listing, entry = map(TEMPLATES.get_template, ["listing.html", "entry.html"])
-        with spool() as contents, spool() as entries:
-            for heading, body in pieces:
-                depth = outline.add(heading)
-                contents.add(listing.render(heading=heading, depth=depth))
-                entries.add(entry.render(heading=heading, depth=depth, body=body))
+        listing, entry = macro("listing"), macro("entry")
+        with spool() as numbered, spool() as unnumbered, spool() as entries:
+            for page in pieces:
+                for heading, depth in outline.add(page.heading):
+                    numbered.add(listing(heading, depth, True))
+                    unnumbered.add(listing(heading.without_number(), depth, False))
+                    entries.add(entry(heading, depth, page.body if heading is page.heading else ""))
+            front = outline.finish()
             yield from TEMPLATES.get_template("book.html").generate(
-                front=outline.finish(),
+                front=front,
                 part_number=part.number,
-                contents=iterdecode(contents, "utf-8"),
+                contents=iterdecode(numbered if front.shows_numbers else unnumbered, "utf-8"),
                 entries=iterdecode(entries, "utf-8"),
                 flip=self.options.flip,
             )
@@ -68,5 +72,5 @@ def lone_page(game: Game, options: Options) -> str:
         report=lambda problem: None,
         add_picture=lambda name, text: None,
     )
-    source = Source(letters=(options.comment_letters or "KQRBN",))
+    source = Source(letters=(options.comment_letters,) if options.comment_letters else ())
     return "".join(exporter.assemble([exporter.render(game, source, [])], part))

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from sigmaconv.exporters.base import Exporter, Part, Source
 from sigmaconv.exporters.book import boards
+from sigmaconv.exporters.book.damage import Note
 from sigmaconv.exporters.book.heading import Heading, heading_of
 from sigmaconv.exporters.book.outline import FrontMatter, Outline
 from sigmaconv.exporters.book.walk import Block, Diagram, Paragraph, Remark, Run, walk
@@ -30,24 +31,25 @@ class Page(NamedTuple):
 class MarkdownExporter(Exporter[Page]):
     format = "md"
     is_book = True
-    understands = frozenset({"diagrams", "notation", "piece_letters", "flip"})
+    understands = frozenset({"diagrams", "notation", "piece_letters", "flip", "add_diagrams"})
     counts_parts = True
 
     def render(self, game: Game, source: Source, problems: list[Problem]) -> Page:
-        heading = heading_of(game)
+        heading = heading_of(game, source)
         pictures: dict[str, str] = {}
-        printed = [_LINE_BREAK.join(f"*{_escaped(line)}*" for line in heading.info)]
-        printed += [self._block(block, heading, pictures) for block in walk(game, self.options)]
+        printed = [self._block(block, heading, pictures) for block in walk(game, self.options)]
         return Page(heading, _spaced(printed), pictures)
 
     def assemble(self, pieces: Iterable[Page], part: Part) -> Iterator[str | bytes]:
         outline, has_pictures = Outline(part), False
-        with spool() as contents, spool() as entries:
-            for heading, body, pictures in pieces:
-                depth = outline.add(heading)
-                contents.add(_contents_line(heading, depth))
-                entries.add(_heading(heading, depth) + body)
-                for name, fen in pictures.items():
+        with spool() as numbered, spool() as unnumbered, spool() as entries:
+            for page in pieces:
+                for heading, depth in outline.add(page.heading):
+                    numbered.add(_contents_line(heading, depth))
+                    unnumbered.add(_contents_line(heading.without_number(), depth))
+                    entries.add(_heading(heading, depth))
+                entries.add(page.body)
+                for name, fen in page.pictures.items():
                     part.add_picture(name, boards.picture(fen, flip=self.options.flip))
                     has_pictures = True
             front = outline.finish()
@@ -55,10 +57,12 @@ class MarkdownExporter(Exporter[Page]):
             yield _spaced([*_title_page(front), links])
             if front.contents_title:
                 yield f"## {front.contents_title}\n\n"
-                yield from contents
+                yield from numbered if front.shows_numbers else unnumbered
                 yield "\n"
             yield from entries
-            yield _spaced([links, f"---\n\n*{boards.CREDIT}.*" if has_pictures else ""])
+            last_words = [*_note(front.other_files)]
+            last_words += [f"*{boards.CREDIT}.*"] if has_pictures else []
+            yield _spaced([links, "---" if last_words else "", *last_words])
 
     def _block(self, block: Block, heading: Heading, pictures: dict[str, str]) -> str:
         match block:
@@ -85,11 +89,15 @@ def _title_page(front: FrontMatter) -> Iterator[str]:
     if front.author:
         yield f"*{_escaped(front.author)}*"
     yield from map(_paragraph, front.description)
-    if front.damage:
-        yield _remark(front.damage)
-    if front.losses:
+    yield from _note(front.damage)
+
+
+def _note(note: Note | None) -> Iterator[str]:
+    if note:
+        yield from map(_remark, note.paragraphs)
+    if note and note.details:
         yield "<details><summary>Details</summary>"
-        yield "\n".join(f"- {_paragraph(message)}" for message in front.losses)
+        yield "\n".join(f"- {_paragraph(message)}" for message in note.details)
         yield "</details>"
 
 
@@ -97,12 +105,16 @@ def _heading(heading: Heading, depth: int) -> str:
     # An anchor of our own: headings repeat, and each renderer has its own way to name them.
     anchor = f'<a id="{heading.anchor}"></a>'
     title = f"{'#' * (depth + 2)} {_escaped(heading.title)}"
-    return _spaced(["---" if heading.page_break else "", anchor, title])
+    info = _LINE_BREAK.join(f"*{_escaped(line)}*" for line in heading.info)
+    rule = "---" if heading.page_break else ""
+    return _spaced([rule, anchor, title, info, *map(_paragraph, heading.description)])
 
 
 def _contents_line(heading: Heading, depth: int) -> str:
     words = [f"[{_escaped(heading.title)}](#{heading.anchor})"]
-    words += [] if heading.divides_book else [f"· {_escaped(line)}" for line in heading.info]
+    words += [
+        f"· {_escaped(line)}" for line in heading.info if heading.kind not in ("chapter", "section")
+    ]
     words += [f"**({mark})**" for mark in heading.marks]
     return f"{'  ' * depth}- {' '.join(words)}\n"
 

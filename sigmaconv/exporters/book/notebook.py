@@ -32,7 +32,7 @@ class Player:
         return TEMPLATES.get_template("notebook-player.html").render(player=self)
 
 
-def player(game: Game, *, flip: bool = False, comment_letters: str = "KQRBN") -> Player:
+def player(game: Game, *, flip: bool = False, comment_letters: str | None = None) -> Player:
     """The game, to be stepped through."""
     page = lone_page(game, Options(flip=flip, comment_letters=comment_letters))
     return Player(heading_of(game).title, page)
@@ -41,7 +41,7 @@ def player(game: Game, *, flip: bool = False, comment_letters: str = "KQRBN") ->
 def game_page(game: Game) -> str:
     """The game as the book has it, and its last position, as there is no board to play on."""
     return TEMPLATES.get_template("notebook-game.html").render(
-        heading=heading_of(game), blocks=walk(game, Options(), final_board=True), address=_address
+        heading=heading_of(game), blocks=walk(game, Options(add_diagrams="final")), address=_address
     )
 
 

@@ -4,12 +4,21 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import quote
 
-from sigmaconv.advice import Tally, explain, tally
 from sigmaconv.exporters.base import Part
-from sigmaconv.exporters.book.heading import Heading
+from sigmaconv.exporters.book.damage import DamageNotes, Note
+from sigmaconv.exporters.book.heading import DIVISIONS, Heading, collection_heading
 from sigmaconv.exporters.book.text import one_line, paragraphs
-from sigmaconv.model.problems import losses, warning
+from sigmaconv.model.problems import warning
 from sigmaconv.model.text import counted
+
+_FEW_GAMES = 30
+
+
+class Entry(NamedTuple):
+    """A heading in its place. Depths start at 0, and no level is skipped."""
+
+    heading: Heading
+    depth: int
 
 
 class PartLink(NamedTuple):
@@ -27,43 +36,56 @@ class FrontMatter:
     """What a browser calls the page. A lone game lends its name to a book that has none."""
     author: str
     description: list[str]
-    damage: str
-    """What was saved and lost, why, and what to try; empty if nothing is lost."""
-    losses: list[str]
-    """Those that no game on the page can speak of: the file's own, and games lost whole."""
+    damage: Note | None
+    """What was saved and lost of the files that gave games, why, and what to try."""
+    other_files: Note | None
+    """Of damaged files that gave no game. It belongs at the book's end."""
     contents_title: str
     """Empty if there is too little to list."""
     is_database: bool
     """Whether this is a plain list of games, with no chapter or section."""
+    has_search: bool
+    shows_numbers: bool
+    """Whether the contents show the games' numbers: only if these ascend."""
     parts: list[PartLink]
     """Empty unless the book is split."""
 
 
 class Outline:
-    """Is told of each heading in turn, and keeps only the last one's title."""
+    """Is told of each game's heading in turn, and keeps only the last."""
 
     def __init__(self, part: Part) -> None:
         self._part = part
+        self._damage = DamageNotes(part)
+        self._last: Heading | None = None
         self._entries = 0
-        self._last_title = ""
         self._hidden = 0
-        self._damaged: set[int] = set()
-        self._in_chapter = False
-        self._game_depth = 0
+        self._numbers_ascend = True
+        self._is_divided = False
+        self._above: list[int] = []  # The ranks of the headings that the next game lies under.
 
-    def add(self, heading: Heading) -> int:
-        """How deep the heading lies, from 0. No level is skipped."""
+    def add(self, heading: Heading) -> list[Entry]:
+        """Return the game's entry, after that of its collection if it is the first of one."""
+        last, source, headings = self._last, heading.source, [heading]
+        if source.arrangement == "chapters" and not (last and last.source.place == source.place):
+            self._above = []
+            if not heading.stands_alone:
+                headings.insert(0, collection_heading(source))
+        self._damage.add(heading)
+        self._last = heading
         self._entries += 1
-        self._last_title = heading.title
         self._hidden += heading.hides_info
-        if "damaged" in heading.marks:
-            self._damaged.add(heading.number)
+        self._numbers_ascend &= not last or last.number < heading.number
+        return [Entry(each, self._nest(each)) for each in headings]
+
+    def _nest(self, heading: Heading) -> int:
+        """Return the heading's depth, and put what follows under it if it divides the book."""
         if not heading.divides_book:
-            return self._game_depth
-        depth = 1 if heading.kind == "section" and self._in_chapter else 0
-        self._in_chapter |= heading.kind == "chapter"
-        self._game_depth = depth + 1
-        return depth
+            return len(self._above)
+        rank = DIVISIONS.index(heading.kind)
+        self._above = [*(each for each in self._above if each < rank), rank]
+        self._is_divided = True
+        return len(self._above) - 1
 
     def finish(self) -> FrontMatter:
         """Report what the book leaves out, and give its first page."""
@@ -73,33 +95,24 @@ class Outline:
                 "so the book leaves them out; PGN and JSON keep them"
             )
             self._part.report(warning("hidden_info", message))
-        header, is_database = self._part.header, self._game_depth == 0
+        header, is_database = self._part.header, not self._is_divided
         title, parts = one_line(header.title), self._parts()
         is_lone = self._entries < 2 and not parts
-        name = title or (self._last_title if is_lone else "") or "Untitled"
+        name = title or (self._last.title if self._last and is_lone else "") or "Untitled"
+        damage, other_files = self._damage.finish()
         return FrontMatter(
             title=title,
             page_title=f"{name}, part {self._part.number}" if parts else name,
             author=one_line(header.author),
             description=paragraphs(header.description),
-            damage=self._damage(),
-            losses=[
-                one_line(problem.message)
-                for problem in losses(each.named for each in self._part.problems)
-                if problem.game not in self._damaged
-            ],
+            damage=damage,
+            other_files=other_files,
             contents_title="" if is_lone else "Games" if is_database else "Contents",
             is_database=is_database,
+            has_search=not is_lone and (is_database or bool(parts) or self._entries > _FEW_GAMES),
+            shows_numbers=self._numbers_ascend,
             parts=parts,
         )
-
-    def _damage(self) -> str:
-        problems = losses(each.problem for each in self._part.problems)
-        if not problems:
-            return ""
-        lost = tally(problems, self._entries).lost
-        said = explain(problems, Tally(self._entries, len(self._damaged), lost))
-        return one_line(f"In this part: {said}" if self._part.count > 1 else str(said))
 
     def _parts(self) -> list[PartLink]:
         part = self._part

@@ -32,21 +32,29 @@ class Variations(NamedTuple):
     """The lines in a game's comments, numbered from 1."""
 
     steps: str
-    """For each, the ply at which it leaves the game and its steps: `0 -e2Pe4,1 pd5-d7`."""
+    """For each, the ply at which it starts, the line that it leaves unless that is the game, and
+    its steps: `0 -e2Pe4 pe5-e7,1:1 pd5-d7`."""
     spans: dict[int, list[Span]]
     """Where their moves stand in each comment, by its ply."""
 
 
-def variations(game: Game, letters: str) -> Variations:
-    found = find_lines(score_of(game), letters) if position_is_known(game) else {}
+def variations(game: Game, letters: tuple[str, ...]) -> Variations:
+    """Return the game's side lines. Without `letters`, the game shows which its comments use."""
+    score = score_of(game)
+    found = find_lines(score, letters) if position_is_known(game) else {}
     words: list[str] = []
     spans: dict[int, list[Span]] = {ply: [] for ply in found}
     for ply, lines in found.items():
+        first_number = len(words) + 1
+        paths: list[list[str]] = []  # Each line's moves from the game's start.
         for line in lines:
+            before = (score.moves if line.parent is None else paths[line.parent])[: line.ply]
+            paths.append([*before, *(move.uci for move in line.moves)])
             board = Follower(game.fen)
-            for move in game.moves[: line.ply]:
-                board.play(move.uci)
-            words.append(f"{line.ply}{_played(board, line.moves)}")
+            for uci in before:
+                board.play(uci)
+            parent = "" if line.parent is None else f":{first_number + line.parent}"
+            words.append(f"{line.ply}{parent}{_played(board, line.moves)}")
             spans[ply] += [Span(move.start, move.end, len(words)) for move in line.moves]
     return Variations(",".join(words), spans)
 

@@ -1,5 +1,7 @@
 """The templates, which escape everything that they are not told is markup."""
 
+from collections.abc import Callable
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sigmaconv.exporters.book import boards
@@ -15,3 +17,9 @@ TEMPLATES = Environment(
     auto_reload=False,
 )
 TEMPLATES.globals.update(boards=boards, counted=counted)
+
+
+def macro(name: str) -> Callable[..., str]:
+    """Return the macro in the template of the same name. A call costs less than a rendering."""
+    found: Callable[..., str] = getattr(TEMPLATES.get_template(f"{name}.html").module, name)
+    return found

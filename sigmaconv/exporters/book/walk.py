@@ -67,7 +67,7 @@ class Diagram:
     fen: str
     caption: str
     automatic: bool = False
-    """Whether no marker asked for it."""
+    """Whether this is a starting board that neither the author nor the user asked for."""
 
 
 Block = Paragraph | Remark | Run | Diagram
@@ -99,16 +99,9 @@ class _Place(NamedTuple):
 
 
 def walk(
-    game: Game,
-    options: Options,
-    *,
-    final_board: bool = False,
-    spans: Mapping[int, Sequence[Span]] | None = None,
+    game: Game, options: Options, *, spans: Mapping[int, Sequence[Span]] | None = None
 ) -> list[Block]:
-    """The game's page. With `final_board`, the last move gets a diagram if it has none.
-
-    `spans` has the moves to mark in each comment, by its ply.
-    """
+    """Return the game's page. `spans` has the moves to mark in each comment, by its ply."""
     boards, spans = _Boards(game), spans or {}
     blocks: list[Block] = [Remark(one_line(remark)) for remark in remarks(game)]
     blocks += _before_the_moves(game, boards, spans.get(0, ()))
@@ -120,8 +113,10 @@ def walk(
             continue
         place = _Place(ply, boards, f"After {numbered(boards.first_ply + ply - 1, texts[ply - 1])}")
         notes = list(_comment(move.comment, place, spans.get(ply, ())))
-        if is_last and final_board and not _has_diagram(notes):
-            notes.append(place.diagram(automatic=True))
+        if options.add_diagrams == "comments" and notes and not _has_diagram(notes):
+            notes.insert(0, place.diagram())
+        if options.add_diagrams == "final" and is_last and not _has_diagram(notes):
+            notes.append(place.diagram())
         if notes or is_last:
             run = _with_numbers(texts[start:ply], boards.first_ply + start)
             blocks += [Run(run, result if is_last else ""), *notes]

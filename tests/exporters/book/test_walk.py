@@ -97,5 +97,21 @@ def test_control_characters_become_visible():
 
 @pytest.mark.parametrize("note", ["", "[DIAGRAM]"])
 def test_a_final_board_is_drawn_once(note):
-    page = walk(game_of("e4", comments={1: note}), Options(), final_board=True)
+    page = walk(game_of("e4", comments={1: note}), Options(add_diagrams="final"))
     assert [chess.Board(block.fen) for block in page[1:]] == [chess.Board(AFTER_E4)]
+
+
+@pytest.mark.parametrize(
+    ("add_diagrams", "plies"), [("none", [2]), ("final", [2, 5]), ("comments", [1, 2])]
+)
+def test_boards_are_added_where_asked_but_not_where_the_author_has_one(add_diagrams, plies):
+    notes = {1: "Best by test.", 2: "See:\n[DIAGRAM]", 3: " \n"}
+    game = game_of("e4 e5 Nf3 Nc6 Bb5", comment="Played in 1950.", comments=notes)
+    page = walk(game, Options(add_diagrams=add_diagrams))
+    drawn = [(block.ply, chess.Board(block.fen)) for block in page if block.kind == "diagram"]
+    assert drawn == [(ply, game.board(ply)) for ply in plies]
+
+
+def test_an_added_board_stands_between_its_move_and_the_comment():
+    page = walk(game_of("e4", comments={1: "Best."}), Options(add_diagrams="comments"))
+    assert page == [Run(("1. e4",)), Diagram(1, AFTER_E4, "After 1. e4"), Paragraph("Best.")]

@@ -1,8 +1,10 @@
 // The page's address: `#game-7`, `#game-7-ply-12`, or in a variation `#game-7-ply-12-line-2`.
 
+const hasMoved = (player) => player?.ply || player?.line;
+
 function addressOf(section, player) {
   if (!section) return "";
-  return `#${section.id}${player?.ply ? `-ply-${player.ply}` : ""}${player?.line ? `-line-${player.line}` : ""}`;
+  return `#${section.id}${hasMoved(player) ? `-ply-${player.ply}` : ""}${player?.line ? `-line-${player.line}` : ""}`;
 }
 
 function placeAt(address) {

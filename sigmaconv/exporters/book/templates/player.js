@@ -4,15 +4,17 @@ class Player {
   constructor(section) {
     const { steps, lines } = section.querySelector(".game").dataset;
     const game = { from: 0, steps: steps.split(" "), moves: [...section.querySelectorAll(".moves b")] };
-    // Line 0 is the game. A variation shares its first `from` moves.
+    // Line 0 is the game. A variation shares its first `from` moves with its parent.
     this.lines = [game];
     for (const words of lines?.split(",") ?? []) {
-      const [from, ...own] = words.split(" ");
+      const [start, ...own] = words.split(" ");
+      const [from, parent = 0] = start.split(":").map(Number);
       const typed = section.querySelectorAll(`[data-line="${this.lines.length}"]`);
       this.lines.push({
-        from: +from,
-        steps: [...game.steps.slice(0, +from + 1), ...own],
-        moves: [...game.moves.slice(0, +from), ...typed],
+        from,
+        parent,
+        steps: [...this.lines[parent].steps.slice(0, from + 1), ...own],
+        moves: [...this.lines[parent].moves.slice(0, from), ...typed],
       });
     }
     this.section = section;
@@ -22,10 +24,12 @@ class Player {
     this.show(0, 0);
   }
 
+  // A variation lasts back to the position that it starts from, so that → undoes ←.
   show(ply, line = this.line) {
-    const { from, steps, moves } = this.lines[line] ?? this.lines[0];
+    this.line = line in this.lines ? line : 0;
+    while (this.line && ply < this.lines[this.line].from) this.line = this.lines[this.line].parent;
+    const { steps, moves } = this.lines[this.line];
     this.ply = Math.max(0, Math.min(ply, moves.length));
-    this.line = this.ply > from && line in this.lines ? line : 0;
     this.move?.removeAttribute("aria-current");
     this.move = moves[this.ply - 1];
     this.move?.setAttribute("aria-current", "step");
@@ -37,7 +41,7 @@ class Player {
   // Within a run, Black's move has no number of its own.
   caption(moves) {
     const text = this.move?.textContent ?? "";
-    if (!text || this.line || /^\d/.test(text)) return text;
+    if (!text || this.move.dataset.line || /^\d/.test(text)) return text;
     return `${parseInt(moves[this.ply - 2].textContent)}... ${text}`;
   }
 
@@ -49,7 +53,8 @@ class Player {
   // Back to the move whose comment holds the variation, from where the reading goes on.
   leaveVariation() {
     if (!this.line) return;
-    const isEarlier = (move) => move.compareDocumentPosition(this.move) & Node.DOCUMENT_POSITION_FOLLOWING;
+    const typed = this.lines[this.line].moves.at(-1);
+    const isEarlier = (move) => move.compareDocumentPosition(typed) & Node.DOCUMENT_POSITION_FOLLOWING;
     this.show(this.lines[0].moves.filter(isEarlier).length, 0);
   }
 
@@ -57,12 +62,22 @@ class Player {
     if (action === "flip") this.flipped = !this.flipped;
     if (action === "leave") this.leaveVariation();
     const plies = { start: 0, back: this.ply - 1, forward: this.ply + 1, end: Infinity };
-    this.show(plies[action] ?? this.ply);
+    const lines = { start: 0, forward: this.lineAhead() };
+    this.show(plies[action] ?? this.ply, lines[action]);
+  }
+
+  // Where a variation ends and forks, the way on is its first branch.
+  lineAhead() {
+    if (!this.line || this.ply < this.lines[this.line].moves.length) return this.line;
+    const branch = this.lines.findIndex(({ from, parent }) => parent === this.line && from === this.ply);
+    return branch < 0 ? this.line : branch;
   }
 
   // The first and the last element that the reader should see: the move, and what is said of it.
   passage() {
-    if (this.line || this.move?.nextElementSibling?.matches("b")) return [this.move, this.move];
+    const { from, moves } = this.lines[this.line];
+    if (this.line) return [moves[Math.max(from, this.ply - 1)]];
+    if (this.move?.nextElementSibling?.matches("b")) return [this.move];
     let last = this.move?.parentElement ?? this.section.querySelector("header");
     let next = this.move ? last.nextElementSibling : this.section.querySelector(".game > *");
     const first = this.move ?? last;

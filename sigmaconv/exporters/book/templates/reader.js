@@ -40,8 +40,8 @@ function visit(address, top) {
   target.focus({ preventScroll: true });
   scrollToTop(target, top);
   if (!target.matches(".playable")) return;
-  if (ply) play(target, (player) => player.show(ply, line));
-  else playerOf(target).show(0);
+  if (ply || line) play(target, (player) => player.show(ply, line));
+  else playerOf(target).show(0, 0);
 }
 
 function onLink(event, address) {

@@ -32,7 +32,7 @@ const scrollToTop = (element, top) => scrollSteadily(() => box(element).top - (t
 // Scrolls as little as shows the move, its comment and the board. The move wins over its comment.
 function reveal(player) {
   scrollSteadily(() => {
-    const [first, last] = player.passage().map(box);
+    const [first, last = first] = player.passage().map(box);
     const [panel, section] = [box(player.panel), box(player.section)];
     const { position, top } = getComputedStyle(player.panel);
     const floor = position === "fixed" ? panel.top : innerHeight;
