@@ -22,6 +22,7 @@ _FAILURES = (UnopenedError, ConstructError, OSError, MemoryError)
 
 Namesakes = Callable[[], Sequence[Entry]]
 """Reads the files of a folder or a container that bear one name, a sidecar's marks aside."""
+Skip = Callable[[Names], bool]
 
 
 class Walker(NamedTuple):
@@ -34,6 +35,7 @@ class Walker(NamedTuple):
         free_space: Whether to yield the free space of disks.
         only: If given, members whose paths are not in it stay packed.
         type_codes: Those of the files that the caller looks for.
+        skip: Says which paths to pass over, with all that is in them.
     """
 
     claim: Callable[[MacFile], str | None]
@@ -41,6 +43,7 @@ class Walker(NamedTuple):
     free_space: bool = False
     only: Set[Names] | None = None
     type_codes: Set[str] = frozenset()
+    skip: Skip | None = None
 
     def walk(
         self, source: Path | DiskEntry | MacFile, is_nameless: bool = False
@@ -55,6 +58,8 @@ class Walker(NamedTuple):
             return
         if isinstance(source, MacFile):
             entries = [Entry("file", source, (source.name,), is_nameless=is_nameless)]
+        elif self.skip and self.skip(source.names):
+            return
         else:
             namesakes = partial(_namesakes_on_disk, source)
             entries = [self.adopt(entry, namesakes) for entry in _from_disk(source)]
@@ -121,6 +126,8 @@ class Walker(NamedTuple):
             return [entry for indexes in alike for entry in fetch(indexes, spare)]
 
         for indexes in groups:
+            if self.skip and self.skip((*container.path, *paths[indexes[0]])):
+                continue
             wanted = ((*container.path, *paths[index]) for index in indexes)
             if self.only is None or not self.only.isdisjoint(wanted):
                 for entry in fetch(indexes, budget):

@@ -2,13 +2,14 @@
 
 import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import BinaryIO
 
 from sigmaconv.containers import DiskEntry, Entry, Walker
 from sigmaconv.containers.entry import PlacedProblem
+from sigmaconv.containers.walker import Skip
 from sigmaconv.formats import foreign, table
 from sigmaconv.model.checked import Origin
 from sigmaconv.model.errors import FormatError, OptionError
@@ -89,6 +90,7 @@ def identify_all(
     include_deleted: bool,
     named: bool = False,
     toward: Iterable[tuple[str, ...]] | None = None,
+    skip: Skip | None = None,
 ) -> Iterator[Identified]:
     """Yield everything in `source`, each with a match if it is Sigma's.
 
@@ -97,7 +99,7 @@ def identify_all(
     whatever its size. With `toward`, only what lies on the way to those paths is unpacked.
     """
     path_prefixes = None if toward is None else {p[: n + 1] for p in toward for n in range(len(p))}
-    walker = Walker(_claim, forks.adopt, include_deleted, path_prefixes, TYPE_CODES)
+    walker = Walker(_claim, forks.adopt, include_deleted, path_prefixes, TYPE_CODES, skip)
     is_nameless = isinstance(source, MacFile) and source.name == _STANDARD_INPUT
     for entry in walker.walk(source, is_nameless):
         yield from identify(entry, walker, named=named and len(entry.path) == 1)
@@ -109,7 +111,9 @@ def _claim(file: MacFile) -> str | None:
     return reader.format.name if reader else None
 
 
-def identify_input(source: Input, *, include_deleted: bool) -> tuple[str, Iterator[Identified]]:
+def identify_input(
+    source: Input, *, include_deleted: bool, skip: Skip | None = None
+) -> tuple[str, Iterator[Identified]]:
     """Return the name of what a user gave, and everything in it."""
     target: Path | MacFile
     if isinstance(source, str | os.PathLike):
@@ -123,16 +127,24 @@ def identify_input(source: Input, *, include_deleted: bool) -> tuple[str, Iterat
         kind = type(source).__name__
         raise OptionError(f"give a path, bytes or a file opened with 'rb', not a {kind}")
     named = not (isinstance(target, Path) and target.is_dir())
-    return name, identify_all(target, include_deleted=include_deleted, named=named)
+    return name, identify_all(target, include_deleted=include_deleted, named=named, skip=skip)
 
 
 def findings_in(
-    source: Input, *, include_deleted: bool, progress: SearchProgress | None = None
+    source: Input,
+    *,
+    include_deleted: bool,
+    progress: SearchProgress | None = None,
+    on_other_file: Callable[[str, MacFile], None] | None = None,
+    skip: Skip | None = None,
 ) -> Findings:
-    """Return the Sigma files in one input, which may be none, and the problems of the rest."""
+    """Return the Sigma files in one input, which may be none, and the problems of the rest.
+
+    `on_other_file` is given each file that is passed over, and its path.
+    """
     if isinstance(source, SigmaFile):
         return Findings(source.path, [source], [])
-    name, seen = identify_input(source, include_deleted=include_deleted)
+    name, seen = identify_input(source, include_deleted=include_deleted, skip=skip)
     files: list[SigmaFile] = []
     others = _Others()
     of_others: list[PlacedProblem] = []
@@ -145,6 +157,8 @@ def findings_in(
             of_files.update(entry.inherited)
         else:
             others.add(entry)
+            if on_other_file and entry.role == "file":
+                on_other_file(path_of(name, entry.path), entry.file)
             of_others += [PlacedProblem(entry.path, each) for each in _worth_telling(entry)]
     # What touches a Sigma file is told with that file.
     problems = [
