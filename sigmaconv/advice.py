@@ -46,6 +46,11 @@ _REASONS: tuple[tuple[list[Code], str, str], ...] = (
         "Close that file or move it away, and convert again.",
     ),
     (
+        ["path_too_long"],
+        "It lies in so many folders that the system cannot hold its path.",
+        "Choose an output folder with a shorter path, or convert this file by itself.",
+    ),
+    (
         ["password"],
         "It is locked with a password.",
         "If you know the password, unpack it yourself, and convert what comes out.",

@@ -8,7 +8,7 @@ from sigmaconv.model.checked import mark_checked
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.library import Library
-from sigmaconv.model.problems import Progress, prefixed, warn_or_raise
+from sigmaconv.model.problems import Progress, SearchProgress, prefixed, warn_or_raise
 from sigmaconv.model.text import printable
 from sigmaconv.pipeline.finding.find import (
     Input,
@@ -21,6 +21,7 @@ from sigmaconv.pipeline.finding.find import (
 from sigmaconv.pipeline.finding.inputs import origins_of
 from sigmaconv.pipeline.finding.read import MAC_ROMAN
 from sigmaconv.pipeline.finding.read import read as read_file
+from sigmaconv.pipeline.finding.scripts import Scripts, SourceEncoding
 from sigmaconv.pipeline.finding.summary import FileInfo, summarise
 
 
@@ -103,15 +104,16 @@ def info(
     *,
     every_game: bool = False,
     include_deleted: bool = False,
-    source_encoding: str = MAC_ROMAN,
+    source_encoding: SourceEncoding = MAC_ROMAN,
     progress: Progress | None = None,
+    search_progress: SearchProgress | None = None,
 ) -> list[FileInfo]:
     """Say what each Sigma file in a file or a folder is and holds, as `sigmaconv info` does.
 
     Args:
         source: A path, bytes, a file opened with `"rb"`, or a `SigmaFile` from `find`.
         every_game: List and check every game; else of more than 1,000, only the first 20.
-        include_deleted, source_encoding: As for `read`.
+        include_deleted, source_encoding, search_progress: As for `convert`.
         progress: Is called now and then with the games done in a file, and how many it has.
 
     Returns:
@@ -123,12 +125,13 @@ def info(
     >>> [(file.title, file.games) for file in sigmaconv.info("samples")]
     [('A First Book of Chess', 24)]
     """
-    found = findings_or_error(source, include_deleted=include_deleted)
+    scripts = Scripts(source_encoding)
+    found = findings_or_error(source, include_deleted=include_deleted, progress=search_progress)
     first, *rest = (
         summarise(
             file,
             include_deleted=include_deleted,
-            source_encoding=source_encoding,
+            source_encoding=scripts.codec_of(file),
             every_game=every_game,
             progress=progress,
         )

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import BinaryIO, TextIO
 
@@ -13,6 +13,7 @@ from sigmaconv.model.errors import SigmaError
 from sigmaconv.pipeline.finding.find import Input
 from sigmaconv.pipeline.finding.inputs import origins_of
 from sigmaconv.pipeline.finding.read import MAC_ROMAN
+from sigmaconv.pipeline.finding.scripts import ALL_OTHERS
 from sigmaconv.pipeline.writing.destination import check_stream
 from sigmaconv.pipeline.writing.guard import why_protected
 
@@ -52,6 +53,13 @@ def binary(stream: TextIO | None) -> BinaryIO:
     return stream.buffer
 
 
+def _codecs_by_name(
+    context: click.Context, option: click.Parameter, values: Sequence[str]
+) -> dict[str, str]:
+    pairs = (value.rpartition("=") for value in values)
+    return {name.strip() or ALL_OTHERS: codec.strip() for name, _, codec in pairs}
+
+
 def _cores() -> int:
     usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
     return min(usable or 1, _MAX_JOBS_UNASKED)
@@ -70,6 +78,14 @@ source_encoding = option(
     metavar="CODEC",
     help="The script of the text in Sigma's files, such as mac_cyrillic.",
 )
+source_encodings = option(
+    "--source-encoding",
+    group="Reading",
+    multiple=True,
+    callback=_codecs_by_name,
+    metavar="[NAME=]CODEC",
+    help="The script of the text in Sigma's files, such as mac_cyrillic; or in the file NAME.",
+)
 jobs = click.option(
     "-j",
     "--jobs",
@@ -79,3 +95,4 @@ jobs = click.option(
     help="Processes for large work; one for each core unless told.",
 )
 quiet = click.option("-q", "--quiet", is_flag=True, help="Print only errors and losses.")
+verbose = click.option("-v", "--verbose", is_flag=True, help="List every problem, not only a few.")

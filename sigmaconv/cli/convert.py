@@ -39,7 +39,7 @@ from sigmaconv.version import VERSION
 )
 @option("--strict", group="Output", is_flag=True, help="At the first loss, stop and write nothing.")
 @arguments.include_deleted
-@arguments.source_encoding
+@arguments.source_encodings
 @declared_in(Filters)
 @option(
     "--unique", group="Joining", is_flag=True, help="Each game once: drop copies that add nothing."
@@ -53,8 +53,11 @@ from sigmaconv.version import VERSION
 @declared_in(Options)
 @arguments.jobs
 @arguments.quiet
+@arguments.verbose
 @click.version_option(VERSION, prog_name="sigmaconv", message="%(prog)s %(version)s")
-def main(files: Sequence[str], output: str | None, quiet: bool, **options: Any) -> int:
+def main(
+    files: Sequence[str], output: str | None, quiet: bool, verbose: bool, **options: Any
+) -> int:
     """Convert Sigma Chess files, bare or in Mac wrappers, archives, disk images and folders.
 
     \b
@@ -70,7 +73,10 @@ def main(files: Sequence[str], output: str | None, quiet: bool, **options: Any) 
         raise SigmaError(f"{last}: no such file or directory; to write it, use -o {last}")
     if output is None and arguments.binary(sys.stdout).isatty():
         status: int = click.get_current_context().invoke(
-            subcommand("info"), files=files, source_encoding=options["source_encoding"]
+            subcommand("info"),
+            files=files,
+            verbose=verbose,
+            source_encoding=options["source_encoding"],
         )
         if status != terminal.FAILED:
             terminal.show(err=True)
@@ -80,13 +86,21 @@ def main(files: Sequence[str], output: str | None, quiet: bool, **options: Any) 
         return status
     select: Any = {name: options.pop(name) for name in Filters.__annotations__}
     target = arguments.binary(sys.stdout) if output is None or output == "-" else output
-    with terminal.progress_bar("Converting", quiet=quiet) as progress:
+    with (
+        terminal.search_line(quiet=quiet) as searching,
+        terminal.progress_bar("Converting", quiet=quiet) as progress,
+    ):
         report = convert(
-            arguments.inputs(files), target, select=select, progress=progress, **options
+            arguments.inputs(files),
+            target,
+            select=select,
+            progress=progress,
+            search_progress=searching,
+            **options,
         )
     lost = losses(report.problems)
     told = (each for each in report.by_file if not quiet or each.problem.severity == "loss")
-    for line in terminal.problem_lines(told):
+    for line in terminal.problem_lines(told, verbose=verbose):
         terminal.show(line, err=True)
     if not quiet:
         terminal.show(_summary(report), err=True)

@@ -14,6 +14,7 @@ from sigmaconv.model.formats import JSON
 from sigmaconv.model.problems import FileProblem, losses, with_code
 from sigmaconv.model.text import counted
 from sigmaconv.pipeline.finding.inputs import without_sidecars
+from sigmaconv.pipeline.finding.scripts import SourceEncoding
 from sigmaconv.pipeline.finding.summary import FileInfo, GameInfo
 
 
@@ -21,9 +22,14 @@ from sigmaconv.pipeline.finding.summary import FileInfo, GameInfo
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON list, an object for each file.")
 @click.option("--all", "every_game", is_flag=True, help="List and check every game, however many.")
-@arguments.source_encoding
+@arguments.source_encodings
+@arguments.verbose
 def info(
-    files: Sequence[str], source_encoding: str, as_json: bool = False, every_game: bool = False
+    files: Sequence[str],
+    source_encoding: SourceEncoding,
+    verbose: bool,
+    as_json: bool = False,
+    every_game: bool = False,
 ) -> int:
     """Show what each FILE is: its title, its numbered contents and its problems."""
     summaries, failed = [], False
@@ -31,9 +37,13 @@ def info(
     arguments.check_standard_output(sources)
     for source in sources:
         try:
-            summaries += reading.info(
-                source, every_game=every_game, source_encoding=source_encoding
-            )
+            with terminal.search_line(quiet=False) as searching:
+                summaries += reading.info(
+                    source,
+                    every_game=every_game,
+                    source_encoding=source_encoding,
+                    search_progress=searching,
+                )
         except (SigmaError, OSError) as error:
             terminal.show(f"error: {terminal.explain(error)}", err=True)
             failed = True
@@ -45,7 +55,7 @@ def info(
         for index, summary in enumerate(summaries):
             if index:
                 terminal.show()
-            for line in _lines(summary):
+            for line in _lines(summary, verbose):
                 terminal.show(line)
     lost = any(losses(summary.problems) for summary in summaries)
     return terminal.LOSS if lost or failed else terminal.OK
@@ -58,7 +68,7 @@ def _as_json(summary: FileInfo) -> dict[str, object]:
     return {name: value for name, value in values.items() if name in always or value is not None}
 
 
-def _lines(summary: FileInfo) -> Iterator[str]:
+def _lines(summary: FileInfo, verbose: bool) -> Iterator[str]:
     is_copy = summary.format == JSON.name  # Its problems are those of its original.
     cut = not is_copy and with_code(summary.problems, "cut_off")
     wrappers = "".join(f" in {wrapper}" for wrapper in reversed(summary.wrappers))
@@ -77,7 +87,8 @@ def _lines(summary: FileInfo) -> Iterator[str]:
             yield f"  {line.moves}  ({line.note})" if line.note else f"  {line.moves}"
     if summary.problems:
         yield ""
-        yield from terminal.problem_lines(FileProblem("", each) for each in summary.problems)
+        problems = (FileProblem("", each) for each in summary.problems)
+        yield from terminal.problem_lines(problems, verbose=verbose)
 
 
 def _facts(summary: FileInfo) -> dict[str, str | None]:

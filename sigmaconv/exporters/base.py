@@ -16,7 +16,7 @@ Piece = TypeVar("Piece")
 
 Arrangement = Literal["own", "chapters", "list"]
 """How a book is laid out: as its one collection is; with a chapter for each of several; or, if
-the games of several were sorted, as a plain list."""
+its games were sorted, as a plain list."""
 
 
 class Source(NamedTuple):
@@ -30,6 +30,8 @@ class Source(NamedTuple):
     """That of its file, without any folder; may be empty."""
     letters: tuple[str, ...] = ("KQRBN",)
     """The piece letters in its comments. There are several sets if they fit equally well."""
+    file: str = ""
+    """Its file, as a `FileProblem` names it."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,7 +10,8 @@ Code = Literal[
     "source_encoding", "marked_damaged", "impossible_position", "unknown_tag", "unknown_packet",
     # Sigma files
     "truncated", "damaged_header", "damaged_map", "no_map", "bad_count", "text_mode", "carved",
-    "not_picked", "empty", "bad_offsets", "trailing_bytes", "joined", "nearby_fork",
+    "not_picked",
+    "other_spellings", "empty", "bad_offsets", "trailing_bytes", "joined", "nearby_fork",
     # Opening libraries
     "damaged_entries", "too_many_positions", "unreached",
     # Archives, disks and folders
@@ -26,6 +27,7 @@ Code = Literal[
     # Migrations
     "not_replaced", "changed", "worker_died", "internal_error", "no_format", "no_html",
     "nothing_found", "source_changed", "source_gone", "date_not_set", "set_aside", "left_over",
+    "not_named", "path_too_long",
     # Only in the text of a `SigmaWarning`, to sum others up
     "attention", "more",
 ]

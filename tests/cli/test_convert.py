@@ -102,7 +102,7 @@ def test_strict_stops_at_a_loss_and_writes_nothing(run, output):
 def test_repeated_problems_are_summed_up_but_complete_in_json(run):
     result = run("-", "--to", "json", input=collection(*[record("A", note(1, "\0"))] * 40))
     assert result.stderr.splitlines()[5:] == [
-        "loss: 35 more of the kind text_gap, in games 6-40",
+        "loss: 35 more of the kind text_gap, in games 6-40; --verbose lists all",
         "Wrote 40 games to standard output; 40 losses.",
     ]
     assert len(json.loads(result.stdout)["problems"]) == 40

@@ -26,13 +26,16 @@ class Scripts:
 
     def codec_of(self, file: SigmaFile) -> str:
         """Return the codec of the name that fits `file` most closely."""
+        if file.path in self._named:
+            return self._named[file.path]
         fits = {name: fit for name in self._named if (fit := _fit(name, file))}
         return self._named[max(fits, key=fits.__getitem__)] if fits else self._default
 
     def check_names(self, files: Sequence[SigmaFile]) -> None:
         """Raise `OptionError` for a name that fits none of `files`, as it must be mistyped."""
+        paths = {file.path for file in files}
         for name in self._named:
-            if not any(_fit(name, file) for file in files):
+            if name not in paths and not any(_fit(name, file) for file in files):
                 hint = did_you_mean(name, [file.name for file in files])
                 raise OptionError(
                     f"an encoding was given for {name!r}, but no Sigma file has that name{hint}"

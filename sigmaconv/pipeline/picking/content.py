@@ -31,7 +31,7 @@ class GameContent(NamedTuple):
     """Everything in a game that must not be lost when it is dropped."""
 
     line: str
-    """Its start and its moves, as `FEN:UCI UCI `, so that a game that was cut short has a prefix."""
+    """Its start and its moves, as `FEN:UCI UCI `, so that a game cut short has a prefix."""
     tags: tuple[object, ...]
     """None for each that is not set."""
     notes: Notes

@@ -26,9 +26,10 @@ class Joining:
         self._exporter = exporter
         givers = [each for each in collections if each.size] or collections
         self.arrangement: Arrangement = "own"
-        if len(givers) > 1:
+        self._is_joined_book = exporter.is_book and len(givers) > 1
+        if len(givers) > 1 or (exporter.is_book and is_sorted):
             self.arrangement = "list" if is_sorted else "chapters"
-        if exporter.is_book and self.arrangement != "own":
+        if self._is_joined_book:
             header = Header(title=encodable(PurePath(file_name).stem))
         else:  # A single game has no header.
             header = next((each.header for each in givers if each.header != Header()), Header())
@@ -36,10 +37,9 @@ class Joining:
         """That of the output as a whole."""
 
     def source(self, contents: Contents, place: int) -> Source:
-        is_chapter = self._exporter.is_book and self.arrangement != "own"
-        header = contents.header if is_chapter else self._as_given(contents.header)
+        header = contents.header if self._is_joined_book else self._as_given(contents.header)
         name = without_extension(PurePath(contents.name).name)
-        return Source(header, self.arrangement, place, name)
+        return Source(header, self.arrangement, place, name, file=contents.name)
 
     def dropped_header(self, contents: Contents) -> list[Problem]:
         """Return a warning if the output has no place for some of the header of `contents`."""
@@ -48,9 +48,7 @@ class Joining:
         if not (contents.size or is_empty):  # None of its games was picked.
             return []
         kept, why = self._kept(header)
-        if is_empty and (
-            exporter.header_in_games or (exporter.is_book and self.arrangement != "own")
-        ):
+        if is_empty and (exporter.header_in_games or self._is_joined_book):
             kept, why = (), "there is no game to carry it"
         replaced = [
             name for name in ("title", "author") if getattr(exporter.options, name) is not None
