@@ -103,11 +103,12 @@ def _note(note: Note | None) -> Iterator[str]:
 
 def _heading(heading: Heading, depth: int) -> str:
     # An anchor of our own: headings repeat, and each renderer has its own way to name them.
-    anchor = f'<a id="{heading.anchor}"></a>'
-    title = f"{'#' * (depth + 2)} {_escaped(heading.title)}"
+    # It is inside the heading, since an e-book is cut into chapters just above one.
+    anchor = f'<span id="{heading.anchor}"></span>'
+    title = f"{'#' * (depth + 2)} {_escaped(heading.title)}{anchor}"
     info = _LINE_BREAK.join(f"*{_escaped(line)}*" for line in heading.info)
     rule = "---" if heading.page_break else ""
-    return _spaced([rule, anchor, title, info, *map(_paragraph, heading.description)])
+    return _spaced([rule, title, info, *map(_paragraph, heading.description)])
 
 
 def _contents_line(heading: Heading, depth: int) -> str:

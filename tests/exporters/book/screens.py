@@ -2,6 +2,9 @@
 
 import chess
 
+import sigmaconv
+from tests.fixtures.games import game_of, random_moves
+
 DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 320, "height": 640}
 SIDEWAYS = {"width": 667, "height": 340}
@@ -10,6 +13,22 @@ SCREENS = {"desktop": DESKTOP, "phone": PHONE, "sideways": SIDEWAYS}
 _IS_IN_VIEW = """element => [...element.getClientRects()].every(({left, top, right, bottom}) =>
     [[left + 3, top + 3], [right - 3, bottom - 3]].every(
         ([x, y]) => element.contains(document.elementFromPoint(x, y))))"""
+
+
+def database(size):
+    return [
+        sigmaconv.Game(number=n, white=f"Player {n}", moves=random_moves(n % 5, 2 + n % 5 * 40))
+        for n in range(1, size + 1)
+    ]
+
+
+def after(sans, fen=None):
+    return game_of(sans, fen).board().board_fen()
+
+
+def settle(page):
+    """Waits until the page has done what follows a scroll."""
+    page.wait_for_timeout(300)
 
 
 def is_in_view(element):

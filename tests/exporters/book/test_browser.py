@@ -1,12 +1,13 @@
 """The HTML book, as a reader meets it in headless Chromium."""
 
 import re
+import subprocess
 
 import pytest
 
 import sigmaconv
-from tests.corpus import corpus
-from tests.exporters.book.screens import PHONE, position
+from tests.corpus import corpus, program
+from tests.exporters.book.screens import PHONE, is_in_view, position
 from tests.fixtures.games import game_of
 from tests.fixtures.pages import LINES_LIKE_MARKUP, ROOK_ENDING, in_order, typed_lines
 
@@ -100,3 +101,28 @@ def test_print_keeps_the_authors_page_breaks_and_drops_the_buttons(open_book, pa
     page.emulate_media(media="print")
     assert page.locator("figure").is_visible()
     assert page.locator("button:visible").count() == 0
+
+
+@pytest.mark.parametrize("comment", ["Mate in two.", "Mate in two.\n[DIAGRAM]"])
+def test_print_keeps_each_heading_on_the_page_of_its_board(open_book, comment):
+    tags = {"fen": ROOK_ENDING, "white": "Loyd", "event": "New York", "comment": comment}
+    puzzles = [
+        game_of("Rg1", number=n, heading=f"Puzzle {n}", **tags)
+        for n in range(1, 13)
+    ]
+    pdf = open_book(puzzles).pdf()
+    text = subprocess.check_output([program("pdftotext"), "-", "-"], input=pdf).decode()
+    _contents, *sheets = text.split("\f")
+    headings = [sheet.count("Puzzle") for sheet in sheets]
+    assert headings == [sheet.count("White to move") for sheet in sheets]
+    assert sum(headings) == 12
+
+
+def test_a_browser_that_is_too_old_says_so_and_shows_the_text(open_book):
+    page = open_book([game_of("e4", comment="Text."), game_of(number=2)])
+    assert not page.get_by_text("too old").is_visible()
+    page.add_init_script("delete Array.prototype.findLast")
+    page.reload()
+    assert is_in_view(page.get_by_text("too old"))
+    assert in_order(["Text.", "1. e4"], visible_lines(page))
+    assert page.locator("button:visible, input:visible").count() == 0

@@ -45,9 +45,12 @@ def test_notation_and_flip_are_obeyed():
     assert page.values("figure//use[@href='#white-rook']", "y") == ["0"]
 
 
-@pytest.mark.parametrize(("kind", "searchable"), [("none", True), ("chapter", False)])
-def test_only_a_plain_database_gets_a_search(kind, searchable):
-    page = page_of([game_of(heading_type=kind), game_of(number=2)])
+@pytest.mark.parametrize(
+    ("kind", "size", "searchable"),
+    [("none", 2, True), ("chapter", 30, False), ("chapter", 31, True)],
+)
+def test_a_plain_database_and_any_long_book_get_a_search(kind, size, searchable):
+    page = page_of([game_of(number=n, heading_type=kind) for n in range(1, size + 1)])
     assert bool(page.find("input[@type='search']")) is searchable
 
 

@@ -7,8 +7,18 @@ import pytest
 import sigmaconv
 from sigmaconv.exporters.book.notebook import player
 from tests.corpus import corpus
-from tests.exporters.book.screens import DESKTOP, PHONE, SCREENS, SIDEWAYS, is_in_view, position
-from tests.fixtures.games import game_of, random_moves
+from tests.exporters.book.screens import (
+    DESKTOP,
+    PHONE,
+    SCREENS,
+    SIDEWAYS,
+    after,
+    database,
+    is_in_view,
+    position,
+    settle,
+)
+from tests.fixtures.games import game_of
 from tests.fixtures.pages import ROOK_ENDING
 
 SPANISH = "e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7"
@@ -20,24 +30,8 @@ SIDE_LINES = game_of(
 on_each_screen = pytest.mark.parametrize("viewport", SCREENS.values(), ids=SCREENS)
 
 
-def database(size):
-    return [
-        sigmaconv.Game(number=n, white=f"Player {n}", moves=random_moves(n % 5, 2 + n % 5 * 40))
-        for n in range(1, size + 1)
-    ]
-
-
 def button(page, name, number=1):
     return page.locator(f"#game-{number}").get_by_role("button", name=name)
-
-
-def after(sans, fen=None):
-    return game_of(sans, fen).board().board_fen()
-
-
-def settle(page):
-    """Waits until the page has done what follows a scroll."""
-    page.wait_for_timeout(300)
 
 
 @on_each_screen
@@ -186,11 +180,11 @@ def test_a_variation_is_played_from_the_text_and_leads_back_to_the_game(open_boo
     assert not button(page, "Back to the game").is_visible()
 
 
-def test_keys_enter_a_variation_and_leave_it_by_its_start_or_by_escape(open_book):
+def test_keys_enter_a_variation_and_leave_it_before_its_start_or_by_escape(open_book):
     page = open_book([SIDE_LINES])
     page.get_by_role("button", name="c5").press("Enter")
-    page.keyboard.press("ArrowLeft")
-    page.keyboard.press("ArrowRight")
+    for key in "ArrowLeft", "ArrowLeft", "ArrowRight", "ArrowRight":
+        page.keyboard.press(key)
     assert position(page) == after("e4 e5")
     page.get_by_role("button", name="e6").press("Space")
     assert position(page) == after("e4 e6")

@@ -70,3 +70,31 @@ def test_the_search_says_when_a_part_is_missing(open_book, tmp_path):
     (tmp_path / "book-03.html").unlink()
     page.get_by_role("searchbox").fill("reti")
     wait_for_count(page, "1 of 4; part 3 is not beside this file, so the search ends there")
+
+
+def test_punctuation_does_not_count_but_between_digits(open_book):
+    tags = [
+        {"white": "Timman, Jan", "black": "Karpov", "result": "1-0", "site": "Linares"},
+        {"white": "Jan Timman", "black": "O'Kelly", "result": "0-1", "date": "1971.01.??"},
+        {"white": "Karpov", "black": "OKelly,A."},
+    ]
+    page = open_book([game_of(number=n, **each) for n, each in enumerate(tags, 1)])
+    for typed, numbers in {
+        "Timman, Jan": [1, 2],
+        "Timman-Karpov": [1],
+        "O\N{RIGHT SINGLE QUOTATION MARK}Kelly": [2, 3],
+        "okelly": [2, 3],
+        "1-0": [1],
+        "?": [1, 2, 3],
+    }.items():
+        page.get_by_role("searchbox").fill(typed)
+        assert sorted(listed(page)) == [f"#game-{number}" for number in numbers], typed
+
+
+def test_a_long_book_with_chapters_is_searched_also_for_the_players_of_a_chapter(open_book):
+    games = [game_of(number=n, white="Euwe") for n in range(1, 31)]
+    page = open_book(
+        [*games, game_of(number=31, heading="End", heading_type="chapter", white="Tal")]
+    )
+    page.get_by_role("searchbox").fill("tal")
+    assert page.locator(".contents li:visible").inner_text().split() == ["End", "Tal", "–", "?"]

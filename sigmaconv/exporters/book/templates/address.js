@@ -9,14 +9,14 @@ function addressOf(section, player) {
 
 function placeAt(address) {
   const [, id, ply, line] = address.match(/^#?(.*?)(?:-ply-(\d+)(?:-line-(\d+))?)?$/);
-  return { target: id && document.getElementById(id), ply: +(ply ?? 0), line: +(line ?? 0) };
+  return { target: document.getElementById(id), ply: +(ply ?? 0), line: +(line ?? 0) };
 }
 
-// `top` is where the entry stands on the screen. We restore that, as the browser would go by
-// the guessed heights of the games above it.
-function remember(address, top, method = "replaceState") {
+// `view` has the entry's `top` on the screen, which the browser would restore by the guessed heights
+// of the games above it; how far the list is scrolled; and the row by which the reader left.
+function remember(address, view, method = "replaceState") {
   try {
-    history[method](top, "", location.href.split("#")[0] + address);
+    history[method](view, "", location.href.split("#")[0] + address);
     history.scrollRestoration = address ? "manual" : "auto";
   } catch {
     // A sandboxed frame has no address of its own.

@@ -33,6 +33,9 @@ class Player {
     this.move?.removeAttribute("aria-current");
     this.move = moves[this.ply - 1];
     this.move?.setAttribute("aria-current", "step");
+    for (const figure of this.section.querySelectorAll("figure")) {
+      figure.classList.toggle("on-board", +figure.dataset.ply === this.gamePly());
+    }
     this.panel.classList.toggle("in-variation", this.line > 0);
     this.panel.querySelector("output").value = this.caption(moves);
     draw(this.panel.querySelector(".board"), steps.slice(0, this.ply + 1), this.flipped);
@@ -50,19 +53,18 @@ class Player {
     this.show(this.lines[line].moves.indexOf(move) + 1, line);
   }
 
-  // Back to the move whose comment holds the variation, from where the reading goes on.
-  leaveVariation() {
-    if (!this.line) return;
+  // Where the reading is. In a variation, that is the move whose comment holds it.
+  gamePly() {
+    if (!this.line) return this.ply;
     const typed = this.lines[this.line].moves.at(-1);
     const isEarlier = (move) => move.compareDocumentPosition(typed) & Node.DOCUMENT_POSITION_FOLLOWING;
-    this.show(this.lines[0].moves.filter(isEarlier).length, 0);
+    return this.lines[0].moves.filter(isEarlier).length;
   }
 
   act(action) {
     if (action === "flip") this.flipped = !this.flipped;
-    if (action === "leave") this.leaveVariation();
-    const plies = { start: 0, back: this.ply - 1, forward: this.ply + 1, end: Infinity };
-    const lines = { start: 0, forward: this.lineAhead() };
+    const plies = { start: 0, back: this.ply - 1, forward: this.ply + 1, end: Infinity, leave: this.gamePly() };
+    const lines = { start: 0, forward: this.lineAhead(), leave: 0 };
     this.show(plies[action] ?? this.ply, lines[action]);
   }
 
@@ -105,8 +107,12 @@ const watcher = new IntersectionObserver(
 for (const game of document.querySelectorAll("[data-steps]")) {
   game.before(document.getElementById("empty-player").content.cloneNode(true));
   game.parentElement.classList.add("playable");
+  document.body.classList.add("with-players");
   watcher.observe(game.parentElement);
   const firstMoves = new Map();
   for (const move of [...game.querySelectorAll("[data-line]")].reverse()) firstMoves.set(move.dataset.line, move);
-  for (const move of firstMoves.values()) Object.assign(move, { tabIndex: 0, role: "button" });
+  for (const move of firstMoves.values()) {
+    move.tabIndex = 0;
+    move.setAttribute("role", "button");
+  }
 }

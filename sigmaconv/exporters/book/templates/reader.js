@@ -1,14 +1,21 @@
 // Follows the reader: which entry the keys move, and what a click, a key or a link does.
 
-// The entry last opened or played, for as long as it is in view.
+// The entry last opened or played. It counts whenever it is in view.
 let chosen = null;
 
 function choose(section) {
   if (section === chosen) return;
-  chosen?.classList.remove("active");
-  release(players.get(chosen)?.panel);
+  if (chosen) rest(chosen);
   chosen = section;
   if (section) markInContents(section);
+}
+
+// On a phone this brings a diagram back, which must not push away the text below the entry.
+function rest(section) {
+  const { bottom } = box(section);
+  section.classList.remove("active");
+  if (bottom < innerHeight) scrollBy(0, box(section).bottom - bottom);
+  release(players.get(section)?.panel);
 }
 
 function play(section, change) {
@@ -24,21 +31,36 @@ function close(section) {
   if (hadFocus) section.querySelector("[data-action=open]").focus({ preventScroll: true });
 }
 
-function updateAddress() {
-  if (chosen && !isInView(chosen)) choose(null);
-  const section = chosen ?? sectionAtEye();
-  if (section && !chosen) markInContents(section);
-  remember(addressOf(section, players.get(chosen)), section && box(section).top);
+// The chosen entry if it is in view, or else any game in view that was played before.
+function sectionInUse() {
+  const played = [...players.values()].filter(hasMoved).map((player) => player.section);
+  return [chosen, ...played].find((section) => section && isInView(section));
 }
 
-function visit(address, top) {
+const currentSection = () => sectionInUse() ?? sectionAtEye();
+
+function rememberPlace(leftBy) {
+  const section = currentSection();
+  const view = { top: section && box(section).top, listTop: contents?.scrollTop, leftBy };
+  remember(addressOf(section, players.get(section)), view);
+}
+
+function updateAddress() {
+  const section = currentSection();
+  if (chosen && chosen !== section) rest(chosen);
+  if (section) markInContents(section);
+  rememberPlace();
+}
+
+function visit(address, view) {
   const { target, ply, line } = placeAt(address);
   choose(null);
-  if (!target) return;
   if (sections.includes(target)) choose(target);
-  target.tabIndex = -1;
-  target.focus({ preventScroll: true });
-  scrollToTop(target, top);
+  if (target) target.tabIndex = -1;
+  (rowOf(view?.leftBy) ?? target)?.focus({ preventScroll: true });
+  if (view && contents) contents.scrollTop = view.listTop;
+  if (!target) return;
+  scrollToTop(target, view?.top);
   if (!target.matches(".playable")) return;
   if (ply || line) play(target, (player) => player.show(ply, line));
   else playerOf(target).show(0, 0);
@@ -46,8 +68,9 @@ function visit(address, top) {
 
 function onLink(event, address) {
   event.preventDefault();
-  updateAddress();
-  remember(address, null, "pushState");
+  rememberPlace(address.slice(1));
+  // The second click of a double click is no step to go back to.
+  remember(address, null, event.detail > 1 ? "replaceState" : "pushState");
   visit(address);
 }
 
@@ -79,14 +102,17 @@ document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (isModified(event) || target.matches("input")) return;
   const action = { ArrowLeft: "back", ArrowRight: "forward" }[key];
-  const isPlayable = chosen?.matches(".playable") && isInView(chosen);
-  if (key === "Escape" && isPlayable) {
-    playerOf(chosen).leaveVariation();
-    close(chosen);
+  const inUse = sectionInUse();
+  const isPlayable = inUse?.matches(".playable");
+  // An Escape with nothing to close is left to any page that holds the book in a frame.
+  const isOpen = isPlayable && (playerOf(inUse).line || isPopUp(playerOf(inUse).panel));
+  if (key === "Escape" && isOpen) {
+    playerOf(inUse).act("leave");
+    close(inUse);
   } else if ((key === "Enter" || key === " ") && target.matches("[data-line]")) {
     target.click();
   } else {
-    const section = action && (isPlayable ? chosen : gameNearEye());
+    const section = action && (isPlayable ? inUse : gameNearEye());
     if (!section) return;
     play(section, (player) => player.act(action));
   }

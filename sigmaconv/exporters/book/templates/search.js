@@ -1,4 +1,4 @@
-// Narrows a list of games to those that hold every word typed, whatever its case and accents.
+// Narrows a list of games to those that hold every word typed, whatever its case, accents and punctuation.
 
 const PLAIN_FORMS = { ø: "o", æ: "ae", œ: "oe", ß: "ss", ı: "i" };
 const MAX_SHOWN = 1000;
@@ -9,16 +9,21 @@ const plain = (text) =>
     .toLowerCase()
     .replace(/\p{M}/gu, "")
     .replace(/[øæœßı]/g, (letter) => PLAIN_FORMS[letter]);
-const spaced = (text) => ` ${text.replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
-const searchable = (row) => ({ ...row, all: plain(row.text), names: spaced(plain(row.players)) });
+// A result or a date, such as 1-0 or 1985.09, is one word.
+const wordsIn = (text) => plain(text).match(/\d+(?:[-./]\d+)+|[\p{L}\p{N}]+/gu) ?? [];
+const spaced = (text) => ` ${wordsIn(text).join(" ")} `;
+// A name is there a second time without its marks, so that "OKelly" finds "O'Kelly".
+function searchable(row) {
+  const names = spaced(`${row.players} ${row.players.replace(/['’`´-]/g, "")}`);
+  return { ...row, names, all: spaced(row.text) + names };
+}
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
 // For "Tal": his games, the Tal Memorial, Talbot's games, Tallinn, and last Italy.
 function rank({ all, names }, words) {
-  const text = spaced(all);
   const rankOf = (whole) => {
     const start = whole.trimEnd();
-    return [names.includes(whole), text.includes(whole), names.includes(start), text.includes(start), true].indexOf(true);
+    return [names.includes(whole), all.includes(whole), names.includes(start), all.includes(start), true].indexOf(true);
   };
   return words.reduce((sum, word) => sum + rankOf(word), 0);
 }
@@ -56,8 +61,9 @@ async function readOtherParts() {
 }
 
 function filter() {
-  const words = plain(input.value).match(/\S+/g) ?? [];
+  const words = wordsIn(input.value);
   const output = search.querySelector("output");
+  list.classList.toggle("found", words.length > 0);
   if (!words.length) {
     output.value = "";
     return list.replaceChildren(...ownRows.map((row) => row.item));
@@ -69,7 +75,7 @@ function filter() {
   const shown = found.sort((a, b) => a.rank - b.rank).slice(0, Math.max(MAX_SHOWN, ownRows.length));
   list.replaceChildren(...shown.map((row) => (row.item ??= linkToOtherPart(row))));
   const notes = [
-    `${found.length} of ${rows.length}`,
+    `${found.length} of ${rows.filter((row) => row.address.startsWith("#game-")).length}`,
     shown.length < found.length && `the first ${shown.length} are listed`,
     otherParts === "reading" && "searching the other parts…",
     ...missingParts.map((part) => `part ${part} is not beside this file, so the search ends there`),

@@ -6,9 +6,15 @@ const sections = [...document.querySelectorAll("main > section")];
 const box = (element) => element.getBoundingClientRect();
 const ceiling = () => parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop);
 
+const isPopUp = (panel) => getComputedStyle(panel).position === "fixed";
+
+// An entry with a board beside it is in view only while the middle of that board is.
 function isInView(section) {
   const { top, bottom } = box(section);
-  return bottom > ceiling() + AIR / 2 && top < innerHeight - AIR / 2;
+  if (bottom < ceiling() + AIR / 2 || top > innerHeight - AIR / 2) return false;
+  const board = section.matches(".playable") && box(playerOf(section).panel.querySelector(".board"));
+  const middle = board.top + board.height / 2;
+  return !board.height || (middle > 0 && middle < innerHeight);
 }
 
 // The entry that the reader is looking at; above the first, there is none.
@@ -35,7 +41,7 @@ function reveal(player) {
     const [first, last = first] = player.passage().map(box);
     const [panel, section] = [box(player.panel), box(player.section)];
     const { position, top } = getComputedStyle(player.panel);
-    const floor = position === "fixed" ? panel.top : innerHeight;
+    const floor = isPopUp(player.panel) ? panel.top : innerHeight;
     let [least, most] = [last.bottom + AIR - floor, first.top - ceiling()];
     if (position === "sticky") {
       least = Math.max(least, section.top + panel.height + ceiling() - floor);
@@ -49,13 +55,16 @@ function reveal(player) {
 const hold = (panel) => panel.style.setProperty("--held-at", `${box(panel).top}px`);
 const release = (panel) => panel?.style.removeProperty("--held-at");
 
+const contents = document.querySelector(".contents ol");
+const rowOf = (id) => contents?.querySelector(`a[href="#${id}"]`);
+
+// The list moves only when the reading has gone on to a row that is out of sight.
 function markInContents(section) {
-  const row = document.querySelector(`.contents a[href="#${section.id}"]`);
-  document.querySelector(".here")?.classList.remove("here");
-  if (!row) return;
-  row.classList.add("here");
-  const list = row.closest("ol");
-  if (box(row).top < box(list).top || box(row).bottom > box(list).bottom) {
-    list.scrollTop += box(row).top - box(list).top - list.clientHeight / 3;
+  const [row, marked] = [rowOf(section.id), document.querySelector(".here")];
+  if (row === marked) return;
+  marked?.classList.remove("here");
+  row?.classList.add("here");
+  if (row && (box(row).bottom <= box(contents).top || box(row).top >= box(contents).bottom)) {
+    contents.scrollTop += box(row).top - box(contents).top - contents.clientHeight / 3;
   }
 }
