@@ -32,7 +32,7 @@ class DamageNotes:
 
     def add(self, heading: Heading) -> None:
         # The problems of a book's only collection name no file.
-        for file in {"", getattr(heading.source, "file", "")}:
+        for file in {"", heading.source.file}:
             self._saved[file] += 1
             if "damaged" in heading.marks:
                 self._damaged[file].add(heading.number)

@@ -106,10 +106,7 @@ def test_print_keeps_the_authors_page_breaks_and_drops_the_buttons(open_book, pa
 @pytest.mark.parametrize("comment", ["Mate in two.", "Mate in two.\n[DIAGRAM]"])
 def test_print_keeps_each_heading_on_the_page_of_its_board(open_book, comment):
     tags = {"fen": ROOK_ENDING, "white": "Loyd", "event": "New York", "comment": comment}
-    puzzles = [
-        game_of("Rg1", number=n, heading=f"Puzzle {n}", **tags)
-        for n in range(1, 13)
-    ]
+    puzzles = [game_of("Rg1", number=n, heading=f"Puzzle {n}", **tags) for n in range(1, 13)]
     pdf = open_book(puzzles).pdf()
     text = subprocess.check_output([program("pdftotext"), "-", "-"], input=pdf).decode()
     _contents, *sheets = text.split("\f")
