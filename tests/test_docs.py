@@ -13,6 +13,7 @@ import sigmaconv
 from sigmaconv.cli import main
 from sigmaconv.cli.info import info
 from sigmaconv.cli.migrate import migrate
+from sigmaconv.exporters.options import Options
 from sigmaconv.migration.manifest import FileRecord, Manifest
 from sigmaconv.model.codes import Code
 from tests.corpus import ROOT
@@ -51,6 +52,8 @@ def test_every_public_name_has_help_whose_examples_run(name, tmp_path, monkeypat
         sigmaconv.read_library,
         sigmaconv.find,
         sigmaconv.info,
+        sigmaconv.read_all,
+        sigmaconv.Collection.select,
         sigmaconv.write,
         sigmaconv.convert,
         sigmaconv.migrate,
@@ -58,7 +61,9 @@ def test_every_public_name_has_help_whose_examples_run(name, tmp_path, monkeypat
     ],
 )
 def test_help_names_every_argument(function):
-    names = set(inspect.signature(function).parameters) - {"self", "options"}
+    names = set(inspect.signature(function).parameters) - {"self", "options", "filters"}
+    if function is sigmaconv.convert:  # It points to `write` for these.
+        names -= {field.name for field in fields(Options)}
     assert names - set(re.findall(r"(\w+)[,:] ", function.__doc__)) == set()
 
 

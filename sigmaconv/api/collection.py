@@ -8,7 +8,8 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Literal, SupportsIndex, Unpack, overload
 
 from sigmaconv.api.checking import checked, checked_header
-from sigmaconv.api.indexing import position, positions
+from sigmaconv.api.indexing import position, positions, positions_in_table
+from sigmaconv.api.keywords import showing_keywords_of
 from sigmaconv.model.checked import Origin
 from sigmaconv.model.contents import Contents, Decoded, with_progress
 from sigmaconv.model.errors import OptionError, SigmaError
@@ -18,6 +19,7 @@ from sigmaconv.model.problems import Problem, Progress, prefixed, warn_or_raise
 from sigmaconv.model.text import counted
 from sigmaconv.pipeline.finding.inputs import track_origins
 from sigmaconv.pipeline.picking.filters import Filters, selection
+from sigmaconv.pipeline.picking.players import count_players
 from sigmaconv.pipeline.picking.select import pick
 from sigmaconv.pipeline.picking.sort import sort_fields, sort_order
 from sigmaconv.pipeline.picking.unique import join, unique
@@ -94,11 +96,18 @@ class Collection(Sequence[Game]):
     def __getitem__(self, index: int) -> Game: ...
 
     @overload
-    def __getitem__(self, index: slice | Iterable[SupportsIndex]) -> Collection: ...
+    def __getitem__(
+        self, index: slice | Iterable[SupportsIndex] | pandas.DataFrame
+    ) -> Collection: ...
 
-    def __getitem__(self, index: int | slice | Iterable[SupportsIndex]) -> Game | Collection:
-        """A game; or a collection, for a slice, for positions in any order, or for a mask."""
+    def __getitem__(
+        self, index: int | slice | Iterable[SupportsIndex] | pandas.DataFrame
+    ) -> Game | Collection:
+        """A game; or a collection, for a slice, positions in any order, a mask or a table."""
         contents = self._contents
+        if hasattr(index, "columns"):
+            numbers = [contents.source.number(each) for each in contents.indices]
+            return self[positions_in_table(index, numbers)]
         if isinstance(index, slice):
             return self._with(contents.only(contents.indices[index]))
         if not isinstance(index, Iterable) or getattr(index, "ndim", None) == 0:
@@ -116,9 +125,9 @@ class Collection(Sequence[Game]):
         return collection_of(joined, strict=self._strict or other._strict)
 
     def __iter__(self) -> Iterator[Game]:
-        name = self._contents.name
         for game in self._contents.games():
             if game.problems:
+                name = self._contents.name or game.file
                 warn_or_raise((prefixed(name, p) for p in game.problems), strict=self._strict)
             yield game
 
@@ -132,6 +141,7 @@ class Collection(Sequence[Game]):
         alike = self._contents.header == other._contents.header and len(self) == len(other)
         return alike and all(map(operator.eq, self._contents.games(), other._contents.games()))
 
+    @showing_keywords_of(Filters)
     def select(self, *, progress: Progress | None = None, **filters: Unpack[Filters]) -> Collection:
         """Return the games that pass every filter given, as a collection. They keep their numbers.
 
@@ -139,15 +149,18 @@ class Collection(Sequence[Game]):
 
         Args:
             games: Their numbers, as in `"1-5,9"`, or a number, a range or a list.
-            player: Part of White's or Black's name.
-            white, black: Part of that side's name.
+            player: Part of White's or Black's name, with or without punctuation, surname first or
+                last. Or a list of alternatives.
+            white, black: The same for that side's name.
             elo: The ratings that both players must have, as in `"2400-"`.
             event: Part of the event or the site.
             result: `"1-0"`, `"0-1"`, `"1/2-1/2"` or `"*"`.
             eco: Opening codes, as in `"B20-B99,C4"`.
-            years: As in `"1990-1999"`, or a number, a range or a list.
+            years: As in `"1990-1999"` or `range(1990, 2000)`, or a number. A list or a tuple has
+                single years: `(1990, 1999)` is two.
             text: Part of a heading or a comment.
             position: One that the game reaches: a FEN, a `chess.Board`, or moves as in `"1. e4"`.
+            played: Leave out the entries without moves, such as pages of text.
             whole_words: Match text only as whole words, so that `"tal"` does not find Vitaly.
             progress: Is called now and then with the games done, and how many there are.
 
@@ -158,6 +171,14 @@ class Collection(Sequence[Game]):
         1
         """
         return self._with(pick(self._contents, selection(**filters), progress))
+
+    def players(self) -> dict[str, int]:
+        """Return each spelling of a player's name with its number of games, the most first.
+
+        >>> sigmaconv.read("samples/tutorial.gc5").select(player="morphy").players()["Paul Morphy"]
+        1
+        """
+        return count_players(self._contents.tags())
 
     def unique(self, *, progress: Progress | None = None) -> Collection:
         """Return each game once, as a collection. `progress` is as for `select`.
@@ -172,17 +193,18 @@ class Collection(Sequence[Game]):
         [kept] = unique([self._contents], progress)
         return self._with(kept)
 
-    def sorted(self, *keys: str) -> Collection:
+    def sorted(self, *keys: str, reverse: bool = False) -> Collection:
         """Return the games in another order, as a collection. They keep their numbers.
 
         Args:
             keys: Any of `"date"`, `"white"`, `"black"`, `"event"`, `"site"`, `"round"`, `"result"`
                 and `"eco"`. Unknown values come last, and equal ones keep their order.
+            reverse: The greatest first. Unknown values still come last.
 
         >>> sigmaconv.read("samples/tutorial.gc5").sorted("date", "white")[0].year <= 1858
         True
         """
-        return self[sort_order([self._contents], sort_fields(keys))]
+        return self[sort_order([self._contents], sort_fields(keys), reverse)]
 
     def to_dataframe(
         self,

@@ -31,3 +31,16 @@ def positions(picks: Iterable[object], length: int) -> list[int]:
         raise NoSuchIndexError("the mask's index is not that of this collection's table of games")
     marks = zip(labels, values, strict=True)
     return sorted(int(label) for label, mark in marks if type(mark).__name__ == "bool" and mark)
+
+
+def positions_in_table(table: Any, numbers: list[int]) -> list[int]:
+    """Return those of the games in some rows of either table. `numbers` are the collection's."""
+    is_of_moves = "ply" in table or "position" in table
+    if is_of_moves and "position" not in table:
+        raise NoSuchIndexError("a table of moves needs its column `position`, to pick games")
+    rows = table.drop_duplicates("position").set_index("position") if is_of_moves else table
+    picked = [position(label, len(numbers)) for label in rows.index]
+    column = "game" if is_of_moves else "number"
+    if column in rows and list(rows[column]) != [numbers[each] for each in picked]:
+        raise NoSuchIndexError("the table is not of this collection, or its index was changed")
+    return picked

@@ -2,7 +2,7 @@
 
 from sigmaconv.api.collection import Collection
 from sigmaconv.api.migrating import migrate
-from sigmaconv.api.reading import find, info, read, read_library
+from sigmaconv.api.reading import find, info, read, read_all, read_library
 from sigmaconv.api.writing import convert, dumps, write
 from sigmaconv.main_lines import MainLine
 from sigmaconv.migration.manifest import FileRecord, Manifest, OutputFile, Settings
@@ -53,6 +53,7 @@ __all__ = [
     "info",
     "migrate",
     "read",
+    "read_all",
     "read_library",
     "write",
 ]

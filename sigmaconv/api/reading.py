@@ -1,15 +1,24 @@
 """The functions that open files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from sigmaconv.api.collection import Collection, collection_of
 from sigmaconv.model.checked import mark_checked
-from sigmaconv.model.contents import Contents
+from sigmaconv.model.contents import Contents, header_dropped
 from sigmaconv.model.errors import FormatError
+from sigmaconv.model.game import Header
 from sigmaconv.model.library import Library
-from sigmaconv.model.problems import Progress, SearchProgress, prefixed, warn_or_raise
-from sigmaconv.model.text import printable
+from sigmaconv.model.problems import (
+    Problem,
+    Progress,
+    SearchProgress,
+    prefixed,
+    warn_or_raise,
+    warning,
+)
+from sigmaconv.model.text import printable, texts_in
+from sigmaconv.pipeline.finding.exclusions import Exclusions
 from sigmaconv.pipeline.finding.find import (
     Input,
     SigmaFile,
@@ -18,11 +27,12 @@ from sigmaconv.pipeline.finding.find import (
     path_of,
     sigma_file,
 )
-from sigmaconv.pipeline.finding.inputs import origins_of
-from sigmaconv.pipeline.finding.read import MAC_ROMAN
+from sigmaconv.pipeline.finding.inputs import as_inputs, origins_of
+from sigmaconv.pipeline.finding.read import MAC_ROMAN, read_inputs
 from sigmaconv.pipeline.finding.read import read as read_file
 from sigmaconv.pipeline.finding.scripts import Scripts, SourceEncoding
 from sigmaconv.pipeline.finding.summary import FileInfo, summarise
+from sigmaconv.pipeline.picking.unique import join
 
 
 def read(
@@ -44,7 +54,7 @@ def read(
         A `Collection`, whose games are decoded when they are asked for.
 
     Raises:
-        FormatError: The source holds no games, or several Sigma files.
+        FormatError: The source holds no games, or several Sigma files; `read_all` takes those.
 
     >>> sigmaconv.read("samples/tutorial.gc5").title
     'A First Book of Chess'
@@ -52,6 +62,57 @@ def read(
     file = _the_one(source, library=False, include_deleted=include_deleted)
     contents = _contents(file, include_deleted, source_encoding, strict)
     return collection_of(contents, strict=strict)
+
+
+def read_all(
+    sources: Input | Iterable[Input],
+    *,
+    include_deleted: bool = False,
+    strict: bool = False,
+    source_encoding: SourceEncoding = MAC_ROMAN,
+    exclude: str | Iterable[str] = (),
+) -> Collection:
+    """Open all the games in files, folders, archives or disks as one collection, in memory.
+
+    Each game's `file` says where it came from. If several files have games, the whole has no
+    title. Its `problems` name the titles that are left out, and any opening library.
+
+    Args:
+        sources, include_deleted, source_encoding, exclude: As for `convert`.
+        strict: Raise `LossError` at a loss, instead of warning with `SigmaWarning`.
+
+    Raises:
+        FormatError: There is no collection or game in `sources`.
+
+    >>> len(sigmaconv.read_all("samples"))
+    24
+    """
+    exclusions = Exclusions(texts_in(exclude, "exclude"))
+    inputs: list[Input] = as_inputs(sources)
+    found, others = read_inputs(
+        inputs,
+        include_deleted=include_deleted,
+        source_encoding=source_encoding,
+        exclusions=exclusions,
+    )
+    collections = [each for each in found if not each.library]
+    if not collections:
+        raise FormatError("there are only opening libraries; open each with sigmaconv.read_library")
+    whole = join(collections)
+    problems = [*whole.problems, *(each.named for each in others), *exclusions.unused()]
+    for each in found:
+        problems += (prefixed(each.name, p) for p in _left_out(each, len(collections) > 1))
+    warn_or_raise(problems, strict=strict)
+    header = Header() if len(collections) > 1 else whole.header
+    return collection_of(replace(whole, header=header, problems=problems), strict=strict)
+
+
+def _left_out(contents: Contents, is_joined: bool) -> list[Problem]:
+    if contents.library:
+        return [
+            warning("library_left_out", "an opening library, which sigmaconv.read_library opens")
+        ]
+    return header_dropped(contents.header, (), "it is one of several") if is_joined else []
 
 
 def read_library(
@@ -149,10 +210,10 @@ def _the_one(source: Input, *, library: bool, include_deleted: bool) -> SigmaFil
         kind, function = ("games", "read") if library else ("an opening library", "read_library")
         raise FormatError(f"{prefix}holds {kind}; open it with sigmaconv.{function}")
     if len(files) > 1:
+        how = "pick one from sigmaconv.find"
+        how += "" if library else ", or take all their games with sigmaconv.read_all"
         listed = ", ".join(printable(file.path) for file in files)
-        raise FormatError(
-            f"{prefix}holds {len(files)} Sigma files; pick one from sigmaconv.find: {listed}"
-        )
+        raise FormatError(f"{prefix}holds {len(files)} Sigma files; {how}: {listed}")
     return replace(
         files[0], problems=(*files[0].problems, *(each.named for each in found.problems))
     )

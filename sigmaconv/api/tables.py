@@ -65,7 +65,10 @@ def moves_table(games: Iterable[Game], max_ply: int | None, with_fen: bool) -> p
             **_move_columns(list(chain.from_iterable(lines))),
         }
     )
-    return table.assign(fen=pd.array(fens, "string")) if with_fen else table
+    if with_fen:
+        table["fen"] = pd.array(fens, "string")
+    table["position"] = np.repeat(np.arange(len(lines)), lengths)
+    return table
 
 
 def _move_columns(moves: Sequence[Move]) -> dict[str, Any]:

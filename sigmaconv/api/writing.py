@@ -2,14 +2,16 @@
 
 import io
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields, replace
 from functools import partial
+from inspect import signature
 from pathlib import Path
 from typing import Unpack
 
 from sigmaconv.api.checking import checked
 from sigmaconv.api.collection import Collection
+from sigmaconv.api.keywords import showing_keywords_of
 from sigmaconv.exporters import BINARY_FORMATS, exporter_for, format_named
 from sigmaconv.exporters.options import Options, OutputOptions
 from sigmaconv.model.checked import Origin
@@ -18,11 +20,14 @@ from sigmaconv.model.errors import OptionError
 from sigmaconv.model.game import Game, uniquely_numbered
 from sigmaconv.model.library import Library
 from sigmaconv.model.problems import Progress, SearchProgress, loss, losses, warn_or_raise
-from sigmaconv.pipeline.finding.find import Input, SigmaFile
-from sigmaconv.pipeline.finding.inputs import as_path, origins_of, track_origins, without_sidecars
+from sigmaconv.model.text import did_you_mean, texts_in
+from sigmaconv.pipeline.finding.exclusions import Exclusions
+from sigmaconv.pipeline.finding.find import Input
+from sigmaconv.pipeline.finding.inputs import as_inputs, as_path, origins_of, track_origins
 from sigmaconv.pipeline.finding.read import MAC_ROMAN, read_inputs
 from sigmaconv.pipeline.finding.scripts import SourceEncoding
 from sigmaconv.pipeline.picking.filters import Filters, selection
+from sigmaconv.pipeline.picking.select import other_spellings
 from sigmaconv.pipeline.picking.select import select as select_games
 from sigmaconv.pipeline.picking.sort import sort_fields, sort_order
 from sigmaconv.pipeline.picking.unique import unique as unique_games
@@ -35,6 +40,7 @@ Writable = Collection | Library | Game | Iterable[Game]
 _MAX_WARNINGS = 20
 
 
+@showing_keywords_of(Options)
 def write(
     games: Writable,
     output: Output,
@@ -79,7 +85,7 @@ def write(
     >>> sigmaconv.write(sigmaconv.read("samples/tutorial.gc5")[:3], "three.pgn").games
     3
     """
-    format, settings = _format(output, format), _options(options)
+    format, settings = _format(output, format), _options(options, write)
     origins: set[Origin] = set()
     if isinstance(games, Collection):
         contents, strict = games._contents, strict or games._strict
@@ -96,6 +102,7 @@ def write(
     return _warn_of_losses(report)
 
 
+@showing_keywords_of(Options)
 def dumps(
     games: Writable, format: str = "pgn", *, strict: bool = False, **options: Unpack[OutputOptions]
 ) -> str:
@@ -108,10 +115,11 @@ def dumps(
         raise OptionError(f"{format} is not text; give `write` a path or an io.BytesIO")
     stream = io.BytesIO()
     write(games, stream, format, strict=strict, **options)
-    encoding = _options(options).encoding if format_named(format) == "pgn" else "utf-8"
+    encoding = _options(options, dumps).encoding if format_named(format) == "pgn" else "utf-8"
     return stream.getvalue().decode(encoding)
 
 
+@showing_keywords_of(Options)
 def convert(
     sources: Input | Iterable[Input],
     output: Output,
@@ -120,6 +128,8 @@ def convert(
     include_deleted: bool = False,
     source_encoding: SourceEncoding = MAC_ROMAN,
     select: Filters | None = None,
+    played: bool = False,
+    exclude: str | Iterable[str] = (),
     unique: bool = False,
     sort: str | Iterable[str] | None = None,
     strict: bool = False,
@@ -137,6 +147,8 @@ def convert(
         source_encoding: The codec of the text in the files, such as `"mac_cyrillic"`. Or a mapping
             to a codec from the name or path of a file, or from `"*"` for all others.
         select: The filters of `Collection.select`, as in `{"player": "Tal"}`.
+        played: Leave out pages of text and opening libraries, as the filter of that name does.
+        exclude: The names of files and folders to pass over; `*` stands for any letters.
         unique: Drop the spare copies among all the games, as `Collection.unique` does.
         sort: The keys of `Collection.sorted`, as a list or as in `"date,white"`.
         progress: Is called now and then with the games done, and how many there are.
@@ -152,18 +164,21 @@ def convert(
     >>> sigmaconv.convert("samples", "morphy.html", select={"player": "Morphy"}).games
     1
     """
-    format, settings = _format(output, format), _options(options)
+    format, settings = _format(output, format), _options(options, convert)
     if not isinstance(select, Mapping | None):
         raise OptionError(f"select takes filters such as {{'player': 'Tal'}}, not {select!r}")
-    wanted = selection(**select or {})
+    filters: Filters = {"played": played}
+    filters.update(select or {})
+    wanted = selection(**filters)
     sort_by = None if sort is None else sort_fields(sort)
-    is_one = isinstance(sources, str | os.PathLike | bytes | bytearray | memoryview | SigmaFile)
-    inputs: list[Input] = [sources] if is_one or hasattr(sources, "read") else list(sources)  # type: ignore[list-item,arg-type]
+    exclusions = Exclusions(texts_in(exclude, "exclude"))
+    inputs: list[Input] = as_inputs(sources)
     exporter_class = exporter_for(format)  # Before any work, as its extra may not be installed.
     origins = {origin for each in inputs for origin in origins_of(each)}
 
     contents, elsewhere = read_inputs(
-        without_sidecars(inputs),
+        inputs,
+        exclusions=exclusions,
         include_deleted=include_deleted,
         source_encoding=source_encoding,
         progress=search_progress,
@@ -177,6 +192,7 @@ def convert(
             exporter,
             destination,
             elsewhere=elsewhere,
+            remarks=[*exclusions.unused(), *other_spellings(wanted)],
             order=sort_order(kept, sort_by) if sort_by else None,
             strict=strict,
             jobs=jobs,
@@ -200,9 +216,13 @@ def _format(output: Output, format: str | None) -> str:
     return format_named(Path(output).suffix)
 
 
-def _options(given: Mapping[str, object]) -> Options:
-    if unknown := given.keys() - {field.name for field in fields(Options)}:
-        raise OptionError(f"unknown option: {', '.join(sorted(unknown))}")
+def _options(given: Mapping[str, object], function: Callable[..., object]) -> Options:
+    for name in sorted(given.keys() - {field.name for field in fields(Options)}):
+        if name in Filters.__annotations__:
+            ways = f"book.select({name}=...), or convert(..., select={{{name!r}: ...}})"
+            raise OptionError(f"unknown option: {name}; it is a filter, as in {ways}")
+        known = signature(function).parameters.keys() - {name, "options"}
+        raise OptionError(f"unknown option: {name}{did_you_mean(name, sorted(known))}")
     return replace(Options(), **given)  # type: ignore[arg-type]
 
 

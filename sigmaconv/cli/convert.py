@@ -40,6 +40,13 @@ from sigmaconv.version import VERSION
 @option("--strict", group="Output", is_flag=True, help="At the first loss, stop and write nothing.")
 @arguments.include_deleted
 @arguments.source_encodings
+@option(
+    "--exclude",
+    group="Reading",
+    multiple=True,
+    metavar="NAME",
+    help="Pass over files and folders of this name; * stands for any letters.",
+)
 @declared_in(Filters)
 @option(
     "--unique", group="Joining", is_flag=True, help="Each game once: drop copies that add nothing."
@@ -65,6 +72,7 @@ def main(
       sigmaconv FILE -o book.html        a book to read in a browser
       sigmaconv info FILE                what it is, its contents, its problems
       sigmaconv migrate DISKS -o FOLDER  a whole archive, with a manifest
+      sigmaconv verify FOLDER            check that it is still whole
 
     FILE may be - for standard input. Exit codes: 0 everything was converted, 1 nothing was,
     2 wrong arguments, 3 something was lost.

@@ -13,15 +13,20 @@ from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.formats import JSON
 from sigmaconv.model.problems import FileProblem, losses, with_code
 from sigmaconv.model.text import counted
+from sigmaconv.pipeline.finding.exclusions import Exclusions
+from sigmaconv.pipeline.finding.find import Input
 from sigmaconv.pipeline.finding.inputs import without_sidecars
+from sigmaconv.pipeline.finding.read import read_inputs
 from sigmaconv.pipeline.finding.scripts import SourceEncoding
 from sigmaconv.pipeline.finding.summary import FileInfo, GameInfo
+from sigmaconv.pipeline.picking.players import count_players
 
 
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON list, an object for each file.")
 @click.option("--all", "every_game", is_flag=True, help="List and check every game, however many.")
+@click.option("--players", is_flag=True, help="List each spelling of a name, with its games.")
 @arguments.source_encodings
 @arguments.verbose
 def info(
@@ -30,11 +35,14 @@ def info(
     verbose: bool,
     as_json: bool = False,
     every_game: bool = False,
+    players: bool = False,
 ) -> int:
     """Show what each FILE is: its title, its numbered contents and its problems."""
     summaries, failed = [], False
     sources = without_sidecars(arguments.inputs(files))
     arguments.check_standard_output(sources)
+    if players:
+        return _show_players(sources, source_encoding, verbose, as_json)
     for source in sources:
         try:
             with terminal.search_line(quiet=False) as searching:
@@ -59,6 +67,34 @@ def info(
                 terminal.show(line)
     lost = any(losses(summary.problems) for summary in summaries)
     return terminal.LOSS if lost or failed else terminal.OK
+
+
+def _show_players(
+    sources: Sequence[Input], source_encoding: SourceEncoding, verbose: bool, as_json: bool
+) -> int:
+    """Print the players of all inputs together."""
+    with terminal.search_line(quiet=False) as searching:
+        found, problems = read_inputs(
+            sources,
+            include_deleted=False,
+            source_encoding=source_encoding,
+            exclusions=Exclusions(()),
+            progress=searching,
+        )
+    counts = count_players(game for each in found for game in each.tags())
+    if as_json:
+        click.echo(json.dumps(counts, indent=1))
+    else:
+        width = len(f"{max(counts.values(), default=0):,}")
+        for name, games in counts.items():
+            terminal.show(f"{games:>{width},}  {name}")
+    if not counts:
+        terminal.show("No game names its players.", err=True)
+    problems += [FileProblem(each.name, problem) for each in found for problem in each.problems]
+    lost = [each for each in problems if each.problem.severity == "loss"]
+    for line in terminal.problem_lines(lost, verbose=verbose):
+        terminal.show(line, err=True)
+    return terminal.LOSS if lost else terminal.OK
 
 
 def _as_json(summary: FileInfo) -> dict[str, object]:

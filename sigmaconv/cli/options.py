@@ -48,9 +48,13 @@ def declared_in(declaration: type, *names: str) -> Decorator:
 
 
 def _option(name: str, kind: object, flag: Flag, declaration: type) -> Decorator:
-    spelling, (group, help, metavar) = f"--{name.replace('_', '-')}", flag
+    spelling, (group, help, metavar, repeats) = f"--{name.replace('_', '-')}", flag
     if kind is bool:
         return option(spelling, group=group, help=help, is_flag=True)
+    if repeats:
+        return option(
+            spelling, group=group, help=help, metavar=metavar, multiple=True, callback=_any_or_none
+        )
     if not hasattr(declaration, name):  # A filter, which has no default.
         return once(spelling, group=group, help=help, metavar=metavar)
     return option(
@@ -62,6 +66,10 @@ def _option(name: str, kind: object, flag: Flag, declaration: type) -> Decorator
         type=click.Choice(get_args(kind)) if get_origin(kind) is Literal else str,
         callback=_number_or_word if int in get_args(kind) else None,
     )
+
+
+def _any_or_none(context: click.Context, option: click.Parameter, values: Sequence[str]) -> object:
+    return values or None
 
 
 def _number_or_word(context: click.Context, option: click.Parameter, value: str | None) -> object:

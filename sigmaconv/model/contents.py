@@ -7,9 +7,9 @@ from typing import NamedTuple, Protocol, Self, TypeVar
 
 from sigmaconv.model.checked import Origin, mark_checked
 from sigmaconv.model.formats import JSON, LIBRARY_JSON, SIGMA_FORMATS, Format
-from sigmaconv.model.game import Game, Header
+from sigmaconv.model.game import HEADER_TEXTS, Game, Header
 from sigmaconv.model.library import Library
-from sigmaconv.model.problems import Problem, Progress
+from sigmaconv.model.problems import Problem, Progress, warning
 
 T = TypeVar("T")
 
@@ -115,6 +115,14 @@ def with_progress(items: Iterable[T], total: int, progress: Progress | None) -> 
         if progress and (done == total or not done % 1000):
             progress(done, total)
         yield item
+
+
+def header_dropped(header: Header, kept: Sequence[str], why: str) -> list[Problem]:
+    """Return a warning if `header` has any text but those that are `kept`."""
+    dropped = [name for name in HEADER_TEXTS if getattr(header, name) and name not in kept]
+    said = ", ".join(f"title {header.title!r}" if name == "title" else name for name in dropped)
+    message = f"part of its header is left out ({said}): {why}"
+    return [warning("header_dropped", message)] if dropped else []
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,8 @@ _PGN_FORM = re.compile(r"(\d{4}|\?{4})\.(\d\d|\?\?)\.(\d\d|\?\?)", re.ASCII)
 _YEAR_FIRST = re.compile(r"\d{4}[./ -](\d\d?)(?:[./ -](\d\d?))?", re.ASCII)
 _YEAR_LAST = re.compile(r"(\d\d?)[./ -](?:(\d\d?)[./ -])?\d{4}", re.ASCII)
 _MONTH_NAME = re.compile(r"(?:(\d\d?)[./ -]*)?([a-z]{3,9})[./, -]*\d{4}", re.ASCII)
+_MONTH_FIRST = re.compile(r"([a-z]{3,9})[./ -]*(\d\d?)(?:st|nd|rd|th)?[./, -]+\d{4}", re.ASCII)
+_EIGHT_DIGITS = re.compile(r"([12]\d{3})(\d\d)(\d\d)", re.ASCII)
 _MONTHS = "january february march april may june july august september october november december"
 _A_LEAP_YEAR = 2000
 
@@ -23,6 +25,8 @@ def year_of(typed: str) -> int | None:
 def pgn_date(typed: str) -> str:
     """`YYYY.MM.DD`, with question marks for the parts that are unknown or in doubt."""
     typed = typed.strip().lower()
+    if (found := _EIGHT_DIGITS.fullmatch(typed)) and _exists(*map(int, found.groups())):
+        return ".".join(found.groups())
     if found := _PGN_FORM.fullmatch(typed):
         year, month, day = (int(part) if part.isdigit() else None for part in found.groups())
         if _exists(year, month, day):
@@ -44,11 +48,15 @@ def _month_and_day(typed: str, year: int) -> tuple[int | None, int | None]:
         first, second = int(found[1]), int(found[2] or 0)
         readings = {(first, second), (second, first)} if found[2] else {(first, None)}
     elif found := _MONTH_NAME.fullmatch(typed):
-        names = enumerate(_MONTHS.split(), start=1)
-        day = int(found[1]) if found[1] else None
-        readings = {(month, day) for month, name in names if name.startswith(found[2])}
+        readings = {(month, int(found[1]) if found[1] else None) for month in _named(found[2])}
+    elif found := _MONTH_FIRST.fullmatch(typed):
+        readings = {(month, int(found[2])) for month in _named(found[1])}
     possible = [reading for reading in readings if _exists(year, *reading)]
     return possible[0] if len(possible) == 1 else (None, None)
+
+
+def _named(start: str) -> list[int]:
+    return [month for month, name in enumerate(_MONTHS.split(), 1) if name.startswith(start)]
 
 
 def _exists(year: int | None, month: int | None, day: int | None) -> bool:

@@ -10,3 +10,5 @@ class Flag(NamedTuple):
     group: Group
     help: str
     metavar: str | None = None
+    repeats: bool = False
+    """Whether it may be given several times, for alternatives."""

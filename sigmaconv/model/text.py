@@ -40,6 +40,14 @@ def check_text(name: str, text: object) -> None:
         raise OptionError(f"the {name} must be text, not {text!r}")
 
 
+def texts_in(given: object, name: str) -> list[str]:
+    """Return what a user gave as `name`, one text or several, as a list."""
+    many = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not all(isinstance(each, str) for each in many):
+        raise OptionError(f"{name} takes text, or a list of texts, not {given!r}")
+    return list(map(str, many))
+
+
 def printable(text: str) -> str:
     """`text` on one line, with whatever could steer a terminal spelled out as an escape."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)

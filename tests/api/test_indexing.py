@@ -6,6 +6,7 @@ import pytest
 
 import sigmaconv
 from sigmaconv import Collection, Game, NoSuchIndexError, SigmaWarning
+from tests.api.test_released import TUTORIAL
 from tests.fixtures.games import codes
 from tests.fixtures.v5 import DAMAGED
 
@@ -55,3 +56,15 @@ def test_a_sum_has_the_left_title_and_the_problems_of_both():
     assert (both.title, len(both), codes(both)) == ("Four", 6, ["truncated"])
     with pytest.warns(SigmaWarning):
         assert [game.number for game in both] == [1, 2, 3, 4, 5, 6]
+
+
+def test_rows_of_either_table_pick_their_games():
+    book = sigmaconv.read(TUTORIAL)[3:]
+    games, moves = book.to_dataframe(), book.to_dataframe("moves")
+    assert book[games[games.plies > 30]] == book[games.plies > 30]
+    mates = moves[moves.san.astype(str).str.endswith("#")]
+    expected = [game for game in book if game.moves and game.moves[-1].san.endswith("#")]
+    assert list(book[mates]) == list(book[mates.position]) == expected != []
+    assert len(book[moves]) == sum(bool(game.moves) for game in book)
+    with pytest.raises(sigmaconv.NoSuchIndexError, match="index was changed"):
+        book[games[games.plies > 30].reset_index(drop=True)]

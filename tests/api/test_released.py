@@ -1,7 +1,8 @@
 """A program written against 1.0.0 or 1.1.0 keeps working.
 
 Each `stored/release-*` was taken from its release, and is never edited. Later releases may add
-names, attributes, options and parameters with defaults, and may give a parameter a default.
+names, attributes, options, parameters with defaults and last columns of tables, and may give a
+parameter a default.
 """
 
 import doctest
@@ -172,7 +173,14 @@ def test_the_documented_examples_still_run(name, release, tmp_path, monkeypatch)
     monkeypatch.chdir(tmp_path)
     Path("samples").mkdir()
     shutil.copy(TUTORIAL, "samples")
-    results = doctest.testfile(
-        str(STORED / release / name), module_relative=False, encoding="utf-8"
-    )
+    text = (STORED / release / name).read_text(encoding="utf-8")
+    examples = doctest.DocTestParser().get_doctest(text, {}, name, name, 0)
+    results = doctest.DocTestRunner(_WithNewColumns()).run(examples)
     assert (results.failed, results.attempted > 0) == (0, True)
+
+
+class _WithNewColumns(doctest.OutputChecker):
+    """The examples print the columns of the table of moves, to which 1.2.0 added a last."""
+
+    def check_output(self, want, got, flags):
+        return super().check_output(want, got.replace("'fen', 'position']", "'fen']"), flags)

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from sigmaconv.cli import terminal
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.version import VERSION
 from tests.fixtures.containers import appledouble, mac_file, macbinary, zip_of
-from tests.fixtures.games import TUTORIAL
+from tests.fixtures.games import TUTORIAL, gc5
 from tests.fixtures.raw import overwritten
 from tests.fixtures.v5 import collection, note, record
 
@@ -69,7 +70,7 @@ def test_what_cannot_be_converted_gets_one_clear_line_and_no_file(run, content, 
         "--games x",
         "--piece-letters KD",
         "--jobs 0",
-        "--player tal --player morphy",
+        "--event open --event club",
         "-o a.pgn -o a.html",
     ],
 )
@@ -218,3 +219,34 @@ def test_on_a_terminal_it_shows_the_file_and_suggests_an_output():
         True,
         False,
     )
+
+
+def test_problems_of_one_kind_in_many_files_are_counted_and_losses_come_last(run):
+    Path("home").mkdir()
+    Path("home/a damaged one").write_bytes(DAMAGED)
+    for number in range(9):
+        Path(f"home/empty {number}").write_bytes(gc5([]))
+    lines = run("home", "-o", "out.pgn").stderr.splitlines()
+    assert [line.partition(":")[0] for line in lines[:-1]] == [*["warning"] * 4, "loss"]
+    assert lines[3] == "warning: 6 more of the kind empty, in 6 files; --verbose lists all"
+    assert run("home", "-o", "out.pgn", "--verbose").stderr.count("has no games") == 9
+
+
+def test_a_long_search_shows_the_files_seen_and_the_place_and_then_clears_its_line(
+    monkeypatch, capsys
+):
+    monkeypatch.setattr(terminal, "_PROGRESS_AFTER_SECONDS", 0)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    with terminal.search_line(quiet=False) as progress:
+        progress(1200, "home/Bücher\x1b/x")
+    shown, cleared = filter(None, capsys.readouterr().err.split("\r"))
+    assert (shown.strip(), cleared.strip()) == (
+        "Searching: 1,200 files seen, in home/Bucher\\x1b",
+        "",
+    )
+
+
+def test_help_groups_the_options_by_what_the_user_is_doing(run):
+    sections = {part.partition(":")[0]: part for part in run("--help").stdout.split("\n\n")}
+    places = {"Picking": "--player", "Joining": "--unique", "Books": "--flip", "Output": "--to"}
+    assert [heading for heading, flag in places.items() if flag not in sections[heading]] == []

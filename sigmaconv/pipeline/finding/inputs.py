@@ -1,14 +1,16 @@
 """Where inputs lie on disk, so that each can be known again under any name."""
 
 import os
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from pathlib import Path
-from typing import TypeVar
+from pathlib import Path, PurePath
+from typing import TypeVar, cast
 
 from sigmaconv import containers
 from sigmaconv.model.checked import Origin, origins_in
 from sigmaconv.model.errors import OptionError
+from sigmaconv.model.macfile import MacFile
 
 T = TypeVar("T")
 
@@ -52,3 +54,17 @@ def as_path(name: object) -> Path:
     if not text or "\0" in text:
         raise OptionError(f"{name!r} is not a path")
     return Path(text)
+
+
+def comparable_parts(*path: str) -> list[str]:
+    """Return a path's names as a Mac compares them: a disk may store an accent by itself."""
+    parts = (part for each in path for part in PurePath(each).parts)
+    return [unicodedata.normalize("NFC", part).casefold() for part in parts]
+
+
+def as_inputs(sources: T | Iterable[T]) -> list[T]:
+    """Return what a user gave, one input or several, as a list."""
+    is_one = isinstance(sources, str | os.PathLike | bytes | bytearray | memoryview | MacFile)
+    if is_one or hasattr(sources, "read") or not isinstance(sources, Iterable):
+        return [cast(T, sources)]
+    return list(sources)

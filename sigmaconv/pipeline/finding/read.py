@@ -1,7 +1,9 @@
 """Reading the Sigma files that were found."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import PurePath
 
 from sigmaconv.formats.common import game_map
 from sigmaconv.formats.common.fields import ENCODING
@@ -11,7 +13,9 @@ from sigmaconv.model.errors import FormatError
 from sigmaconv.model.formats import SIGMA_FORMATS
 from sigmaconv.model.problems import FileProblem, SearchProgress, loss, losses, warning, with_code
 from sigmaconv.model.text import encodable
+from sigmaconv.pipeline.finding.exclusions import Exclusions
 from sigmaconv.pipeline.finding.find import Input, SigmaFile, findings_in
+from sigmaconv.pipeline.finding.inputs import without_sidecars
 from sigmaconv.pipeline.finding.recode import checked_codec, recoded
 from sigmaconv.pipeline.finding.scripts import Scripts, SourceEncoding
 
@@ -56,6 +60,7 @@ def read_inputs(
     *,
     include_deleted: bool,
     source_encoding: SourceEncoding,
+    exclusions: Exclusions,
     progress: SearchProgress | None = None,
 ) -> tuple[list[Contents], list[FileProblem]]:
     """Return the contents of every Sigma file in `inputs`, and the problems of everything else.
@@ -64,9 +69,14 @@ def read_inputs(
     """
     scripts = Scripts(source_encoding)
     contents, files, problems, failures = [], [], [], []
-    for source in inputs:
-        found = findings_in(source, include_deleted=include_deleted, progress=progress)
-        if found.why_empty:
+    for source in without_sidecars(inputs):
+        if exclusions.covers(_own_name(source)):
+            continue
+        passed_over = exclusions.passed_over
+        found = findings_in(
+            source, include_deleted=include_deleted, progress=progress, skip=exclusions.covers
+        )
+        if found.why_empty and passed_over == exclusions.passed_over:
             failures.append(found.why_empty)
             continue
         files += found.files
@@ -81,6 +91,19 @@ def read_inputs(
         said = "; ".join(each.named.message for each in failures[:_MAX_ERRORS_TOLD])
         if len(failures) > _MAX_ERRORS_TOLD:
             said += f"; and {len(failures) - _MAX_ERRORS_TOLD:,} more"
-        raise FormatError(said or "there is no input")
+        raise FormatError(
+            said
+            or (
+                "no Sigma Chess file is left, after those that are excluded"
+                if inputs
+                else "there is no input"
+            )
+        )
     scripts.check_names(files)
     return contents, [*problems, *failures]
+
+
+def _own_name(source: Input) -> list[str]:
+    if isinstance(source, SigmaFile):
+        return [source.path]
+    return [PurePath(source).name] if isinstance(source, str | os.PathLike) else []

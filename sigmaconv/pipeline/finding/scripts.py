@@ -1,13 +1,12 @@
 """Which codec a user has asked for, for each Sigma file."""
 
-import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import PurePath
+from collections.abc import Mapping, Sequence
 
 from sigmaconv.formats.common.fields import ENCODING
 from sigmaconv.model.errors import OptionError
 from sigmaconv.model.text import did_you_mean
 from sigmaconv.pipeline.finding.find import SigmaFile
+from sigmaconv.pipeline.finding.inputs import comparable_parts
 from sigmaconv.pipeline.finding.recode import checked_codec
 
 SourceEncoding = str | Mapping[str, str]
@@ -47,14 +46,9 @@ def _fit(name: str, file: SigmaFile) -> tuple[int, int] | None:
 
     So the name of a folder or an archive stands for all that is in it.
     """
-    wanted, path = _parts(PurePath(name).parts), _parts(PurePath(file.path).parts)
-    if _parts([name]) == _parts([file.name]):
+    wanted, path = comparable_parts(name), comparable_parts(file.path)
+    if wanted == comparable_parts(file.name):
         return len(path), 1
     ends = range(len(path), len(wanted) - 1, -1)
     end = next((end for end in ends if wanted and path[end - len(wanted) : end] == wanted), None)
     return None if end is None else (end, len(wanted))
-
-
-def _parts(names: Iterable[str]) -> list[str]:
-    """Return names as a Mac compares them: a disk may store an accent apart from its letter."""
-    return [unicodedata.normalize("NFC", name).casefold() for name in names]

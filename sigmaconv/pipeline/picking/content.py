@@ -1,6 +1,6 @@
 """What a game holds, in the form in which its copies are compared."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -24,6 +24,9 @@ _UNKNOWN = ("?", "????.??.??")  # As in games that Sigma imported from PGN.
 Notes = Mapping[int | None, tuple[int | None, str]]
 """The glyph and the text of each ply that has either. None is for text whose ply is lost."""
 
+Fact = tuple[str | int | None, Hashable]
+"""A tag's name and its value; or a ply, and its glyph or its text."""
+
 _NO_NOTES: Notes = {}
 
 
@@ -32,7 +35,7 @@ class GameContent(NamedTuple):
 
     line: str
     """Its start and its moves, as `FEN:UCI UCI `, so that a game cut short has a prefix."""
-    tags: tuple[object, ...]
+    tags: tuple[Hashable, ...]
     """None for each that is not set."""
     notes: Notes
     file_title: str
@@ -52,6 +55,20 @@ class GameContent(NamedTuple):
         pieces = (piece for text in texts for piece in gaps.authors_pieces(text))
         glyphs = sum(nag is not None for nag, _ in self.notes.values())
         return len(self.line), sum(map(len, pieces)) + glyphs + bool(self.file_title)
+
+    def facts(self) -> list[Fact]:
+        """Return each tag, glyph and text, with its place."""
+        tags: list[Fact] = [
+            pair for pair in zip(_FIELDS, self.tags, strict=True) if pair[1] is not None
+        ]
+        return tags + [(ply, each) for ply, note in self.notes.items() for each in note if each]
+
+    def sure_facts(self) -> list[Fact]:
+        """Return those of `facts` that a game must have just as they are, to include this one."""
+        if not self.is_partial:
+            return self.facts()
+        tags = (fact for fact in self.facts() if fact[0] in _FIELDS)
+        return [(name, value) for name, value in tags if not gaps.has_hole(str(value))]
 
     def includes(self, other: "GameContent") -> bool:
         """Whether `other` holds nothing that this one lacks."""

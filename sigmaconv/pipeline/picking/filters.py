@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import partial
 from numbers import Integral
 from typing import Annotated, NamedTuple, TypedDict, Unpack, get_args
 
@@ -11,22 +10,26 @@ import chess
 from sigmaconv.model.errors import OptionError
 from sigmaconv.model.flags import Flag
 from sigmaconv.model.game import Game, Result
-from sigmaconv.model.text import folded
+from sigmaconv.model.text import did_you_mean, folded, texts_in
 from sigmaconv.moves.follower import EMPTY, Follower
+from sigmaconv.pipeline.picking.players import NameTest
 
 Test = Callable[[Game], bool]
 Numbers = str | int | Iterable[int]
+Names = str | Iterable[str]
 
 
-def _by(what: str, metavar: str) -> Flag:
-    return Flag("Picking", f"Pick {what}.", metavar)
+def _by(what: str, metavar: str, repeats: bool = False) -> Flag:
+    return Flag("Picking", f"Pick {what}.", metavar, repeats)
 
 
 class Filters(TypedDict, total=False):
     games: Annotated[Numbers | None, _by("games by number", "1-5,9")]
-    player: Annotated[str | None, _by("by White or Black", "NAME")]
-    white: Annotated[str | None, _by("by White", "NAME")]
-    black: Annotated[str | None, _by("by Black", "NAME")]
+    player: Annotated[
+        Names | None, _by("by White or Black; repeat it for other spellings", "NAME", repeats=True)
+    ]
+    white: Annotated[Names | None, _by("by White", "NAME", repeats=True)]
+    black: Annotated[Names | None, _by("by Black", "NAME", repeats=True)]
     elo: Annotated[Numbers | None, _by("by the ratings of both players", "2400-")]
     event: Annotated[str | None, _by("by event or site", "NAME")]
     result: Annotated[str | None, _by("by result: 1-0, 0-1, 1/2-1/2 or *", "RESULT")]
@@ -36,17 +39,13 @@ class Filters(TypedDict, total=False):
     position: Annotated[
         str | chess.Board | None, _by('by a position, such as "1. e4 c5"', "FEN|MOVES")
     ]
+    played: Annotated[bool, Flag("Picking", "Leave out pages of text, and opening libraries.")]
     whole_words: Annotated[bool, Flag("Picking", "Match whole words: tal, but not Vitaly.")]
 
 
 _MOVE_NUMBER_OR_GLYPH = re.compile(r"(?<!\S)\d*[.…]+|[!?]+")
-_NUMBERS = ("games", "years", "elo")
-_SEARCHED_TAGS = {
-    "player": ("white", "black"),
-    "white": ("white",),
-    "black": ("black",),
-    "event": ("event", "site"),
-}
+_TEXTS = ("event", "result", "eco", "text")
+_SIDES = {"player": ("white", "black"), "white": ("white",), "black": ("black",)}
 
 
 class Selection(NamedTuple):
@@ -56,17 +55,21 @@ class Selection(NamedTuple):
     on_tags: list[Test]
     on_content: list[Test]
 
+    def name_tests(self) -> list[NameTest]:
+        return [test for test in self.on_tags if isinstance(test, NameTest)]
+
 
 def selection(**filters: Unpack[Filters]) -> Selection:
     _check(filters)
     on_tags: list[Test] = []
-    on_content: list[Test] = []
     games = filters.get("games")
     on_number = None if games is None else _among(games, "games", "1-5,9")
     whole_words = bool(filters.get("whole_words"))
-    for name, tags in _SEARCHED_TAGS.items():
-        if isinstance(words := filters.get(name), str):
-            on_tags.append(_mentions(words, whole_words, partial(_tags, tags)))
+    for name, sides in _SIDES.items():
+        if (names := filters.get(name)) is not None:
+            on_tags.append(NameTest(texts_in(names, name), sides, whole_words))
+    if (event := filters.get("event")) is not None:
+        on_tags.append(_mentions(event, whole_words, lambda game: (game.event, game.site)))
     if (elo := filters.get("elo")) is not None:
         is_rated = _among(elo, "elo", "2400-")
         on_tags.append(lambda game: is_rated(game.white_elo) and is_rated(game.black_elo))
@@ -77,19 +80,28 @@ def selection(**filters: Unpack[Filters]) -> Selection:
     if (years := filters.get("years")) is not None:
         in_years = _among(years, "years", "1990-1999")
         on_tags.append(lambda game: in_years(game.year))
+    return Selection(on_number, on_tags, _on_content(filters))
+
+
+def _on_content(filters: Filters) -> list[Test]:
+    tests: list[Test] = []
+    if filters.get("played"):
+        tests.append(lambda game: bool(game.moves))
     if (text := filters.get("text")) is not None:
-        on_content.append(_mentions(text, whole_words, _texts))
+        tests.append(_mentions(text, bool(filters.get("whole_words")), _texts))
     if (position := filters.get("position")) is not None:
-        on_content.append(_reaches(position))
-    return Selection(on_number, on_tags, on_content)
+        tests.append(_reaches(position))
+    return tests
 
 
 def _check(filters: Filters) -> None:
     for name, value in filters.items():
         if name not in Filters.__annotations__:
-            raise OptionError(f"unknown filter: {name}")
+            raise OptionError(
+                f"unknown filter: {name}{did_you_mean(name, Filters.__annotations__)}"
+            )
         kinds = str | chess.Board if name == "position" else str
-        if name not in (*_NUMBERS, "whole_words") and not isinstance(value, kinds | None):
+        if name in (*_TEXTS, "position") and not isinstance(value, kinds | None):
             raise OptionError(f"{name} takes text, not {value!r}")
 
 
@@ -120,10 +132,6 @@ def _mentions(words: str, whole_words: bool, texts_of: Callable[[Game], Iterable
     pattern = re.escape(wanted)
     search = re.compile(rf"(?<!\w){pattern}(?!\w)" if whole_words else pattern).search
     return lambda game: any(search(folded(text)) for text in texts_of(game) if text)
-
-
-def _tags(names: Iterable[str], game: Game) -> list[str]:
-    return [getattr(game, name) for name in names]
 
 
 def _texts(game: Game) -> list[str]:

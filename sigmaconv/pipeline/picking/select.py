@@ -7,7 +7,7 @@ from itertools import islice
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.game import Game
-from sigmaconv.model.problems import Progress, loss, losses
+from sigmaconv.model.problems import Problem, Progress, loss, losses, warning
 from sigmaconv.model.text import counted
 from sigmaconv.pipeline.picking.filters import Selection, Test
 
@@ -19,9 +19,18 @@ def select(inputs: Sequence[Contents], wanted: Selection) -> Sequence[Contents]:
     picked = [pick(each, wanted) for each in inputs if not each.library]
     if not any(each.size for each in picked):
         doubts = (problem.message for each in picked for problem in losses(each.problems))
-        said = "; ".join(["no game matches", *islice(doubts, 3)])
+        nearest = filter(None, (test.nearest() for test in wanted.name_tests()))
+        hints = (f"the nearest names, with their games, are {names}" for names in nearest)
+        said = "; ".join(["no game matches", *hints, *islice(doubts, 3)])
         raise SigmaError(said if picked else "an opening library has no games to pick")
     return picked
+
+
+def other_spellings(wanted: Selection) -> list[Problem]:
+    """Return, after `select`, a warning for each filter that left out spellings of a surname."""
+    others = filter(None, (test.other_spellings() for test in wanted.name_tests()))
+    advice = "repeat the option for any that is the same person"
+    return [warning("other_spellings", f"did not pick {names}; {advice}") for names in others]
 
 
 def pick(contents: Contents, wanted: Selection, progress: Progress | None = None) -> Contents:

@@ -12,7 +12,7 @@ from sigmaconv.model.text import folded
 Key = tuple[object, ...]
 
 _UNKNOWN: Key = (True,)
-_RESULTS = ("1-0", "1/2-1/2", "0-1", "*")
+_RESULTS = ("1-0", "1/2-1/2", "0-1")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -25,13 +25,14 @@ def _text(text: str) -> Key:
 
 
 def _date(typed: str) -> Key:
-    return (pgn_date(typed),)  # A question mark sorts after every digit.
+    date = pgn_date(typed)  # A question mark sorts after every digit.
+    return _UNKNOWN if date == "????.??.??" else (False, date)
 
 
 _KEYS: dict[str, Callable[[str], Key]] = {
     "date": _date,
     **dict.fromkeys(["white", "black", "event", "site", "round"], _text),
-    "result": lambda result: (_RESULTS.index(result),),
+    "result": lambda result: (False, _RESULTS.index(result)) if result in _RESULTS else _UNKNOWN,
     "eco": _text,
 }
 
@@ -46,8 +47,12 @@ def sort_fields(keys: str | Iterable[str]) -> list[str]:
     return fields
 
 
-def sort_order(inputs: Sequence[Contents], fields: Sequence[str]) -> list[int]:
-    """The places of the games, counted from 0 through all `inputs`, in the order to write them."""
+def sort_order(
+    inputs: Sequence[Contents], fields: Sequence[str], reverse: bool = False
+) -> list[int]:
+    """Return the places of the games, counted from 0 through all `inputs`, in the order wanted."""
     games = (game for each in inputs for game in each.tags())
     keys = [tuple(_KEYS[name](getattr(game, name)) for name in fields) for game in games]
-    return sorted(range(len(keys)), key=keys.__getitem__)
+    if reverse:  # Unknown values still come last.
+        keys = [tuple((key != _UNKNOWN, key) for key in of_game) for of_game in keys]
+    return sorted(range(len(keys)), key=keys.__getitem__, reverse=reverse)

@@ -1,17 +1,14 @@
 """Each game once: one is dropped only if a game that is kept holds everything that it holds."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import repeat, takewhile
-from typing import NamedTuple
+from itertools import repeat
 
-from sigmaconv.model.contents import Contents, Decoded, with_progress
-from sigmaconv.model.game import Game, uniquely_numbered
+from sigmaconv.model.contents import Contents, Decoded, header_dropped, with_progress
+from sigmaconv.model.game import HEADER_TEXTS, Game, Header, uniquely_numbered
 from sigmaconv.model.problems import Problem, Progress, losses, prefixed
-from sigmaconv.pipeline.picking.content import GameContent, content_of
-
-_BEST_FIRST = ("ok", "recovered", "partial")
+from sigmaconv.pipeline.picking.content import content_of
+from sigmaconv.pipeline.picking.spare import Candidate, spare_places
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,17 +16,6 @@ class _File:
     """The file that a game lies in. Each is equal only to itself: two may have one name."""
 
     title: str
-
-
-class _Candidate(NamedTuple):
-    place: int
-    """Counted from 0 through all inputs."""
-    content: GameContent
-    source: _File
-    file: str
-    """In JSON that was joined, this still tells the first files apart."""
-    status: str
-    deleted: bool
 
 
 class _Joined(Decoded):
@@ -55,7 +41,7 @@ def join(inputs: Sequence[Contents]) -> Contents:
 def unique(inputs: Sequence[Contents], progress: Progress | None = None) -> list[Contents]:
     """`inputs` without their spare copies. The losses of a dropped game become its file's."""
     candidates, lost = _survey(inputs, progress)
-    dropped = _spare(candidates)
+    dropped = spare_places(candidates)
     result, start = [], 0
     for each in inputs:
         places = range(start, start + each.size)
@@ -63,7 +49,23 @@ def unique(inputs: Sequence[Contents], progress: Progress | None = None) -> list
         told = (p for place in places if place in dropped for p in lost.get(place, ()))
         result.append(replace(each.only(kept), problems=(*each.problems, *told)))
         start += each.size
-    return result
+    left = [each.header for each in result if each.size]
+    return [
+        _with_header_dropped(after, left) if before.size and not after.size else after
+        for before, after in zip(inputs, result, strict=True)
+    ]
+
+
+def _with_header_dropped(emptied: Contents, left: Sequence[Header]) -> Contents:
+    """Warn of what a file said about itself, if all its games went and no other file says it."""
+    why = "all its games are spare copies"
+    said_too = [
+        name
+        for name in HEADER_TEXTS
+        if any(getattr(other, name) == getattr(emptied.header, name) for other in left)
+    ]
+    problems = header_dropped(emptied.header, said_too, why)
+    return replace(emptied, problems=(*emptied.problems, *problems))
 
 
 def _files(contents: Contents) -> Iterable[_File]:
@@ -74,16 +76,18 @@ def _files(contents: Contents) -> Iterable[_File]:
 
 def _survey(
     inputs: Sequence[Contents], progress: Progress | None
-) -> tuple[list[_Candidate], dict[int, list[Problem]]]:
+) -> tuple[list[Candidate], dict[int, list[Problem]]]:
     """Every game but those of which nothing is left, and the losses of each by its place."""
     candidates, lost = [], {}
+    numbers: dict[tuple[_File, str], int] = {}
     total = sum(each.size for each in inputs)
     games = (pair for each in inputs for pair in zip(each.games(), _files(each), strict=True))
     for place, (game, source) in enumerate(with_progress(games, total, progress)):
         if game.status != "lost":
-            content = content_of(game)
+            # In JSON that was joined, a game's `file` still tells the first files apart.
+            file = numbers.setdefault((source, game.file), len(numbers))
             candidates.append(
-                _Candidate(place, content, source, game.file, game.status, game.deleted)
+                Candidate(place, content_of(game), file, source.title, game.status, game.deleted)
             )
         if game.problems:
             lost[place] = [_in_spare_copy(problem) for problem in losses(game.problems)]
@@ -92,54 +96,3 @@ def _survey(
 
 def _in_spare_copy(problem: Problem) -> Problem:
     return replace(prefixed("in a spare copy", problem), game=None)
-
-
-def _spare(candidates: list[_Candidate]) -> set[int]:
-    """Return the places of the games that go."""
-    lines = sorted({each.content.line for each in candidates})
-    rivals: dict[str, list[_Candidate]] = {}
-    dropped: dict[str, list[_Candidate]] = {}
-    spare = set()
-    # In this order, whatever can stand for a game is settled before it.
-    for game in sorted(candidates, key=_rank, reverse=True):
-        # A stub needs a rival from another file, and the only such copy may have been dropped.
-        is_stub = game.content.is_partial and not game.content.has_moves
-        pools = [rivals, dropped] if is_stub else [rivals]
-        lines_for = _lines_for(game.content, lines)
-        others = (each for line in lines_for for pool in pools for each in pool.get(line, ()))
-        is_spare = any(_stands_for(other, game) for other in others)
-        if is_spare:
-            spare.add(game.place)
-        if game.content.has_moves or not is_spare:
-            (dropped if is_spare else rivals).setdefault(game.content.line, []).append(game)
-    return spare
-
-
-def _rank(game: _Candidate) -> tuple[int, ...]:
-    return (
-        not game.deleted,
-        *game.content.completeness,
-        -_BEST_FIRST.index(game.status),
-        -game.place,
-    )
-
-
-def _lines_for(content: GameContent, lines: list[str]) -> Iterable[str]:
-    """Those of the sorted `lines` that a game must have, to include `content`."""
-    if not content.is_partial:
-        return [content.line]
-    if not content.has_moves:
-        return lines
-    following: Iterator[str] = map(
-        lines.__getitem__, range(bisect_left(lines, content.line), len(lines))
-    )
-    return takewhile(lambda line: line.startswith(content.line), following)
-
-
-def _stands_for(kept: _Candidate, game: _Candidate) -> bool:
-    # A book may repeat a heading or a diagram on purpose, and two books may share one by chance.
-    if not game.content.has_moves:
-        is_same_file = (kept.source, kept.file) == (game.source, game.file)
-        if is_same_file or kept.source.title != game.source.title:
-            return False
-    return kept.content.includes(game.content)

@@ -50,6 +50,7 @@ def export(
     destination: Destination,
     *,
     elsewhere: Sequence[FileProblem] = (),
+    remarks: Sequence[Problem] = (),
     order: Sequence[int] | None = None,
     strict: bool = False,
     jobs: int = 1,
@@ -57,12 +58,13 @@ def export(
 ) -> Report:
     """Write `inputs` as one output.
 
-    `elsewhere` has the problems that belong to none of them. `order` has the places of the games,
-    counted through all inputs, if they are to be written in another order than they come.
+    `elsewhere` has the problems that belong to none of them, and `remarks` those that are only for
+    the user. `order` has the places of the games, counted through all inputs, if they are to be
+    written in another order than they come.
     """
     collections = [each for each in inputs if not each.library]
     log = _Log(strict, names_files=len(collections) > 1)
-    log.add_for_user(*_check_options(exporter, destination, jobs))
+    log.add_for_user(*_check_options(exporter, destination, jobs, bool(collections)), *remarks)
     log.add_named(elsewhere)
     for each in collections:
         log.add(each.name, *each.problems)
@@ -119,7 +121,7 @@ class _Log:
 
 
 def _check_options(
-    exporter: Exporter[Any], destination: Destination, jobs: int
+    exporter: Exporter[Any], destination: Destination, jobs: int, has_games: bool
 ) -> Iterator[Problem]:
     """Raise for options that contradict each other, and warn of each that has no effect."""
     options = exporter.options
@@ -129,12 +131,15 @@ def _check_options(
         raise OptionError("split writes several files, so it needs a file's name")
     if options.split == "lichess" and exporter.format != "pgn":
         raise OptionError("lichess takes only PGN")
-    understood = {"split", *(exporter.header_in_games or HEADER_TEXTS), *exporter.understands}
+    header_texts = (exporter.header_in_games or HEADER_TEXTS) if has_games else ()
+    understood = {"split", *header_texts, *exporter.understands}
     for option in fields(Options):
         is_set = getattr(options, option.name) != option.default
         if is_set and option.name not in understood:
+            is_header = option.name in HEADER_TEXTS
+            what = "an opening library" if is_header and not has_games else exporter.format
             flag = option.name.replace("_", "-")
-            yield warning("unused_option", f"--{flag} has no effect on {exporter.format}")
+            yield warning("unused_option", f"--{flag} has no effect on {what}")
 
 
 def _sources(

@@ -26,6 +26,8 @@ def why_protected(target: Path | int, inputs: Collection[Origin]) -> str | None:
     is_named = _is_one_of(target.stat(), inputs)
     if is_named or (_is_inside(target, inputs) and _holds_sigma_file(target)):
         return _IS_AN_INPUT
+    if not os.access(target, os.R_OK):  # It could still be replaced.
+        return "cannot be read, so it may be an original"
     with suppress(OSError), target.open("rb") as stream:
         start = stream.read(_START)
         # Text is not searched: an earlier output may be very long.

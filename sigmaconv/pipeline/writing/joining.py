@@ -6,10 +6,10 @@ from pathlib import PurePath
 from typing import Any
 
 from sigmaconv.exporters.base import Arrangement, Exporter, Source
-from sigmaconv.model.contents import Contents
+from sigmaconv.model.contents import Contents, header_dropped
 from sigmaconv.model.formats import without_extension
 from sigmaconv.model.game import HEADER_TEXTS, Header
-from sigmaconv.model.problems import Problem, warning, with_code
+from sigmaconv.model.problems import Problem, with_code
 from sigmaconv.model.text import encodable
 
 
@@ -45,7 +45,7 @@ class Joining:
         """Return a warning if the output has no place for some of the header of `contents`."""
         header, exporter = contents.header, self._exporter
         is_empty = with_code(contents.problems, "empty")
-        if not (contents.size or is_empty):  # None of its games was picked.
+        if not (contents.size or is_empty):  # No game of it was picked, or `unique` has spoken.
             return []
         kept, why = self._kept(header)
         if is_empty and (exporter.header_in_games or self._is_joined_book):
@@ -53,10 +53,7 @@ class Joining:
         replaced = [
             name for name in ("title", "author") if getattr(exporter.options, name) is not None
         ]
-        dropped = [n for n in HEADER_TEXTS if getattr(header, n) and n not in (*kept, *replaced)]
-        said = ", ".join(f"title {header.title!r}" if name == "title" else name for name in dropped)
-        message = f"part of its header is left out ({said}): {why}"
-        return [warning("header_dropped", message)] if dropped else []
+        return header_dropped(header, [*kept, *replaced], why)
 
     def _kept(self, header: Header) -> tuple[Sequence[str], str]:
         """Return the texts of `header` that the output holds, and why it lacks the others."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -89,12 +90,15 @@ def _render_group(exporter: Exporter[Any], group: Sequence[_Share]) -> list[Rend
 def _render(exporter: Exporter[Any], share: _Share, games: Iterable[Game]) -> list[Rendered]:
     rendered: list[Rendered] = []
     for index, game in enumerate(games):
+        in_its_file = game  # A message names the file, and so the game by its number there.
         if share.first_number:
             game = renumbered(game, share.first_number + index)
         is_lost = game.status == "lost"
         new: list[Problem] = []
         left_out = is_lost and not exporter.keeps_lost_games
         piece = None if left_out else exporter.render(game, share.source, new)
-        problems = (*game.problems, *(in_game(game, p) for p in new)) if new else game.problems
+        problems = game.problems
+        if new:
+            problems += tuple(replace(in_game(in_its_file, p), game=game.number) for p in new)
         rendered.append((piece, share.name, not is_lost, problems))
     return rendered

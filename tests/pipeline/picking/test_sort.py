@@ -48,3 +48,9 @@ def test_games_of_several_files_are_mixed_and_each_keeps_its_collection():
 def test_a_key_that_is_unknown_is_named(keys):
     with pytest.raises(OptionError, match="cannot sort by"):
         Collection().sorted(*keys)
+
+
+def test_in_reverse_unknown_values_still_come_last_and_ties_keep_their_order():
+    dates = ["1999", "", "2001.02.03", "1999", "98"]
+    book = Collection(Game(date=date) for date in dates)
+    assert [game.number for game in book.sorted("date", reverse=True)] == [3, 1, 4, 2, 5]

@@ -3,6 +3,7 @@
 import io
 import random
 from dataclasses import replace
+from itertools import permutations
 
 import pytest
 
@@ -146,3 +147,66 @@ def test_the_real_collection_in_all_its_wrappers_is_18_games(run):
     result = run(corpus("wrapped"), "--unique", "-o", "all.pgn")
     assert result.exit_code == 0
     assert result.stderr.splitlines()[-1].startswith("Wrote 18 games to all.pgn; dropped ")
+
+
+def test_the_description_of_a_file_whose_games_all_go_is_named():
+    described = gc5([BARE], title="Club", description="In memory of Karl")
+    _, report = merged(gc5([BARE], title="Club"), described)
+    assert [problem.message for problem in report.problems] == [
+        "part of its header is left out (description): all its games are spare copies"
+    ]
+    assert codes(merged(described, described)[1]) == []
+
+
+@pytest.mark.parametrize(
+    ("others", "count"), [([BARE], 2), ([replace(BARE, white="Petrosian")], 4)]
+)
+def test_books_without_a_title_are_copies_only_if_they_share_a_game(others, count):
+    assert len(merged(gc5([LESSON, BARE]), gc5([LESSON, *others]))[0]) == count
+
+
+def test_two_copies_of_a_book_that_is_only_text_need_no_title():
+    other = gc5([LESSON, Game(heading="Forks")])
+    assert [len(merged(gc5([LESSON]), each)[0]) for each in (gc5([LESSON]), other)] == [1, 3]
+
+
+def test_many_copies_of_the_same_moves_are_compared_as_few_are():
+    noted = [game_of("e4 e5", white="Tal", comments={1: f"Note {n}."}) for n in range(30)]
+    richer = [replace(game, black="Keres") for game in noted[::2]]
+    cut = replace(noted[29], moves=noted[29].moves[:1], status="partial")
+    kept = Collection([*noted, *noted, cut, *richer]).unique()
+    assert [(game.black, game.moves) for game in kept] == [
+        (game.black, game.moves) for game in (*noted[1::2], *richer)
+    ]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_in_any_order_of_inputs_the_same_is_kept_and_no_header_goes_unsaid(seed):
+    rng = random.Random(seed)
+    originals = [Game(white=f"Player {n}", moves=random_moves(seed + n, 12)) for n in range(2)]
+    copies = [copy_of(rng.choice(originals), rng) for _ in range(4)]
+    texts = {"title": ["", "Club", "Open"], "author": ["", "Anna"], "description": ["", "For Karl"]}
+    headers = [{name: rng.choice(each) for name, each in texts.items()} for _ in range(4)]
+    files = [gc5(rng.sample(copies, 2), **header) for header in headers]
+    outcomes = []
+    for order in rng.sample(list(permutations(range(4))), 3):
+        stream = io.BytesIO()
+        sources = [io.BytesIO(files[n]) for n in order]
+        for n, source in zip(order, sources, strict=True):
+            source.name = f"file {n}"
+        report = sigmaconv.convert(sources, stream, "pgn", unique=True)
+        for n, header in enumerate(headers):
+            said = " ".join(p.message for file, p in report.by_file if file == f"file {n}")
+            for name, text in header.items():
+                assert text in stream.getvalue().decode() or name in said
+        outcomes.append(
+            sorted(sorted(map(str, facts(g))) for g in merged(*(files[n] for n in order))[0])
+        )
+    assert outcomes[0] == outcomes[1] == outcomes[2]
+
+
+def test_the_known_cases_of_the_corpus(run):
+    folder = corpus("cases-1.1/unique")
+    result = run(folder / "same-game.gc5", folder / "described.gc5", "--unique")
+    assert "left out (title 'Club 1998', author, description)" in result.stderr
+    assert len(merged(folder / "untitled-1.gc5", folder / "untitled-2.gc5")[0]) == 4

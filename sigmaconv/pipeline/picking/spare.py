@@ -1,0 +1,128 @@
+"""Which copies of a game are spare: a game that is kept holds everything that they hold."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from sigmaconv.pipeline.picking.content import Fact, GameContent
+
+_BEST_FIRST = ("ok", "recovered", "partial")
+_CROWD = 8
+"""From so many games with the same moves on, they are looked up by their facts."""
+
+
+class Candidate(NamedTuple):
+    place: int
+    """Counted from 0 through all inputs."""
+    content: GameContent
+    file: int
+    """A number for the file that it lies in."""
+    title: str
+    """That file's."""
+    status: str
+    deleted: bool
+
+
+def spare_places(candidates: Sequence[Candidate]) -> set[int]:
+    """Return the places of the games that go."""
+    # In this order, whatever can stand for a game is settled before it.
+    ranked = sorted(candidates, key=_rank, reverse=True)
+    lines = sorted({each.content.line for each in candidates})
+    kept, gone, spare = _Pool(lines), _Pool(lines), set()
+    held: dict[int, set[int]] = defaultdict(set)
+    for game in (each for each in ranked if each.content.has_moves):
+        rival = next((each for each in kept.rivals(game) if _includes(each, game)), None)
+        (gone if rival else kept).add(game)
+        held[game.file].add((rival or game).place)
+        if rival:
+            spare.add(game.place)
+    pages = [each for each in ranked if not each.content.has_moves]
+    return spare | _spare_pages(pages, kept, gone, held)
+
+
+def _spare_pages(
+    pages: Sequence[Candidate], kept: "_Pool", gone: "_Pool", held: dict[int, set[int]]
+) -> set[int]:
+    """Return the places of the entries without moves that go, as copies from the same book.
+
+    A book may repeat a heading or a diagram on purpose, and two books may share one by chance.
+    `held` has, for each file, the places of the kept games that it has a copy of.
+    """
+    pages_in: dict[int, set[Hashable]] = defaultdict(set)
+    for page in pages:
+        pages_in[page.file].add(_key(page))
+
+    def is_from_a_copy(rival: Candidate, page: Candidate) -> bool:
+        ours, theirs = page.file, rival.file
+        if ours == theirs or rival.title != page.title:
+            return False
+        if page.title or page.content.is_partial or not held[ours].isdisjoint(held[theirs]):
+            return True
+        return not held[ours] and not held[theirs] and pages_in[ours] == pages_in[theirs]
+
+    spare, added = set(), set()
+    for page in pages:
+        # Damage may have taken its moves, and the only copy in another file may be a spare one.
+        pools = (kept, gone) if page.content.is_partial else (kept,)
+        rivals = (rival for pool in pools for rival in pool.rivals(page))
+        if any(is_from_a_copy(rival, page) and _includes(rival, page) for rival in rivals):
+            spare.add(page.place)
+        elif (page.file, _key(page)) not in added:
+            added.add((page.file, _key(page)))
+            kept.add(page)
+    return spare
+
+
+class _Pool:
+    """Games, among which those that may include another are found without trying all."""
+
+    def __init__(self, sorted_lines: list[str]) -> None:
+        self._lines = sorted_lines
+        self._by_line: dict[str, list[Candidate]] = {}
+        self._by_fact: dict[tuple[str, Fact], list[Candidate]] = defaultdict(list)
+
+    def add(self, game: Candidate) -> None:
+        line = game.content.line
+        alike = self._by_line.setdefault(line, [])
+        alike.append(game)
+        if len(alike) >= _CROWD:
+            for each in alike if len(alike) == _CROWD else [game]:
+                for fact in ("title", each.title), *each.content.facts():
+                    self._by_fact[line, fact].append(each)
+
+    def rivals(self, game: Candidate) -> Iterator[Candidate]:
+        """Yield every game that includes `game`, and perhaps some others."""
+        for line in self._lines_for(game.content):
+            alike = self._by_line.get(line, [])
+            if len(alike) >= _CROWD:
+                facts = game.content.sure_facts()
+                facts += [] if game.content.has_moves else [("title", game.title)]
+                with_each = (self._by_fact.get((line, fact), []) for fact in facts)
+                alike = min(with_each, key=len, default=alike)
+            yield from alike
+
+    def _lines_for(self, content: GameContent) -> Iterable[str]:
+        """Return the lines of which a game must have one, to include `content`."""
+        lines = self._lines
+        if not content.is_partial:
+            return [content.line]
+        if not content.has_moves:
+            return lines
+        following = map(lines.__getitem__, range(bisect_left(lines, content.line), len(lines)))
+        return takewhile(lambda line: line.startswith(content.line), following)
+
+
+def _rank(game: Candidate) -> tuple[int, ...]:
+    status = _BEST_FIRST.index(game.status)
+    return not game.deleted, *game.content.completeness, -status, -game.place
+
+
+def _includes(rival: Candidate, game: Candidate) -> bool:
+    """Whether `rival` can stand for `game`. A deleted game never displaces a live one."""
+    return (game.deleted or not rival.deleted) and rival.content.includes(game.content)
+
+
+def _key(page: Candidate) -> Hashable:
+    return page.content.line, frozenset(page.content.facts())
