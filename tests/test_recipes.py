@@ -28,7 +28,7 @@ def recipe(tmp_path, monkeypatch):
 def results(code):
     names = {}
     exec(code, names)
-    return names["games"], names["ratings"].fetchone()
+    return names["games"], names["ratings"].fetchall()[0]
 
 
 def test_polars_and_duckdb_see_what_only_the_last_games_have(recipe):

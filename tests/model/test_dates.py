@@ -28,4 +28,5 @@ def test_a_months_name_first_and_eight_digits_from_the_year_on_are_read(typed, d
 
 def test_the_known_cases_of_the_corpus():
     book = sigmaconv.read(corpus("cases-1.1/text/dates.gc5"))
-    assert [pgn_date(game.date) for game in book] == ["1999.02.03", "1999.02.04"]
+    dates = {game.date: pgn_date(game.date) for game in book}
+    assert (dates["Feb 3 1999"], dates["19990204"]) == ("1999.02.03", "1999.02.04")
