@@ -17,7 +17,7 @@ from parts import ROOT, WEB, BuildError, Part, fetch
 
 PAGE = WEB / "page"
 THEME = ROOT / "sigmaconv" / "exporters" / "book" / "templates" / "theme.css"
-SCRIPTS = "dom converter choosing options status notes saving reader list main"
+SCRIPTS = "dom converter choosing items status options notes saving reader cards main"
 PYODIDE_FILES = (
     "pyodide.mjs",
     "pyodide.asm.mjs",
@@ -46,6 +46,7 @@ def build() -> str:
     fillings = {
         "version": runpy.run_path(str(ROOT / "sigmaconv" / "version.py"))["VERSION"],
         "style": _joined([THEME, PAGE / "page.css"]),
+        "check": _joined([PAGE / "check.js"]),
         "script": _joined(PAGE / f"{name}.js" for name in SCRIPTS.split()),
         "licences": "\n".join(_licence(*each) for each in _licences(pyodide, wheels)),
         "payload": "\n".join(_embedded(*each) for each in payload.items()),

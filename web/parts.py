@@ -14,7 +14,7 @@ WEB = Path(__file__).resolve().parent
 ROOT = WEB.parent
 CACHE = ROOT / "build" / "page-parts"
 
-_ONLY_FOR_THE_COMMAND = ("click",)
+_ONLY_FOR_THE_COMMAND = ("click", "filelock")
 _PIP_DOWNLOAD = [
     *(sys.executable, "-m", "pip", "download", "--quiet", "--disable-pip-version-check"),
     *("--only-binary=:all:", "--python-version=3.14"),

@@ -3,11 +3,13 @@
 from sigmaconv.advice import Tally, explain, tally
 from sigmaconv.exporters import exporter_for
 from sigmaconv.exporters.options import OutputOptions
+from sigmaconv.formats.foreign import is_pgn
 from sigmaconv.migration.names import safe
 from sigmaconv.migration.survey import unexpected
 from sigmaconv.model.codes import Code
 from sigmaconv.model.formats import without_extension
-from sigmaconv.model.problems import FileProblem, Progress, SearchProgress, losses, with_code
+from sigmaconv.model.macfile import MacFile
+from sigmaconv.model.problems import FileProblem, Progress, losses, with_code
 from sigmaconv.model.text import counted, printable
 from sigmaconv.pipeline.finding.find import findings_in
 from sigmaconv.pipeline.finding.inputs import without_sidecars
@@ -15,14 +17,15 @@ from sigmaconv.pipeline.finding.inputs import without_sidecars
 __all__ = [
     "Code",
     "FileProblem",
+    "MacFile",
     "OutputOptions",
     "Progress",
-    "SearchProgress",
     "Tally",
     "counted",
     "explain",
     "exporter_for",
     "findings_in",
+    "is_pgn",
     "losses",
     "printable",
     "safe",

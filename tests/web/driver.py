@@ -14,6 +14,9 @@ from tests.corpus import ROOT, absent, program
 
 PATIENCE_MS = 60_000
 IS_FIREFOX = os.environ.get("SIGMACONV_BROWSER") == "firefox"
+START_AGAIN = (
+    "document.querySelector('#reader').close(); document.querySelector('#start-again').click()"
+)
 
 # Playwright itself keeps Chromium from calling home.
 _QUIET_FIREFOX = {
@@ -50,7 +53,7 @@ def browser():
 class Visit:
     """The page in a tab of its own, with all that it logged and requested."""
 
-    def __init__(self, browser, address, offline=True):
+    def __init__(self, browser, address, offline=True, first_script=""):
         self.address, self.logged, self.requested = address, [], []
         self.downloads = browser.downloads
         self.tab = browser.new_context(offline=offline).new_page()
@@ -58,6 +61,8 @@ class Visit:
         self.tab.on("console", lambda message: self.logged.append(message.text))
         self.tab.on("pageerror", lambda error: self.logged.append(str(error)))
         self.tab.context.on("request", lambda request: self.requested.append(request.url))
+        if first_script:
+            self.tab.add_init_script(first_script)
         self.tab.goto(address)
 
     def outside_requests(self):
@@ -76,17 +81,22 @@ class Visit:
         self.wait()
 
     def drop(self, *paths):
-        """Drag files onto the page."""
-        files = [(Path(path).name, Path(path).read_bytes().hex()) for path in paths]
-        self.tab.evaluate(
-            """files => {
-              const dataTransfer = new DataTransfer();
-              for (const [name, hex] of files) dataTransfer.items.add(new File([Uint8Array.fromHex(hex)], name));
-              document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-            }""",  # noqa: E501
-            files,
-        )
+        """Drag files or folders onto the page, as the browser is told of a drag from outside."""
+        if IS_FIREFOX:
+            pytest.skip("only Chromium can be told of a drag")
+        devtools = self.tab.context.new_cdp_session(self.tab)
+        data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+        for step in "dragEnter", "dragOver", "drop":
+            devtools.send("Input.dispatchDragEvent", {"type": step, "x": 9, "y": 9, "data": data})
+        self.tab.wait_for_selector("body:not(.dragging)")
         self.wait()
+
+    def at_once(self, script):
+        """Do what `script` does, before the page can finish any of it."""
+        self.tab.evaluate(f"() => {{ const $ = (s) => document.querySelector(s); {script} }}")
+
+    def card(self, text):
+        return self.tab.locator(".card").filter(has=self.tab.locator(".place", has_text=text))
 
     def press(self, name):
         self.tab.get_by_role("button", name=name).first.click()

@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-from pathlib import Path
 
 import pytest
 
@@ -14,19 +13,6 @@ from tests.fixtures.v5 import collection, record
 TUTORIAL = ROOT / "samples" / "tutorial.gc5"
 GAMES = collection(*map(record, ["Tal", "Réti", "Larsen"]))
 HUGE_SIZE = GAMES[:1156] + b"\xff" + GAMES[1157:]  # Python has 32 bits in a browser.
-
-
-@pytest.fixture
-def command(run):
-    """The files that the command writes, by name."""
-
-    def command(*arguments, output="out.pgn"):
-        Path("command").mkdir()
-        assert run(*arguments, "-o", f"command/{output}").exit_code in (0, 3)
-        files = (path for path in Path("command").rglob("*") if path.is_file())
-        return {path.relative_to("command").as_posix(): path.read_bytes() for path in files}
-
-    return command
 
 
 def unzipped(data):
@@ -48,7 +34,7 @@ def unzipped(data):
 )
 def test_an_outside_file_gives_the_commands_pgn(page, command, names):
     paths = [corpus(name) for name in names]
-    page.drop(*paths)
+    page.choose(*paths)
     assert "Nothing was lost." in page.text()
     assert page.download("PGN")[1] == command(*paths)["out.pgn"]
 
@@ -82,7 +68,7 @@ def test_a_file_of_ours_gives_the_commands_pgn(page, command, saved, kind):
 
 def test_a_cut_off_file_gives_the_commands_pgn_and_the_reason(page, command, saved):
     path = saved("Cut", corpus("sigma/masters.gc5").read_bytes()[:20_000])
-    page.drop(path)
+    page.choose(path)
     pgn = command(path)["out.pgn"]
     assert f"{pgn.count(b'[Event ')} games were saved" in page.text()
     assert "were lost. The end of the file is missing" in page.text()
@@ -135,15 +121,6 @@ def test_an_option_does_what_its_flag_does(page, command, saved, label, flags):
     assert without[1] != data == command(folder, *flags)["out.pgn"]
 
 
-def test_a_script_is_chosen_by_a_sample_of_the_files_own_names(page, command, saved):
-    garbled = "Петров".encode("mac_cyrillic").decode("mac_roman")
-    page.choose(path := saved("Russian", collection(record(garbled))))
-    page.tick("Петров")
-    assert page.download("PGN")[1] == command(path, "--source-encoding", "mac_cyrillic")["out.pgn"]
-    page.choose(saved("Next", GAMES))
-    assert "Réti".encode() in page.download("PGN")[1]
-
-
 def test_one_of_several_files_downloads_alone(page, command, saved):
     page.choose(saved("A", GAMES), second := saved("B", collection(record("Botvinnik"))))
     card = page.tab.locator(".card").last
@@ -152,7 +129,7 @@ def test_one_of_several_files_downloads_alone(page, command, saved):
 
 
 def test_two_files_of_one_name_are_both_read(page, saved):
-    page.drop(saved("a/Games", GAMES), saved("b/Games", collection(record())))
+    page.choose(saved("a/Games", GAMES), saved("b/Games", collection(record())))
     assert "4 games, from 2 files." in page.text()
 
 

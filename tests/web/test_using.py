@@ -1,9 +1,6 @@
 """What the page says and does: with the wrong files, in the book, by keyboard, on a phone."""
 
 import os
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -99,7 +96,7 @@ def test_the_browsers_back_closes_the_book_and_keeps_the_files(page, saved):
 def test_a_long_book_is_read_in_parts(page, saved):
     page.choose(saved("Games", collection(*[record("Tal")] * 250, record("Larsen"))))
     book = page.read()
-    assert page.text("#reader nav span") == "1–250 of 251"
+    assert page.tab.input_value("#reader select") == "1–250 of 251"
     page.press("Later games")
     assert "Larsen" in book.locator("main").inner_text()
     assert page.tab.is_disabled("#later")
@@ -108,8 +105,9 @@ def test_a_long_book_is_read_in_parts(page, saved):
 def test_work_shows_its_progress_and_can_be_cancelled(page, saved):
     page.choose(saved("Games", GAMES))
     page.tab.set_input_files("#files", saved("Many", collection(*[record()] * 200_000)))
-    page.tab.wait_for_selector("#status output:has-text('of 200,000 games')")
+    page.tab.wait_for_selector("#status output:has-text('games read · Many')")
     page.press("Cancel")
+    assert page.text("#failures") == "Looking for games was cancelled."
     assert page.download("PGN")[1].count(b"[Event ") == 2
 
 
@@ -128,21 +126,6 @@ def test_nothing_is_wider_than_a_phone(page, saved):
     page.tick("Each game once")
     page.download("lichess study")
     assert page.tab.evaluate("document.documentElement.scrollWidth") <= 320
-
-
-@pytest.fixture
-def host(built):
-    """A static host on this computer: the page's address there, and the paths that it served."""
-    served = []
-
-    class Handler(SimpleHTTPRequestHandler):
-        def log_request(self, *_):
-            served.append(self.path)
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=built.parent)) as server:
-        threading.Thread(target=server.serve_forever).start()
-        yield f"http://127.0.0.1:{server.server_port}/{built.name}", served
-        server.shutdown()
 
 
 def test_on_a_host_it_works_and_neither_page_nor_worker_nor_book_can_call_it(browser, host):
@@ -169,3 +152,19 @@ def test_a_dropped_python_file_is_not_taken_for_a_module(browser, built, saved):
     page.choose(saved("rsrcfork.py", b"print('ran')"), saved("Old", v4.gcx([v4.gmx()], [0])))
     assert (page.text(".outcome"), page.logged) == ("1 game. Nothing was lost.", [])
     page.tab.close()
+
+
+def test_any_part_of_a_long_book_is_one_choice_away(page, saved):
+    page.choose(saved("Games", collection(*[record("Tal")] * 750, record("Larsen"))))
+    book = page.read()
+    page.tab.select_option("#reader select", "751–751 of 751")
+    page.wait()
+    assert "Larsen" in book.locator("main").inner_text()
+
+
+def test_escape_leaves_the_board_and_then_closes_the_book(page, saved):
+    page.choose(saved("Games", GAMES))
+    page.read().locator(".moves b").first.click()
+    for _ in range(2):
+        page.tab.keyboard.press("Escape")
+    page.tab.wait_for_selector("#reader", state="hidden", timeout=5000)

@@ -2,14 +2,14 @@
 
 import gc
 import json
+import os
 import warnings
-from collections.abc import Callable
 from dataclasses import asdict
 
-from glue.drop import Choices, open_drop
-from glue.output import book_part, download
+from glue.drop import Item, Reading, open_drop
+from glue.output import Writing, book_part, download
 from glue.survey import survey
-from glue.words import failure
+from glue.words import Tell, failure
 from sigmaconv import SigmaWarning
 from sigmaconv.api.client import exporter_for
 
@@ -21,21 +21,24 @@ def prepare() -> None:
     gc.freeze()
 
 
-def answer(message: str, progress: Callable[[int, int], None]) -> str:
-    """The `result` of a request or, as `failure`, the sentences that say why there is none."""
+def answer(message: str, folder: str, tell: Tell) -> str:
+    """Return the `result` of a request or, as `failure`, the sentences on why there is none.
+
+    The user's files lie in `folder`.
+    """
     request = json.loads(message)
-    choices = Choices(**request["choices"])
+    os.chdir(folder)  # So that paths start with the user's own names.
     try:
-        drop = open_drop(request["folder"], choices.include_deleted)
+        items = tuple(Item(**each) for each in request["items"])
+        drop = open_drop(items, Reading(**request["reading"]), tell)
         match request["action"]:
             case "survey":
-                result = asdict(survey(drop, choices, progress))
+                result = asdict(survey(drop, tell))
             case "read":
-                result = asdict(book_part(drop.files[request["file"]], request["part"], choices))
+                result = asdict(book_part(drop, request["file"], request["part"]))
             case "download":
-                files = [drop.files[index] for index in request["files"]]
-                told = set(request["told"])
-                result = asdict(download(files, request["target"], choices, told, progress))
+                writing, told = Writing(**request["writing"]), set(request["told"])
+                result = asdict(download(drop, request["files"], writing, told, tell))
     except Exception as error:  # Whatever one file does, the page goes on.
         return json.dumps({"failure": failure(error)})
     return json.dumps({"result": result})

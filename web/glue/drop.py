@@ -1,45 +1,137 @@
-"""The files that were dropped together, and how the user wants them read."""
+"""All that was dropped so far, what it holds, and how the user wants it read."""
 
-import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
-from glue.words import Note, failure, notes_on, nothing_found
-from sigmaconv import SigmaFile
-from sigmaconv.api.client import findings_in, losses, printable, without_sidecars
+from glue.scripts import USUAL
+from glue.words import Note, Tell, as_place, failure, notes_on, nothing_found
+from sigmaconv import FileInfo, SigmaFile
+from sigmaconv.api.client import (
+    MacFile,
+    counted,
+    findings_in,
+    is_pgn,
+    losses,
+    printable,
+    without_sidecars,
+)
 
 
-class Choices(NamedTuple):
-    """The page's options."""
+@dataclass(frozen=True)
+class Item:
+    """A file or a folder, as it was dropped. Its `name` may be used again, but never its `id`."""
 
-    unique: bool
-    by_date: bool
-    variations: bool
+    id: int
+    name: str
+
+
+@dataclass
+class Reading:
+    """The choices that change what the page shows. They name each Sigma file by its key."""
+
     include_deleted: bool
-    source_encoding: str
+    scripts: dict[str, str]
+    removed: list[str]
 
 
-class Drop(NamedTuple):
-    files: list[SigmaFile]
-    notes: list[Note]
-    """On all that is not Sigma's, or could not be opened."""
+@dataclass(eq=False)
+class Found:
+    """A Sigma file, with its summary in each script in which it was read so far."""
+
+    key: str
+    file: SigmaFile
+    summaries: dict[str, FileInfo] = field(default_factory=dict)
+
+
+@dataclass
+class Search:
+    """What one item holds."""
+
+    found: list[Found] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    """On what could not be opened, or may hide something."""
+    pgn: list[str] = field(default_factory=list)
+    others: list[str] = field(default_factory=list)
+    """The paths of the files that are neither Sigma's nor PGN."""
+
+    def pass_over(self, path: str, file: MacFile) -> None:
+        (self.pgn if is_pgn(file) else self.others).append(printable(path))
+
+
+@dataclass
+class Drop:
+    searches: dict[int, Search]
+    """By the id of their item. A sidecar has none, as it is read with its owner."""
+    reading: Reading
+
+    def files(self) -> dict[str, Found]:
+        """Return the Sigma files that the user has not removed, by key."""
+        found = (each for search in self.searches.values() for each in search.found)
+        return {each.key: each for each in found if each.key not in self.reading.removed}
+
+    def codec_of(self, found: Found) -> str:
+        return self.reading.scripts.get(found.key, USUAL)
+
+
+_searches: dict[tuple[Item, bool, frozenset[Item]], Search] = {}
+
+
+def open_drop(items: tuple[Item, ...], reading: Reading, tell: Tell) -> Drop:
+    """Look into each item, as the command does if it is given them all by name.
+
+    An item is searched again only if an option or a sidecar has changed.
+    """
+    sidecars, seen = _sidecars(items), count(1)
+    wanted = {
+        (item, reading.include_deleted, frozenset() if Path(item.name).is_dir() else sidecars): item
+        for item in items
+        if item not in sidecars
+    }
+    for outdated in _searches.keys() - wanted.keys():
+        del _searches[outdated]
+    for key, item in wanted.items():
+        if key not in _searches:
+            _searches[key] = _search(item, reading.include_deleted, seen, tell)
+    return Drop({item.id: _searches[key] for key, item in wanted.items()}, reading)
 
 
 @lru_cache(maxsize=1)
-def open_drop(folder: str, include_deleted: bool) -> Drop:
-    """Look into each thing in `folder`, as the command does if it is given them all by name."""
-    os.chdir(folder)  # So that paths start with the user's own names.
-    drop = Drop([], [])
-    for name in without_sidecars(sorted(path.name for path in Path().iterdir())):
-        try:
-            found = findings_in(name, include_deleted=include_deleted)
-        except Exception as error:  # It costs this file, and no other.
-            drop.notes.append(Note(printable(name), failure(error), is_loss=True))
-            continue
-        drop.files.extend(found.files)
-        if found.why_empty and not losses(each.problem for each in found.problems):
-            drop.notes.append(nothing_found(name, found.why_empty.problem))
-        else:
-            drop.notes.extend(notes_on(found.problems))
-    return drop
+def _sidecars(items: tuple[Item, ...]) -> frozenset[Item]:
+    owners = set(without_sidecars(item.name for item in items))
+    return frozenset(item for item in items if item.name not in owners)
+
+
+def _search(item: Item, include_deleted: bool, seen: Iterator[int], tell: Tell) -> Search:
+    def progress(_: int, path: str) -> None:
+        tell(f"{counted(next(seen), 'file')} seen · {as_place(path)}", None)
+
+    search = Search()
+    try:
+        findings = findings_in(
+            item.name,
+            include_deleted=include_deleted,
+            progress=progress,
+            on_other_file=search.pass_over,
+        )
+    except Exception as error:  # It costs this item, and no other.
+        return Search(notes=[Note(printable(item.name), failure(error), is_loss=True)])
+    search.found = [Found(f"{item.id}/{file.path}", file) for file in _told_apart(findings.files)]
+    if not findings.why_empty or losses(each.problem for each in findings.problems):
+        search.notes = notes_on(findings.problems)
+    elif search.others or not search.pgn:
+        search.notes = [nothing_found(item.name, findings.why_empty.problem)]
+    return search
+
+
+def _told_apart(files: Sequence[SigmaFile]) -> Iterator[SigmaFile]:
+    """Yield each with a path of its own, since an archive can hold one name twice."""
+    times = Counter[str]()
+    for file in files:
+        times[file.path] += 1
+        folder, slash, name = file.path.rpartition("/")
+        copy = times[file.path]
+        yield replace(file, path=f"{folder}{slash}({copy})/{name}") if copy > 1 else file

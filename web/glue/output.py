@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import sigmaconv
-from glue.drop import Choices
-from glue.words import Note, details, notes_on
+from glue.drop import Drop
+from glue.words import Note, Tell, details, notes_on
 from sigmaconv import Report, SigmaFile
-from sigmaconv.api.client import OutputOptions, Progress, counted, safe, without_extension
+from sigmaconv.api.client import OutputOptions, counted, safe, without_extension
 
 GAMES_PER_PART = 250
 """In the page's reader, so that even a large database opens at once."""
@@ -26,14 +26,25 @@ _ENDINGS = {
     "json": ".json",
     "polyglot": ".bin",
 }
+_POLYGLOT_ENTRY = 16  # Bytes for one move.
+
+
+@dataclass
+class Writing:
+    """What to download, and the choices that change only that."""
+
+    target: str
+    unique: bool
+    by_date: bool
+    variations: bool
+    title: str = ""
 
 
 @dataclass
 class BookPart:
     html: str
-    place: str
-    """Which games it has; empty if it is the whole book."""
-    has_next: bool
+    parts: list[str]
+    """Which games each part of the book has."""
 
 
 @dataclass
@@ -56,61 +67,79 @@ def targets_for(*, games: int, libraries: int) -> list[str]:
     return ["pgn", "lichess"] if libraries else []
 
 
-def book_part(file: SigmaFile, part: int, choices: Choices) -> BookPart:
-    """The part with this number, counted from 0."""
+def book_part(drop: Drop, key: str, part: int) -> BookPart:
+    """Return the part with this number, counted from 0."""
+    found = drop.files()[key]
     book = sigmaconv.read(
-        file, include_deleted=choices.include_deleted, source_encoding=choices.source_encoding
+        found.file,
+        include_deleted=drop.reading.include_deleted,
+        source_encoding=drop.codec_of(found),
     )
-    start, end = part * GAMES_PER_PART, min((part + 1) * GAMES_PER_PART, len(book))
-    place = f"{start + 1:,}–{end:,} of {len(book):,}" if len(book) > GAMES_PER_PART else ""
-    return BookPart(sigmaconv.dumps(book[start:end], "html"), place, has_next=end < len(book))
+    parts = [
+        f"{start + 1:,}–{min(start + GAMES_PER_PART, len(book)):,} of {len(book):,}"
+        for start in range(0, len(book), GAMES_PER_PART)
+    ]
+    games = book[part * GAMES_PER_PART : (part + 1) * GAMES_PER_PART]
+    return BookPart(sigmaconv.dumps(games, "html"), parts)
 
 
 def download(
-    files: Sequence[SigmaFile], target: str, choices: Choices, told: Set[str], progress: Progress
+    drop: Drop, keys: Sequence[str], writing: Writing, told: Set[str], tell: Tell
 ) -> Download:
-    """Convert `files` to one output. If that takes several files, they are put into a zip.
+    """Convert these files to one output. If that takes several files, they are put into a zip.
 
     `told` has the codes of the problems that the page shows already.
     """
+    found = list(map(drop.files().__getitem__, keys))
+    files = [each.file for each in found]
     with tempfile.TemporaryDirectory() as folder:
-        output = Path(folder, "files", f"{_stem(files)}{_ENDINGS[target]}")
+        output = Path(folder, "files", f"{_stem(files, writing)}{_ENDINGS[writing.target]}")
         output.parent.mkdir()
         report = sigmaconv.convert(
             files,
             output,
-            include_deleted=choices.include_deleted,
-            source_encoding=choices.source_encoding,
-            unique=choices.unique,
-            sort="date" if choices.by_date else None,
-            progress=progress,
-            **_output_options(target, choices),
+            include_deleted=drop.reading.include_deleted,
+            source_encoding={each.file.path: drop.codec_of(each) for each in found},
+            unique=writing.unique,
+            sort="date" if writing.by_date else None,
+            progress=lambda done, total: tell(f"{done:,} of {total:,} games", done / (total or 1)),
+            **_output_options(writing),
         )
+        summary = _summary(report, writing.target, files)
         path, is_zip = report.outputs[0], len(report.outputs) > 1
         if is_zip:
             path = Path(shutil.make_archive(f"{folder}/{output.stem}", "zip", output.parent))
         shutil.move(path, HANDED_OVER)
     new = [each for each in report.by_file if each.problem.code not in told]
     notes = notes_on(each for each in new if each.problem.severity == "loss")
-    lines = details([each.named for each in new])
-    return Download(str(HANDED_OVER), path.name, is_zip, _summary(report), notes, lines)
+    lines = details([each.named for each in new if each.problem.severity != "loss"])
+    return Download(str(HANDED_OVER), path.name, is_zip, summary, notes, lines)
 
 
-def _stem(files: Sequence[SigmaFile]) -> str:
+def _stem(files: Sequence[SigmaFile], writing: Writing) -> str:
     if len(files) > 1:
-        return "All games"
+        return safe(writing.title or "All games")
     return safe(without_extension(files[0].name))
 
 
-def _output_options(target: str, choices: Choices) -> OutputOptions:
-    if target == "lichess":
-        return {"variations": choices.variations, "split": "lichess"}
-    return {"variations": choices.variations} if target == "pgn" else {}
+def _output_options(writing: Writing) -> OutputOptions:
+    if writing.target == "lichess":
+        return {"variations": writing.variations, "split": "lichess"}
+    if writing.target == "pgn":
+        return {"variations": writing.variations}
+    return {"title": writing.title or None}
 
 
-def _summary(report: Report) -> str:
+def _summary(report: Report, target: str, files: Sequence[SigmaFile]) -> str:
+    """Say what the output holds, which for an opening library depends on the format."""
+    if target == "polyglot":
+        moves = report.outputs[0].stat().st_size // _POLYGLOT_ENTRY
+        return f"It holds {counted(moves, 'move')}: those that the library lets an engine play."
+    positions = report.positions
+    if positions and target == "json":
+        positions += len(sigmaconv.read_library(files[0]).unreached)
     held = [counted(report.games, "game")] if report.games else []
-    held += [counted(report.positions, "position")] if report.positions else []
+    held += [f"{counted(positions, 'position')} of opening lines"] if positions else []
     summary = f"It holds {' and '.join(held) or 'nothing'}"
     if report.dropped:
         summary += f", without {counted(report.dropped, 'spare copy', 'spare copies')}"

@@ -17,7 +17,6 @@ SCRIPTS = {
 }
 USUAL = next(iter(SCRIPTS))
 
-_SAMPLES = 2
 _SAMPLE_LENGTH = 24
 
 
@@ -33,8 +32,14 @@ def scripts_for(samples: Sequence[str]) -> list[Script]:
 
     They must have been read in the usual script, which keeps every byte apart.
     """
-    stored = [text.encode(USUAL) for text in samples[:_SAMPLES]]
+    stored = [_excerpt(text).encode(USUAL) for text in samples]
     return [Script(*each, _sample(stored, each[0])) for each in SCRIPTS.items() if stored]
+
+
+def _excerpt(text: str) -> str:
+    """Return the end of `text`, if its start would show nothing that differs."""
+    first = next(index for index, char in enumerate(text) if not char.isascii())
+    return text[text.rfind(" ", 0, first) + 1 :] if first > _SAMPLE_LENGTH // 2 else text
 
 
 def _sample(stored: Iterable[bytes], codec: str) -> str:

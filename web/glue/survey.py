@@ -2,21 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import sigmaconv
-from glue.drop import Choices, Drop
+from glue.copies import copies
+from glue.drop import Drop, Found, Search
 from glue.output import targets_for
 from glue.scripts import USUAL, Script, scripts_for
-from glue.words import Note, details, notes_on, sentences
+from glue.words import PGN_PASSED_OVER, Note, Tell, as_place, details, notes_on, sentences
 from sigmaconv import FileInfo
-from sigmaconv.api.client import FileProblem, Progress, counted, losses, printable, tally
+from sigmaconv.api.client import FileProblem, counted, losses, printable, tally
+
+TOGETHER = "all"
+"""The key of the card of all files."""
 
 
 @dataclass
 class Card:
-    """One file, or all together. `files` are places in the drop's list."""
+    """One file, or all together."""
 
-    files: list[int]
+    key: str
+    files: list[str]
+    """The keys of the files that its downloads hold."""
     title: str
     targets: list[str]
     author: str = ""
@@ -28,39 +35,93 @@ class Card:
     details: list[str] = field(default_factory=list)
     codes: list[str] = field(default_factory=list)
     """Those of its problems."""
+    scripts: list[Script] = field(default_factory=list)
+    codec: str = USUAL
+    copies: list[str] = field(default_factory=list)
 
 
 @dataclass
 class Survey:
     cards: list[Card]
     together: Card | None
+    items: dict[int, str]
+    """What each item gave, in a few words, by its id."""
+    removed: dict[str, str]
+    """The path of each Sigma file that the user has removed, by its key."""
     notes: list[Note]
-    scripts: list[Script] | None
-    """None if another script was chosen; the page then keeps those that it has."""
+    pgn: list[Note]
+    others: list[str]
+    """The paths of the files that were passed over without a note."""
 
 
-def survey(drop: Drop, choices: Choices, progress: Progress) -> Survey:
-    cards: list[Card] = []
-    samples: list[str] = []
-    unreadable: list[FileProblem] = []
-    for index, file in enumerate(drop.files):
-        [info] = sigmaconv.info(
-            file,
+def survey(drop: Drop, tell: Tell) -> Survey:
+    _summarise(drop, tell)
+    files, searches = drop.files(), drop.searches.values()
+    infos = {key: each.summaries[drop.codec_of(each)] for key, each in files.items()}
+    readable = {key: info for key, info in infos.items() if _is_readable(info)}
+    cards = [_card(files[key], drop.codec_of(files[key])) for key in readable]
+    if together := _together(cards):
+        together.copies = list(copies([(files[key].file, infos[key]) for key in together.files]))
+    unreadable = (info for key, info in infos.items() if key not in readable)
+    notes = notes_on(FileProblem(info.path, each) for info in unreadable for each in info.problems)
+    notes += [note for search in searches for note in search.notes]
+    noted = {note.path for note in notes}
+    found = (each for search in searches for each in search.found)
+    return Survey(
+        cards,
+        together,
+        items={id: _what_it_gave(search) for id, search in drop.searches.items()},
+        removed={each.key: printable(each.file.path) for each in found if each.key not in files},
+        notes=notes,
+        pgn=[Note(path, PGN_PASSED_OVER, False) for search in searches for path in search.pgn],
+        others=[path for search in searches for path in search.others if path not in noted],
+    )
+
+
+def _summarise(drop: Drop, tell: Tell) -> None:
+    """Read each file in the usual script, for its samples, and in the chosen one, unless done.
+
+    The bar goes by bytes, since a file's games are not counted until it is read.
+    """
+    wanted = [
+        (each, codec)
+        for each in drop.files().values()
+        for codec in dict.fromkeys([USUAL, drop.codec_of(each)])
+        if codec not in each.summaries
+    ]
+    total, bytes_before, games_before = sum(len(each.file.data) for each, _ in wanted) or 1, 0, 0
+
+    def progress(found: Found, done: int, games: int) -> None:
+        text = f"{counted(games_before + done, 'game')} read · {as_place(found.file.path)}"
+        tell(text, (bytes_before + len(found.file.data) * done / (games or 1)) / total)
+
+    for each, codec in wanted:
+        progress(each, 0, 0)
+        [each.summaries[codec]] = sigmaconv.info(
+            each.file,
             every_game=True,
-            include_deleted=choices.include_deleted,
-            source_encoding=choices.source_encoding,
-            progress=progress,
+            include_deleted=drop.reading.include_deleted,
+            source_encoding=codec,
+            progress=partial(progress, each),
         )
-        if info.games is None and info.positions is None:
-            unreadable += [FileProblem(info.path, problem) for problem in info.problems]
-        else:
-            cards.append(_card(index, info))
-            samples += info.samples or ()
-    scripts = scripts_for(samples) if choices.source_encoding == USUAL else None
-    return Survey(cards, _together(cards), [*notes_on(unreadable), *drop.notes], scripts)
+        bytes_before += len(each.file.data)
+        games_before += each.summaries[codec].games or 0
 
 
-def _card(index: int, info: FileInfo) -> Card:
+def _is_readable(info: FileInfo) -> bool:
+    return info.games is not None or info.positions is not None
+
+
+def _what_it_gave(search: Search) -> str:
+    if search.found:
+        return counted(len(search.found), "Sigma Chess file")
+    if any(note.is_loss for note in search.notes):
+        return "could not be read"
+    return "PGN, which is passed over" if search.pgn and not search.others else "nothing found"
+
+
+def _card(found: Found, codec: str) -> Card:
+    info = found.summaries[codec]
     problems = info.problems
     games, deleted = tally(problems, info.games or 0), sum(g.deleted for g in info.contents or ())
     if info.positions:
@@ -75,7 +136,8 @@ def _card(index: int, info: FileInfo) -> Card:
     if deleted:
         outcome += f" The count includes {counted(deleted, 'deleted game')}."
     return Card(
-        [index],
+        found.key,
+        [found.key],
         printable(info.title or info.mac_name),
         targets_for(games=games.saved, libraries=int(bool(info.positions))),
         author=printable(info.author or ""),
@@ -86,6 +148,8 @@ def _card(index: int, info: FileInfo) -> Card:
         is_loss=bool(losses(problems)),
         details=details(problems),
         codes=sorted({problem.code for problem in problems}),
+        scripts=scripts_for(found.summaries[USUAL].samples or ()),
+        codec=codec,
     )
 
 
@@ -99,7 +163,7 @@ def _together(cards: Sequence[Card]) -> Card | None:
     outcome = f"{' and '.join(held)}, from {counted(len(usable), 'file')}."
     if damaged := sum(card.is_loss for card in cards):
         outcome += f" See the {counted(damaged, 'marked file')} below for what was lost."
-    files = [index for card in usable for index in card.files]
+    files = [card.key for card in usable]
     targets = targets_for(games=games, libraries=libraries)
     codes = sorted({code for card in usable for code in card.codes})
-    return Card(files, "All together", targets, outcome=outcome, codes=codes)
+    return Card(TOGETHER, files, "All together", targets, outcome=outcome, codes=codes)

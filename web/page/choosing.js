@@ -1,42 +1,72 @@
-// Getting files from the user: by a drop, or from a dialog. Each comes as `{ path, file }`.
+// Getting files from the user: by a drop, or from a dialog. Each comes as `{ path, file }`, and
+// what went wrong as `{ path, problem }`.
 
-const MAX_MEGABYTES = 750; // A CD fits. The whole file must fit in memory, more than once.
-const TOO_LARGE =
-  `It is larger than ${MAX_MEGABYTES} MB, which is the most that this page takes. Open it yourself and drop ` +
-  "the folder with the games, or use sigmaconv installed as a program, which its manual explains.";
 const UNREADABLE = "The browser could not read it. Copy it to your desktop, and drop the copy.";
+const MAY_BE_INCOMPLETE =
+  "When a folder is dropped together with other things, this browser hides any file in it with a sign " +
+  "such as ? or : in its name. To be sure of all, remove the folder and drop it by itself.";
+
+// On a page from a disk, Chromium cannot list a dropped folder's entries, and its handles leave out
+// names that are common on a Mac. A folder that lands on a file input is listed whole, so one is
+// spread over the page while a single thing is dragged.
+const NEEDS_CATCHER = location.protocol === "file:" && "getAsFileSystemHandle" in DataTransferItem.prototype;
+const catcher = $("#catcher");
 
 // `onChosen` is given a promise of the files, as a large folder takes a while to list.
 function listenForFiles(onChosen) {
-  for (const button of document.querySelectorAll("[data-opens]")) {
+  for (const button of $$("[data-opens]")) {
     const input = $(`#${button.dataset.opens}`);
     button.onclick = () => input.click();
-    input.onchange = () => {
-      const files = [...input.files].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
-      input.value = ""; // So that the same file can be chosen again.
-      onChosen(files);
-    };
+    input.onchange = () => onChosen(takeFiles(input));
   }
-  const highlight = (on) => document.body.classList.toggle("dragging", on);
-  addEventListener("dragover", (event) => {
-    event.preventDefault();
-    highlight(event.dataTransfer.types.includes("Files"));
-  });
-  addEventListener("dragleave", (event) => highlight(Boolean(event.relatedTarget)));
+  for (const type of ["dragenter", "dragover"]) {
+    addEventListener(type, (event) => {
+      const { types, items } = event.dataTransfer;
+      showDragging(types.includes("Files") ? items.length || Infinity : 0); // Safari does not say how many.
+      if (event.target !== catcher) event.preventDefault();
+    });
+  }
+  addEventListener("dragleave", (event) => event.relatedTarget || showDragging(0));
   addEventListener("drop", (event) => {
-    event.preventDefault();
-    highlight(false);
     const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
+    setTimeout(showDragging, 0, 0); // Not before the catcher has had the drop.
+    const entry = items[0]?.webkitGetAsEntry();
+    if (event.target === catcher && entry?.isDirectory) return onChosen(caught(entry.name));
+    event.preventDefault();
     if (items.length) onChosen(Promise.all(items.map(filesOfItem)).then((lists) => lists.flat()));
   });
 }
 
-function filesOfItem(item) {
-  const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-  return entry?.isDirectory ? filesOfEntry(entry, entry.name) : [{ path: file.name, file }];
+function showDragging(things) {
+  document.body.classList.toggle("dragging", things > 0);
+  catcher.hidden = !(NEEDS_CATCHER && things === 1 && !catcher.onchange);
 }
 
-// What cannot be read comes without its `file`.
+function takeFiles(input) {
+  const files = [...input.files].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+  input.value = ""; // So that the same file can be chosen again.
+  return files;
+}
+
+async function caught(name) {
+  await new Promise((resolve) => (catcher.onchange = catcher.oncancel = resolve));
+  catcher.onchange = catcher.oncancel = null;
+  return orEmpty(takeFiles(catcher), name);
+}
+
+function orEmpty(files, path) {
+  return files.length ? files : [{ path, problem: "The folder is empty, or the browser may not look into it." }];
+}
+
+// An item must be asked for everything at once, as it is emptied when the event ends.
+async function filesOfItem(item) {
+  const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+  if (!entry?.isDirectory) return [{ path: file.name, file }];
+  if (!NEEDS_CATCHER) return orEmpty(await filesOfEntry(entry, entry.name), entry.name);
+  const files = await filesOfHandle(await item.getAsFileSystemHandle().catch(() => null), entry.name);
+  return [...files, { path: entry.name, problem: MAY_BE_INCOMPLETE }];
+}
+
 async function filesOfEntry(entry, path) {
   try {
     if (entry.isFile) return [{ path, file: await new Promise(entry.file.bind(entry)) }];
@@ -46,18 +76,17 @@ async function filesOfEntry(entry, path) {
     }
     return lists.flat();
   } catch {
-    return [{ path }];
+    return [{ path, problem: UNREADABLE }];
   }
 }
 
-// The files that the worker can take, and a note on each of the others.
-function sortOut(chosen) {
-  const [files, notes, seen] = [[], [], new Map()];
-  for (const { path, file } of chosen) {
-    // Search results can bring files of one name from several folders.
-    const count = seen.set(path, (seen.get(path) ?? 0) + 1).get(path);
-    if (file?.size <= MAX_MEGABYTES * 2 ** 20) files.push({ path: count > 1 ? `(${count})/${path}` : path, file });
-    else notes.push({ path, text: file ? TOO_LARGE : UNREADABLE, is_loss: true });
+async function filesOfHandle(handle, path) {
+  try {
+    if (handle.kind === "file") return [{ path, file: await handle.getFile() }];
+    const lists = [];
+    for await (const child of handle.values()) lists.push(filesOfHandle(child, `${path}/${child.name}`));
+    return (await Promise.all(lists)).flat();
+  } catch {
+    return [{ path, problem: UNREADABLE }];
   }
-  return { files, notes };
 }

@@ -1,61 +1,77 @@
 // The page's side of the worker. The worker keeps nothing that a new one could not work out again,
 // so the way to cancel a request is to end it.
 
-class Cancelled extends Error {}
-
 async function unpack(name) {
   const text = $(`script[data-name="${name}"]`).textContent;
-  const bytes = Uint8Array.fromBase64?.(text) ?? Uint8Array.from(atob(text), (char) => char.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).blob();
+  const bytes = Uint8Array.fromBase64?.(text) ?? decodeBase64(text);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}
+
+function decodeBase64(text) {
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
+  return bytes;
 }
 
 async function unpackAll() {
-  const names = [...document.querySelectorAll("script[data-name]")].map((script) => script.dataset.name);
+  const names = $$("script[data-name]").map((script) => script.dataset.name);
   return Object.fromEntries(await Promise.all(names.map(async (name) => [name, await unpack(name)])));
+}
+
+// From a page on a disk, Chromium starts a module worker only by a data: address. Such a worker has
+// no origin, and in WebKit can read no file; so on a host it gets a blob: address.
+function workerAddress(script) {
+  if (location.protocol.startsWith("http")) return URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+  return `data:text/javascript,${encodeURIComponent(new TextDecoder().decode(script))}`;
 }
 
 class Converter {
   #worker;
-  #reject;
+  #ready;
   #ended = false;
+  #held = new Set(); // The ids of the items that the worker has.
 
   constructor(parts) {
-    this.ready = this.#start(parts);
-    this.ready.catch(() => {}); // The first request tells of it.
+    // A promise of whether the worker can read the user's files from their disk.
+    this.readsLazily = this.#start(parts);
+    this.#ready = this.readsLazily.then(async () => this.#exchange({ parts: await parts }));
+    this.#ready.catch(() => {}); // The first request tells of it.
   }
 
-  async #start(unpacking) {
-    const parts = await unpacking;
-    // From a page on a disk, Chromium starts a module worker only by a data: address.
-    const address = `data:text/javascript,${encodeURIComponent(await parts["worker.js"].text())}`;
-    if (this.#ended) throw new Cancelled();
-    this.#worker = new Worker(address, { type: "module" });
-    await this.#exchange({ parts });
+  async #start(parts) {
+    const script = (await parts)["worker.js"];
+    if (this.#ended) throw new Error("ended");
+    this.#worker = new Worker(workerAddress(script), { type: "module" });
+    return (await this.#exchange({ probe: new Blob(["?"]) })).result;
   }
 
   // One request at a time. The answer has a `result`, or a `failure` in plain sentences.
-  async ask(request, onProgress) {
-    await this.ready;
-    return this.#exchange(request, onProgress);
+  async ask({ items, ...request }, onProgress) {
+    const [readsLazily, added] = [await this.readsLazily, {}];
+    for (const item of items) if (!this.#held.has(item.id)) added[item.id] = await contentsOf(item, readsLazily);
+    this.#held = new Set(items.map((item) => item.id));
+    await this.#ready;
+    request.items = items.filter((item) => item.files.length).map(({ id, name }) => ({ id, name }));
+    const buffers = readsLazily ? [] : Object.values(added).flatMap((files) => files.map(({ data }) => data));
+    return this.#exchange({ request, added }, onProgress, buffers);
   }
 
+  // What was asked is then never answered.
   end() {
     this.#ended = true;
     this.#worker?.terminate();
-    this.#reject?.(new Cancelled());
   }
 
-  #exchange(message, onProgress) {
+  #exchange(message, onProgress, buffers = []) {
     return new Promise((resolve, reject) => {
-      if (this.#ended) throw new Cancelled();
-      this.#reject = reject;
       this.#worker.onerror = (event) => reject(new Error(event.message ?? "the worker did not start"));
       this.#worker.onmessage = ({ data }) => {
         if (data.progress) onProgress(data.progress);
         else if (data.crash) reject(new Error(data.crash));
         else resolve(data);
       };
-      this.#worker.postMessage(message);
+      this.#worker.postMessage(message, buffers);
     });
   }
 }

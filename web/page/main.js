@@ -1,34 +1,84 @@
-// Ties the parts together. New files take the place of those before.
+// What is on the page, and each way to change it. A change counts only once its survey is done.
 
-let drops = 0;
-let surveys = 0;
-let shown = null; // The drop whose cards are on the page.
+const NOTHING = { items: [], reading: { include_deleted: false, scripts: {}, removed: [] } };
+const NO_FINDINGS = { cards: [], together: null, items: {}, removed: {}, notes: [], pgn: [], others: [] };
 
-// `dropping` is the promise of a drop: its `id`, `files` and `notes`, and its `reading` options.
-async function survey(dropping) {
-  const mine = ++surveys;
-  const findings = await run("Looking for games…", dropping.then((drop) => requestFor("survey", drop)));
-  if (findings) {
-    shown = await dropping;
-    if (findings.scripts) showScripts(findings.scripts);
-    showFindings(shown, findings);
-  }
-  if (shown && mine === surveys) showReading(shown.reading);
-  return findings;
+let shown = NOTHING;
+let findings = NO_FINDINGS;
+let changesWaiting = 0;
+
+// `edit` returns what is to be shown, given what is shown when its turn comes.
+async function change(name, edit, onShown) {
+  changesWaiting++;
+  let isDone = false;
+  await enqueue(name, async (ask) => {
+    const next = await edit(shown);
+    [findings, shown] = [await ask({ action: "survey", ...next }), next];
+    showFindings();
+    onShown?.();
+    isDone = true;
+  });
+  // The controls go back to what holds.
+  if (!isDone) showFindings();
+  if (--changesWaiting === 0) box("include_deleted").checked = shown.reading.include_deleted;
 }
 
-async function openFiles(chosen) {
+function changeReading(name, edit) {
+  change(name, ({ items, reading }) => ({ items, reading: { ...reading, ...edit(reading) } }));
+}
+
+// The example gives way to the user's own files, or its games would be among theirs.
+function addFiles(choosing, { isExample = false } = {}) {
   reader.close();
-  const reading = { ...readingOptions(), source_encoding: USUAL_SCRIPT };
-  const dropping = Promise.resolve(chosen).then((files) => ({ id: ++drops, reading, ...sortOut(files) }));
-  if (await survey(dropping)) $("#findings h2").focus();
+  const add = async ({ items, reading }) => {
+    const kept = items.filter((item) => !item.isExample);
+    const added = itemsOf(await choosing, kept, await converter.readsLazily);
+    return { items: [...kept, ...added.map((item) => ({ ...item, isExample }))], reading };
+  };
+  change("Looking for games", add, () => document.activeElement === bookTitle || $("#findings h2").focus());
 }
 
-options.onchange = ({ target }) => {
-  const reading = readingOptions();
-  if (target.name in reading) survey(Promise.resolve({ ...shown, reading }));
+function removeItem({ id, name }) {
+  change(`Removing “${asPlace(name)}”`, ({ items, reading }) => ({ items: items.filter((item) => item.id !== id), reading }));
+}
+
+// One that lies in a folder or an archive stays there, and can be put back.
+function removeFile({ key, path }) {
+  const item = shown.items.find(({ id, name }) => key === `${id}/${name}`);
+  if (item && !findings.cards.some((card) => card.key.startsWith(`${key}/`))) removeItem(item);
+  else changeReading(`Removing “${asPlace(path)}”`, ({ removed }) => ({ removed: [...removed, key] }));
+}
+
+function putBack(key, path) {
+  changeReading(`Putting back “${asPlace(path)}”`, ({ removed }) => ({ removed: removed.filter((each) => each !== key) }));
+}
+
+function chooseScript(cards, { codec, name }) {
+  const chosen = Object.fromEntries(cards.map(({ key }) => [key, codec]));
+  changeReading(`Reading as ${name}`, ({ scripts }) => ({ scripts: { ...scripts, ...chosen } }));
+}
+
+function startAgain() {
+  cancelAll();
+  [shown, findings] = [NOTHING, NO_FINDINGS];
+  for (const tick of $$("input", options)) tick.checked = false;
+  bookTitle.value = "";
+  showFindings();
+  $("[data-opens=files]").focus();
+}
+
+options.onchange = ({ target: { name, checked } }) => {
+  if (name !== "include_deleted") return showFindings();
+  changeReading(checked ? "Looking for deleted games" : "Leaving out deleted games", () => ({ include_deleted: checked }));
 };
-listenForFiles(openFiles);
-$("#try").onclick = () => openFiles(unpack("tutorial.gc5").then((file) => [{ path: "tutorial.gc5", file }]));
-$("#max-size").textContent = `${MAX_MEGABYTES} MB`;
-$("#choose").inert = false;
+bookTitle.oninput = dropOutdatedReceipts;
+$("#start-again").onclick = startAgain;
+$("#try").onclick = () => {
+  const example = unpack("tutorial.gc5").then((data) => [{ path: "tutorial.gc5", file: new Blob([data]) }]);
+  addFiles(example, { isExample: true });
+};
+if ($("#too-old").hidden) {
+  listenForFiles(addFiles);
+  converter.readsLazily.then((readsLazily) => ($("#max-size").textContent = sizeLimit(readsLazily)), () => {});
+  $("#choose").inert = false;
+}

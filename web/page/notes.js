@@ -3,20 +3,55 @@
 const MAX_PATHS_SHOWN = 3;
 
 // Files of which the same is to be said share a note.
-function grouped(notes) {
+function noteElements(notes) {
   const alike = new Map(notes.map((note) => [note.text, []]));
   for (const note of notes) alike.get(note.text).push(note);
-  return [...alike.values()];
+  return [...alike.values()].map(noteElement);
 }
 
 function noteElement(notes) {
-  const paths = notes.map((note) => note.path.replaceAll("/", " › "));
+  const paths = notes.map((note) => asPlace(note.path));
   const more = paths.slice(MAX_PATHS_SHOWN);
+  const details = notes.flatMap((note, index) => note.details.map((line) => (notes.length > 1 ? `${paths[index]}: ${line}` : line)));
   return make(
     "div",
     { className: "remark" },
     make("b", {}, paths.slice(0, MAX_PATHS_SHOWN).join(", ")),
-    fold(`and ${more.length.toLocaleString("en")} more`, more.length ? [more.join(", ")] : []),
+    fold(`and ${more.length.toLocaleString("en")} more`, more),
     make("p", {}, notes[0].text),
+    fold("Details", details),
+  );
+}
+
+// Beside games, only a loss is shown unasked; the first card tells of PGN files.
+function showNotes({ cards, pgn, others }, notes) {
+  const hasGames = cards.length > 0;
+  const urgent = hasGames ? notes.filter((note) => note.is_loss) : [...notes, ...pgn];
+  const calm = hasGames ? notes.filter((note) => !note.is_loss) : [];
+  // Without a heading, these would seem to be among the files that were found.
+  const heading = hasGames && urgent.length ? make("h3", {}, "Not everything could be read") : "";
+  $("#urgent-notes").replaceChildren(heading, ...noteElements(urgent));
+  $("#what-to-try").hidden = hasGames || notes.some((note) => note.is_loss);
+
+  const count = calm.length + others.length;
+  $("#passed-over").hidden = count === 0;
+  $("#passed-over summary").textContent = `Passed over: ${counted(count, "other file")}, in which no games were found`;
+  $("#passed-over div").replaceChildren(...noteElements(calm), listOf(others.map(asPlace)));
+}
+
+function copiesRemark({ copies, targets }) {
+  if (!copies.length) return null;
+  const more = copies.slice(MAX_PATHS_SHOWN);
+  const once = box("unique");
+  const advice = once.checked
+    ? "The downloads hold each game once."
+    : "The downloads hold such games twice, unless you remove a copy or choose:";
+  return make(
+    "div",
+    { className: "remark copies", id: "copies", tabIndex: -1 },
+    ...copies.slice(0, MAX_PATHS_SHOWN).map((line) => make("p", {}, line)),
+    fold(`and ${more.length.toLocaleString("en")} more`, more),
+    targets.includes("html") && make("p", {}, make("b", {}, advice)),
+    targets.includes("html") && !once.checked && make("button", { onclick: () => (once.click(), $("#copies").focus()) }, "Each game once"),
   );
 }

@@ -1,39 +1,45 @@
-// The options, under the names that `glue.drop.Choices` has for them.
-
-const USUAL_SCRIPT = "mac_roman";
+// The options, under the names that `glue` has for them, and each file's choice of a script.
 
 const options = $("#options");
 const box = (name) => $(`[name=${name}]`, options);
 
-// These change what is found, so a drop keeps those with which its cards were made.
-function readingOptions() {
-  return {
-    include_deleted: box("include_deleted").checked,
-    source_encoding: $("#scripts :checked")?.value ?? USUAL_SCRIPT,
-  };
+const TITLED = ["html", "md"];
+const bookTitle = make("input", { id: "book-title", type: "text", placeholder: "All games", maxLength: 200 });
+
+// Those that change only a download.
+function writingOptions(key, target) {
+  const ticks = ["unique", "by_date", "variations"].map((name) => [name, box(name).checked]);
+  const title = key === TOGETHER && TITLED.includes(target) ? bookTitle.value.trim() : "";
+  return { target, title, ...Object.fromEntries(ticks) };
 }
 
-function showReading({ include_deleted, source_encoding }) {
-  box("include_deleted").checked = include_deleted;
-  for (const radio of options.querySelectorAll("[type=radio]")) radio.checked = radio.value === source_encoding;
+function titleField(card) {
+  const isWanted = card.key === TOGETHER && card.targets.some((target) => TITLED.includes(target));
+  return isWanted && make("label", { className: "book-title" }, "Title for Book and Markdown", bookTitle);
 }
 
-function requestFor(action, drop, more) {
-  const writing = ["unique", "by_date", "variations"].map((name) => [name, box(name).checked]);
-  return { action, drop, choices: { ...drop.reading, ...Object.fromEntries(writing) }, ...more };
-}
-
-function showScripts(scripts) {
-  const focused = $("#scripts :focus")?.value;
-  const rows = scripts.map(({ codec, name, sample }) =>
-    make(
-      "label",
-      {},
-      make("input", { type: "radio", name: "source_encoding", value: codec }),
-      make("span", {}, make("bdi", { className: "sample" }, sample), make("small", {}, name)),
-    ),
+// The file's own words in each script. `others` are the cards that could take the same.
+function scriptChoice(card, others) {
+  const chosen = card.scripts.find(({ codec }) => codec === card.codec);
+  if (!chosen) return null;
+  const sampleOf = ({ sample }) => make("bdi", { className: "sample" }, sample);
+  const rows = card.scripts.map((script) => {
+    const radio = make("input", {
+      type: "radio",
+      id: `${script.codec} ${card.key}`,
+      name: card.key,
+      checked: script === chosen,
+      onchange: () => chooseScript([card], script),
+    });
+    return make("label", {}, radio, make("span", {}, sampleOf(script), make("small", {}, script.name)));
+  });
+  const unlike = others.filter((other) => other.scripts.length && other.codec !== card.codec);
+  const forAll = { className: "plain", onclick: () => chooseScript(unlike, chosen) };
+  return make(
+    "details",
+    { className: "scripts", id: `scripts ${card.key}` },
+    make("summary", {}, "Garbled? It has words such as ", sampleOf(chosen)),
+    make("fieldset", {}, make("legend", {}, "Choose the line that looks right for this file."), make("div", {}, ...rows)),
+    chosen !== card.scripts[0] && unlike.length > 1 && make("button", forAll, `Use it for the ${unlike.length} other files too`),
   );
-  $("#scripts div").replaceChildren(...rows);
-  $("#scripts").hidden = $("#scripts-hint").hidden = rows.length === 0;
-  $(`#scripts [value="${focused}"]`)?.focus();
 }

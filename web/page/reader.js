@@ -1,28 +1,42 @@
 // The book, in a frame that can run its own script but reach nothing of this page.
 
+// The frame has the keys, so it passes on an Escape for which the book has no use.
+const PASS_ESCAPE = `<script>
+addEventListener("keydown", (event) => event.key === "Escape" && !event.defaultPrevented && parent.postMessage("close", "*"));
+<\/script>`;
+
 const reader = $("#reader");
 
-async function readBook(drop, card, part = 0) {
-  const book = await run("Opening the book…", requestFor("read", drop, { file: card.files[0], part }));
-  if (!book) return;
-  const frame = make("iframe", { title: card.title, sandbox: "allow-scripts", srcdoc: book.html });
-  frame.onload = () => frame.focus(); // So that the arrow keys play the moves.
-  $("iframe", reader)?.remove();
-  reader.append(frame);
-  $("nav", reader).hidden = !book.place;
-  $("nav span", reader).textContent = book.place;
-  Object.assign($("#earlier"), { disabled: part === 0, onclick: () => readBook(drop, card, part - 1) });
-  Object.assign($("#later"), { disabled: !book.has_next, onclick: () => readBook(drop, card, part + 1) });
-  if (!reader.open) {
+function readBook(card, part = 0) {
+  const isTurning = reader.open;
+  enqueue(`Opening “${card.title}”`, async (ask) => {
+    const book = await ask({ action: "read", ...shown, file: currentCard(card.key).key, part });
+    if (isTurning && !reader.open) return;
+    const frame = make("iframe", { title: card.title, sandbox: "allow-scripts", srcdoc: book.html + PASS_ESCAPE });
+    frame.onload = () => frame.focus(); // So that the arrow keys play the moves.
+    $("iframe", reader)?.remove();
+    reader.append(frame);
+    showParts(card, book.parts, part);
+    if (reader.open) return;
     history.pushState("reading", ""); // The browser's Back closes the book, and keeps the files.
     reader.showModal();
-  }
+  });
+}
+
+function showParts(card, names, part) {
+  const menu = $("select", reader);
+  $("nav", reader).hidden = names.length < 2;
+  menu.replaceChildren(...names.map((name, index) => make("option", { selected: index === part }, name)));
+  menu.onchange = () => readBook(card, menu.selectedIndex);
+  Object.assign($("#earlier"), { disabled: part === 0, onclick: () => readBook(card, part - 1) });
+  Object.assign($("#later"), { disabled: part === names.length - 1, onclick: () => readBook(card, part + 1) });
 }
 
 $("#close-reader").onclick = () => reader.close();
 addEventListener("popstate", () => reader.close());
+addEventListener("message", ({ source }) => source === $("iframe", reader)?.contentWindow && reader.close());
 reader.onclose = () => {
-  cancel();
   $("iframe", reader)?.remove();
+  showStatus();
   if (history.state === "reading") history.back();
 };

@@ -1,63 +1,106 @@
-// Running one request at a time, with a bar that shows its progress or why it failed.
+// The user's requests, done one after another, with a bar that shows the progress and what failed.
 
 const CRASHED =
-  "The converter stopped. The file may be too large for this browser, or the browser too old. " +
-  "Try a recent Firefox, Chrome or Edge, on a computer.";
+  "The converter stopped. The files may be too large for this browser, or the browser too old: " +
+  `the page needs ${$("#browsers").textContent}.`;
+
+// Its message is for the user.
+class Failure extends Error {}
 
 const parts = unpackAll();
 const statusBar = $("#status");
+const failures = $("#failures");
+const jobs = []; // The first is running.
 let converter = new Converter(parts);
-let running = null;
 
-// The result of `request`, which may be a promise; nothing if it failed or was cancelled.
-async function run(doing, request) {
-  if (running) restart();
-  const mine = (running = converter);
-  showStatus(doing, { working: true });
-  try {
-    const { result, failure } = await mine.ask(await request, showProgress);
-    showStatus(failure && `That did not work. ${failure}`);
+// Runs `work` when all earlier jobs are done, and resolves when it has ended in any way.
+// `work` gets a function that asks the converter, and never returns once the job is cancelled.
+function enqueue(name, work) {
+  if (!jobs.length) failures.replaceChildren();
+  return new Promise((resolve) => {
+    jobs.push({ name, work, resolve });
+    if (jobs.length === 1) runFirst();
+    else showStatus();
+  });
+}
+
+async function runFirst() {
+  const [job] = jobs;
+  showProgress({ text: "" });
+  showStatus();
+  if (!job) return;
+  announce(`${job.name}…`);
+  const whileFirst = (value) => (job === jobs[0] ? value : new Promise(() => {}));
+  const ask = async (request) => {
+    await whileFirst();
+    const { result, failure } = await converter.ask(request, showProgress).then(whileFirst);
+    if (failure) throw new Failure(failure);
     return result;
+  };
+  try {
+    await job.work(ask);
   } catch (error) {
-    if (error instanceof Cancelled) return;
-    restart();
-    showStatus(`${CRASHED} (${error.message})`);
-  } finally {
-    if (running === mine) running = null;
+    if (job !== jobs[0]) return;
+    if (!(error instanceof Failure)) restart();
+    tellFailure(`${job.name} did not work. ${error instanceof Failure ? error.message : `${CRASHED} (${error.message})`}`);
   }
+  endFirst();
+}
+
+function endFirst() {
+  jobs.shift().resolve();
+  runFirst();
 }
 
 function restart() {
   converter.end();
   converter = new Converter(parts);
-  running = null;
 }
 
-function showStatus(text, { working = false } = {}) {
+// Ends the running job. Those that wait go on.
+function cancel() {
+  restart();
+  tellFailure(`${jobs[0].name} was cancelled.`);
+  endFirst();
+}
+
+function cancelAll() {
+  if (jobs.length) restart();
+  for (const job of jobs.splice(0)) job.resolve();
+  dismiss();
+}
+
+function dismiss() {
+  failures.replaceChildren();
+  showStatus();
+}
+
+function tellFailure(text) {
+  failures.append(make("p", {}, text));
+  announce(text);
+}
+
+function showStatus() {
+  const [running, ...waiting] = jobs;
   // A modal dialog makes all else inert, so the bar goes where the user is.
-  ($("dialog[open]") ?? document.body).append(statusBar);
-  statusBar.hidden = !text;
-  statusBar.classList.toggle("failed", !working);
-  $("p", statusBar).textContent = text ?? "";
-  $("output", statusBar).textContent = "";
-  $("progress", statusBar).removeAttribute("value");
-  $("button", statusBar).textContent = working ? "Cancel" : "Close";
-  if (text) announce(text);
+  const home = $("dialog[open]") ?? document.body;
+  if (statusBar.parentNode !== home) home.append(statusBar);
+  statusBar.hidden = !running && !failures.hasChildNodes();
+  statusBar.classList.toggle("failed", !running);
+  $("#work p").textContent = running ? `${running.name}…` : "";
+  $("#work small").textContent = waiting.length ? `Next: ${waiting.map((job) => job.name).join(" · ")}` : "";
+  $("button", statusBar).textContent = running ? "Cancel" : "Close";
 }
 
-function showProgress({ done, total }) {
-  Object.assign($("progress", statusBar), { max: total, value: done });
-  $("output", statusBar).textContent = `${done.toLocaleString("en")} of ${total.toLocaleString("en")} games`;
+function showProgress({ text, share }) {
+  $("#work output").textContent = text;
+  if (share === undefined) $("#work progress").removeAttribute("value");
+  else $("#work progress").value = share;
 }
 
 function announce(text) {
   $("#announcement").textContent = text;
 }
 
-function cancel() {
-  if (running) restart();
-  showStatus("");
-}
-
-$("button", statusBar).onclick = cancel;
-addEventListener("keydown", (event) => event.key === "Escape" && cancel());
+$("button", statusBar).onclick = () => (jobs.length ? cancel() : dismiss());
+addEventListener("keydown", ({ key }) => key === "Escape" && !$("dialog[open]") && $("button", statusBar).click());
