@@ -115,7 +115,7 @@ def test_the_keyboard_leads_from_the_example_to_its_pgn(page):
     page.tab.focus("#try")
     page.tab.keyboard.press("Enter")
     page.wait()
-    for _ in range(2):
+    for _ in "Read and play", "Garbled?", "PGN":
         page.tab.keyboard.press("Tab")
     assert page.downloaded_by(lambda: page.tab.keyboard.press("Enter"))[0] == "tutorial.pgn"
 
