@@ -4,6 +4,7 @@ import re
 import string
 from binascii import a2b_base64, crc_hqx
 from contextlib import suppress
+from functools import partial
 
 from construct import Byte, ConstructError, GreedyBytes, Int32ub, Padding, Prefixed, Struct, Tell
 
@@ -12,12 +13,13 @@ from sigmaconv.containers.limits import Budget
 from sigmaconv.containers.members import (
     ANOTHER_COPY,
     Listing,
+    Member,
     Unpacked,
     bad_checksum,
     check_size,
-    ready,
 )
-from sigmaconv.containers.spans import content_starts, subtract
+from sigmaconv.containers.spans import Span, content_starts, subtract
+from sigmaconv.containers.text import leftover
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import Problem, loss
 
@@ -47,6 +49,7 @@ NOT_PLAIN_TEXT = re.compile(rb"[\x00-\x08\x0e-\x1a]|(?i:content-transfer-encodin
 FULL_LINE = re.compile(rb"[\r\n][!-r]{64}[\r\n]")
 # A long file was mailed in parts, with the next mail's headers between them.
 PART_BREAK = re.compile(rb"[\r\n]--- end of part.{0,8000}?[\r\n]---[ \t]*(?=[\r\n])", re.DOTALL)
+BODY = re.compile(rb"(?:[^:\r\n]++|%s|[\r\n])*+" % PART_BREAK.pattern, re.DOTALL)
 QUOTING = re.compile(rb"(?<=[\r\n])>[ >]*")  # In a mail that was forwarded; `>` is no digit.
 RUN = re.compile(rb"\x90(.)", re.DOTALL)
 
@@ -55,27 +58,38 @@ def unpack(file: MacFile, budget: Budget) -> Listing | None:
     """A mail, or a mailbox, may hold several files."""
     data = file.data
     starts = _starts(data, budget)
-    members, problems, unread = [], [], []
+    members, problems, unread, taken = [], [], [], []
     for start, end in zip(starts, [*starts[1:], len(data)], strict=False):
         reach = min(end, start + BANNER_REACH)
         opening = OPENING.search(data, start, reach)
         body = start + 1 if data[start : start + 1] == b":" else opening.end() if opening else end
         if body == end and start > 0 and not FULL_LINE.search(data, start, reach):
             continue  # Text that only speaks of BinHex.
+        text = BODY.match(data, body, end)
+        assert text
+        read = partial(_read, data, text.span(), inner_name(file.name))
         try:
-            inner, damage = _file(_expand(_decode(data[body:end]), budget), inner_name(file.name))
+            inner, damage = read(budget)
         except ConstructError:
             cause = "a BinHex header is cut off or damaged"
             problems.append(loss("damaged_container", f"{cause}; {ANOTHER_COPY}", start))
+            taken.append((start, end))
             continue
-        members.append(ready(inner, damage))
+        # It is decoded again in its turn, so that a mailbox need not fit in memory.
+        members.append(Member((inner.name,), partial(read, Budget(len(data)))))
+        taken.append((start, end if damage else text.end()))
         if not damage:
             unread.append((_end_of_text(data, body, end), end))
     if not (members or problems):
         return None
     if NOT_PLAIN_TEXT.search(data, 0, starts[0]):
         unread.append((0, starts[0]))
-    return Listing(members, problems, used=list(subtract([(0, len(data))], unread)))
+    used = list(subtract([(0, len(data))], unread))
+    return Listing([*members, *leftover(data, subtract(used, taken))], problems, used=used)
+
+
+def _read(data: Data, body: Span, fallback_name: str, budget: Budget) -> Unpacked:
+    return _file(_expand(_decode(data[body[0] : body[1]]), budget), fallback_name)
 
 
 def _starts(data: Data, budget: Budget) -> list[int]:

@@ -12,6 +12,10 @@ from sigmaconv.containers import host, sidecars
 from sigmaconv.containers.fields import composed
 from sigmaconv.containers.members import UnopenedError, Unpacked
 from sigmaconv.containers.sidecars import Names
+from sigmaconv.model.macfile import MacFile
+from sigmaconv.model.problems import SearchProgress, warning
+
+_ALIAS = warning("link", "is a link to something in this folder, which was read under its own name")
 
 
 class DiskEntry(NamedTuple):
@@ -26,15 +30,23 @@ class DiskEntry(NamedTuple):
     """It was asked for by name: it may be a link or a pipe, and an `OSError` is raised."""
     namesakes: tuple["DiskEntry", ...] = ()
     """The files of its input that bear its name, itself too, if one may be a lone fork."""
+    is_alias: bool = False
+    """It is a link to something else in the folder, which is read under its own name."""
 
 
-def list_files(source: Path, *, skip: Path | None = None) -> list[DiskEntry]:
+def list_files(
+    source: Path, *, skip: Path | None = None, progress: SearchProgress | None = None
+) -> list[DiskEntry]:
     """A file, or all that is in a folder but for the folder `skip`, in the order of the walk."""
     if not stat.S_ISDIR(source.stat().st_mode):
         return [_given_file(source)]
     skipped = skip.stat() if skip and skip.is_dir() else None
     name = _absolute(source).name or "root"
-    found = list(_descend(DiskEntry(source, (name,)), skipped))
+    found = []
+    for listed in _descend(DiskEntry(source, (name,)), skipped):
+        found.append(listed)
+        if progress:
+            progress(len(found), str(listed.path))
     paths = [listed.names for listed in found]
     groups = list(sidecars.group(paths))
     owners = {
@@ -50,6 +62,8 @@ def list_files(source: Path, *, skip: Path | None = None) -> list[DiskEntry]:
 
 def read(listed: DiskEntry) -> Unpacked:
     path = listed.path
+    if listed.is_alias:
+        return MacFile(composed(listed.names[-1]), b""), [_ALIAS]
     if not listed.given:
         _check_is_plain(path)
     return host.read(path, composed(listed.names[-1]))
@@ -69,7 +83,9 @@ def _descend(top: DiskEntry, skipped: os.stat_result | None) -> Iterator[DiskEnt
         listed = pending.pop()
         try:
             status = listed.path.lstat()
-            if not stat.S_ISDIR(status.st_mode) or _is_link(status):
+            if _is_link(status):
+                yield listed._replace(is_alias=_leads_into(listed.path, top.path))
+            elif not stat.S_ISDIR(status.st_mode):
                 yield listed
             elif not (skipped and os.path.samestat(status, skipped)):
                 pending += _children(listed)
@@ -86,6 +102,10 @@ def _children(folder: DiskEntry) -> list[DiskEntry]:
 def _is_link(status: os.stat_result) -> bool:
     junction = 0xA0000003  # Windows' own link to a folder.
     return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == junction
+
+
+def _leads_into(link: Path, folder: Path) -> bool:
+    return link.exists() and link.resolve().is_relative_to(folder.resolve())
 
 
 def _check_is_plain(path: Path) -> None:

@@ -16,6 +16,9 @@ from sigmaconv.model.macfile import MacFile
 
 Test = Callable[[MacFile], bool]
 
+# What stands before a mail's header: a few binary bytes of Outlook's, or the size of an .emlx.
+MAIL_START = re.compile(rb"(?s)(?:\d+\s+)?(?=From |[!-9;-~]+:)|.{0,99}\0(?=[A-Z][\w-]+: )")
+
 
 class Kind(NamedTuple):
     name: str
@@ -49,11 +52,11 @@ def _macbinary(file: MacFile) -> bool:
     return len(file.data) >= 128 and file.data[0] == 0 and 1 <= file.data[1] <= 63
 
 
-def _in_text(file: MacFile, pattern: bytes) -> bool:
-    """Only text is searched, so a video costs nothing."""
-    zero = file.data.find(b"\0", 0, 4096)
+def _in_text(file: MacFile, pattern: bytes, start: int = 0) -> bool:
+    """Only text is searched, so a video costs nothing. One NUL may be damage."""
+    zero = file.data.find(b"\0", file.data.find(b"\0", start, 4096) + 1 or 4096, 4096)
     end = len(file.data) if zero < 0 else zero
-    return re.compile(pattern).search(file.data, 0, end) is not None
+    return re.compile(pattern).search(file.data, start, end) is not None
 
 
 def _binhex(file: MacFile) -> bool:
@@ -62,9 +65,9 @@ def _binhex(file: MacFile) -> bool:
 
 
 def _mail(file: MacFile) -> bool:
-    """One with an attachment that needs MIME. BinHex and uuencode are found in any text."""
-    starts_so = re.match(rb"(?:\d+\s+)?(?:From |[!-9;-~]+:)", file.data[:100])
-    return bool(starts_so) and _in_text(file, rb"(?i)content-transfer-encoding:\s*[bqx]")
+    """One that uses MIME. BinHex and uuencode are found in any text."""
+    start = MAIL_START.match(file.data[:200])
+    return start is not None and _in_text(file, rb"(?i)content-t(?:ype|ransfer-)", start.end())
 
 
 def _program(file: MacFile) -> bool:
@@ -72,7 +75,7 @@ def _program(file: MacFile) -> bool:
     return named or file.data[:2] == b"MZ"
 
 
-def _tar(file: MacFile) -> bool:
+def is_tar(file: MacFile) -> bool:
     """The oldest tars have no magic number, only the checksum of their first header."""
     header = file.data[:512]
     checksum = sum(header[:148]) + 8 * ord(" ") + sum(header[156:])
@@ -97,11 +100,16 @@ def _cue_sheet(file: MacFile) -> bool:
     return len(file.data) < 1 << 16 and b" BINARY" in file.data[:4096]
 
 
+def is_band(path: tuple[str, ...]) -> bool:
+    """Return whether this is a slice of a sparse bundle, which alone would seem a damaged disk."""
+    return len(path) > 2 and path[-2] == "bands" and path[-3].lower().endswith("bundle")
+
+
 _ZLIB = _at(0, b"x\x01", b"x\x5e", b"x\x9c", b"x\xda")
 _BZIP2 = _both(_at(0, b"BZh"), _at(4, b"1AY&SY"))
 _XZ = _at(0, b"\xfd7zXZ\0")
 _STUFFIT = _both(_at(0, b"SIT!", b"ST"), _at(10, b"rLau"))
-_DISK = _either(
+is_disk = _either(
     _at(1024, b"BD", b"H+\0\4", b"HX\0\5", b"\xd2\xd7"),
     lambda file: file.data[-1024:-1020].startswith((b"BD", b"H+\0\4", b"HX\0\5")),  # The spare.
     _at(0, b"ER\2\0", b"ER\x08\0"),
@@ -124,7 +132,7 @@ CERTAIN = (
 """Kinds with a magic number at the very start: no other file is mistaken for them."""
 
 LIKELY = (
-    Kind("tar", _tar, "tar"),
+    Kind("tar", is_tar, "tar"),
     Kind("MacBinary", _macbinary, "macbinary"),
     Kind("DiskDoubler", _at(0, b"\xab\xcd\0\x54", b"DDAR\0", b"DDA2\0"), "unar"),
     Kind("PackIt", _at(0, b"PMag", b"PMa4")),
@@ -143,7 +151,7 @@ LIKELY = (
     Kind("xz", _XZ, "streams"),
     Kind("Disk Copy 6", _disk_copy_6, "unsupported", "disk_copy_6"),
     Kind("Disk Copy 4.2", _at(82, b"\1\0"), "disks.diskcopy"),
-    Kind("disk image", _DISK, "disks.image"),
+    Kind("disk image", is_disk, "disks.image"),
     Kind("APFS", _at(32, b"NXSB"), "unsupported", "apfs"),
     Kind("cue sheet", _cue_sheet, "disks.cue"),
     Kind("DART", _at(0, b"\0", b"\1", b"\2"), "unsupported", "dart"),

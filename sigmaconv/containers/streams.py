@@ -1,5 +1,6 @@
 """bzip2 and xz files, and those packed streams wherever else they lie."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ MAGIC: dict[str, tuple[bytes, ...]] = {
     "xz": (b"\xfd7zXZ\0",),
     "zlib": (b"x\x01", b"x\x5e", b"x\x9c", b"x\xda"),
 }
+XZ_PADDING = re.compile(rb"\0++(?=\xfd7zXZ)")  # Between two streams.
 MAX_XZ_MEMORY = 256 << 20  # The strongest preset needs 65 MB.
 
 
@@ -83,6 +85,8 @@ class JoinedUnpacker:
                 self._budget.spend_bytes(len(piece))
                 yield piece
             self.end, self.whole = stream.end, stream.whole
+            if self._name == "xz" and (padding := XZ_PADDING.match(self._data, self.end)):
+                self.end = padding.end()
 
 
 def name_of(data: Data) -> str | None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
+from sigmaconv.containers import kinds
 from sigmaconv.containers.applesingle import FINDER_INFO
 from sigmaconv.containers.fields import decode_name, local_date, split_path
 from sigmaconv.containers.limits import Budget, gather
@@ -19,6 +20,7 @@ from sigmaconv.containers.members import (
     check_size,
     link,
 )
+from sigmaconv.containers.spans import content_starts
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import loss
 
@@ -59,7 +61,23 @@ def _closing(data: Data, start: int) -> int | None:
     # Old tars fill their last record from a buffer that still holds the one before.
     record_end = end + -end % RECORD
     stale = data[end - RECORD : record_end - RECORD] if end > RECORD else b""
-    return record_end if data[end:record_end] in (stale, bytes(record_end - end)) else end
+    end = record_end if data[end:record_end] in (stale, bytes(record_end - end)) else end
+    return None if _goes_on(data, start, end) else end
+
+
+def _goes_on(data: Data, start: int, end: int) -> bool:
+    """Return whether the zeros from `start` are a hole: what follows is the rest of a tar.
+
+    Another archive or a disk that was joined to it may end with zeros too, but starts at `end`.
+    """
+    ends_as_tar = not (len(data) % BLOCK or any(data[-2 * BLOCK :]))
+    if not content_starts(data, (end, len(data))):
+        return False
+    if not ends_as_tar and _next_header(data, end) == len(data):
+        return False
+    following = MacFile("", data[end : end + 4 * RECORD])
+    took_a_members_end = not any(data[start - BLOCK : start])
+    return not (kinds.is_disk(following) or (kinds.is_tar(following) and not took_a_members_end))
 
 
 def _listing(data: Data, start: int) -> Iterator[tuple[tarfile.TarInfo, int]]:

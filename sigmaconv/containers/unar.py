@@ -116,7 +116,9 @@ class _Archive:
         indexes = [fork["XADIndex"] for fork in forks]
         size = sum(map(_size, forks))
         options = ["-quiet", "-no-recursion", "-output-directory", "-", *ANY_PASSWORD, "-indexes"]
-        data = self.run("unar", [*options, str(self.path), *map(str, indexes)], size)
+        data = self.run("unar", [*options, str(self.path), *map(str, indexes)], 2 * size)
+        if len(data) != size and data.count(b"\n") == data.count(b"\r\n"):
+            data = data.replace(b"\r\n", b"\n")  # On Windows it writes to a pipe in text mode.
         if len(forks) > 1 and len(data) != size:
             half = len(forks) // 2
             return self.extract(forks[:half]) | self.extract(forks[half:])

@@ -78,6 +78,8 @@ class Walker(NamedTuple):
         """The entry with its claim, and its listing if it is a container."""
         if entry.role not in ("file", "unread"):
             return entry, None
+        if kinds.is_band(entry.path):
+            return replace(entry, role="remains"), None
         listing = _open(kinds.CERTAIN, entry.file, budget, depth)
         claim = None if listing else self.claim(entry.file)
         if not (listing or claim):

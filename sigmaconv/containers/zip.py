@@ -25,7 +25,7 @@ from sigmaconv.containers.members import (
     check_size,
     needs_password,
 )
-from sigmaconv.containers.spans import Span
+from sigmaconv.containers.spans import Span, subtract
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import loss
 
@@ -56,7 +56,7 @@ END = Struct(
 )
 SPLIT_MARK = b"PK00"  # In front of an archive that was to be split, but fitted on one disk.
 DESCRIPTOR_MAGIC = b"PK\7\x08"
-LONGEST_DESCRIPTOR = 24
+DESCRIPTOR_SIZE, LONGEST_DESCRIPTOR = 16, 24
 ENCRYPTED, SIZES_FOLLOW, UTF8 = 1, 8, 0x800
 MADE_ON_DOS = 0
 
@@ -68,6 +68,8 @@ class Record(NamedTuple):
     offset: int
     size: int
     crc: int | None
+    end: int = 0
+    """Where its packed data ends, if it was found by its header."""
 
 
 def unpack(file: MacFile, budget: Budget) -> Listing:
@@ -77,14 +79,19 @@ def unpack(file: MacFile, budget: Budget) -> Listing:
         records = list(islice(_from_headers(file.data, budget), budget.members + 1))
         cause = "the zip's directory is cut off or damaged, so files may be missing"
         problems = [loss("damaged_container", f"{cause}; {ANOTHER_COPY}")]
+    elif used:
+        spare = list(_spare_members(file.data, used, budget))
+        records, used = records + spare, used + [(each.offset, each.end) for each in spare]
     files = [record for record in records if record.size or not record.name.endswith("/")]
     return Listing([_member(file.data, record) for record in files], problems, used=used)
 
 
 def _from_directory(data: Data, budget: Budget) -> tuple[list[Record], list[Span]] | None:
     """The members, and the bytes that they and the directory take."""
+    directories = list(_directories(data))
+    # A program in front, or 64-bit sizes, put the numbers out; then it is the last record.
+    at = directories[-1][1] if directories else data.rfind(END_MAGIC, max(len(data) - 70_000, 0))
     try:
-        at = _find_end(data)
         end = END.parse(data[at : at + END.sizeof()])
         size = at + END.sizeof() + end.comment_size
         # zipfile looks for the directory from the end, so it must not see what follows.
@@ -100,20 +107,33 @@ def _from_directory(data: Data, budget: Budget) -> tuple[list[Record], list[Span
         return None
     records = [Record(_name(info), info.header_offset, info.file_size, info.CRC) for info in infos]
     used = [_span(data, info) for info in infos] + [(archive.start_dir, size)]
+    used += [(start, stop + END.sizeof()) for start, stop in directories]
     return records, [*used, (0, len(SPLIT_MARK))] if data[:4] == SPLIT_MARK else used
 
 
-def _find_end(data: Data) -> int:
-    """The record that ends the first zip in `data`: the first whose directory ends right there.
+def _spare_members(data: Data, used: list[Span], budget: Budget) -> Iterator[Record]:
+    """Yield the members that a program left between the others when it replaced or removed them."""
+    for start, end in subtract([(min(used)[0], max(used)[1])], used):
+        at = start
+        while data[at : at + len(MAGIC)] == MAGIC and at < end:
+            record = next(_from_headers(data, budget, at), None)
+            if not record or record.offset != at or record.end > end:
+                break
+            yield record._replace(name=f"(from byte {start})/{record.name}")
+            budget.spend_members(1)
+            at = record.end
 
-    A program in front, or 64-bit sizes, put its numbers out; then it is the last one.
+
+def _directories(data: Data) -> Iterator[Span]:
+    """Yield each directory of the first zip in `data`, up to the record that ends it.
+
+    A program that adds members may leave the old directory before them.
     """
     at = -1
     while (at := data.find(END_MAGIC, at + 1)) >= 0 and at + END.sizeof() <= len(data):
         end = END.parse(data[at : at + END.sizeof()])
         if end.directory_start + end.directory_size == at:
-            return at
-    return data.rfind(END_MAGIC, max(len(data) - 70_000, 0))
+            yield end.directory_start, at
 
 
 def _span(data: Data, info: zipfile.ZipInfo) -> Span:
@@ -121,7 +141,10 @@ def _span(data: Data, info: zipfile.ZipInfo) -> Span:
     start = info.header_offset
     name_and_extra = data[start + HEADER_SIZE - 4 : start + HEADER_SIZE].ljust(4, b"\0")
     end = start + HEADER_SIZE + sum(struct.unpack("<HH", name_and_extra)) + info.compress_size
-    return start, end + (LONGEST_DESCRIPTOR if info.flag_bits & SIZES_FOLLOW else 0)
+    if not info.flag_bits & SIZES_FOLLOW:
+        return start, end
+    is_usual = data[end + DESCRIPTOR_SIZE : end + DESCRIPTOR_SIZE + len(MAGIC)] == MAGIC
+    return start, end + (DESCRIPTOR_SIZE if is_usual else LONGEST_DESCRIPTOR)
 
 
 def _name(info: zipfile.ZipInfo) -> str:
@@ -130,8 +153,8 @@ def _name(info: zipfile.ZipInfo) -> str:
     return decode_name(raw, "cp437" if info.create_system == MADE_ON_DOS else "mac_roman")
 
 
-def _from_headers(data: Data, budget: Budget) -> Iterator[Record]:
-    view, end = memoryview(data), 0
+def _from_headers(data: Data, budget: Budget, end: int = 0) -> Iterator[Record]:
+    view = memoryview(data)
     while (offset := data.find(MAGIC, end)) >= 0:
         try:
             header = HEADER.parse(view[offset : offset + HEADER_SIZE + 0xFFFF])
@@ -143,7 +166,8 @@ def _from_headers(data: Data, budget: Budget) -> Iterator[Record]:
         size, crc, end = header.size, header.crc, start + header.packed_size
         if header.flags & SIZES_FOLLOW:  # As in the Finder's zips.
             size, crc, end = _measure(data, start, header.method, budget)
-        yield Record(decode_name(header.name, "cp437"), offset, size, crc)
+            end += DESCRIPTOR_SIZE if data[end : end + 4] == DESCRIPTOR_MAGIC else 0
+        yield Record(decode_name(header.name, "cp437"), offset, size, crc, end)
 
 
 def _measure(data: Data, start: int, method: int, budget: Budget) -> tuple[int, int | None, int]:

@@ -3,6 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
+from sigmaconv.formats import encoded
 from sigmaconv.formats.common.holes import FILL_BYTES
 from sigmaconv.model.macfile import Data, MacFile
 
@@ -15,10 +16,17 @@ class Foreign(NamedTuple):
     description: str
     kind: str = ""
     """For a container, the description without its article."""
+    advice: str = ""
+    """For a container, how else to open it."""
 
 
-def _container(kind: str, article: str = "a") -> Foreign:
-    return Foreign("container", f"{article} {kind}".lstrip(), kind)
+_UNPACK = "unpack it with another program, or try another copy"
+_MOUNT = "open it on a Mac, and copy its files out"
+_TNEF = "open the mail in Outlook and save its attachments, or unpack it with the program tnef"
+
+
+def _container(kind: str, article: str = "a", advice: str = _UNPACK) -> Foreign:
+    return Foreign("container", f"{article} {kind}".lstrip(), kind, advice)
 
 
 _START = 40_000  # The signature library reads no further.
@@ -33,11 +41,15 @@ _SIGNATURES: dict[bytes, Foreign] = {
     rb"[\xe9\xeb].{10}\0[\2\4\x08\x10].{3}[\1\2].{4}[\xf0-\xff]": _container("DOS disk"),
     rb".{446}(?:[\0\x80].{15}){4}\x55\xaa": _container("partitioned PC disk"),
     rb".{32}NXSB": _container("APFS disk", "an"),
-    rb"conectix|vhdxfile|sprs\0\0\0\x03": _container("virtual disk"),
+    rb"conectix|vhdxfile": _container("virtual disk"),
+    rb"sprs\0\0\0\x03": _container("sparse image", advice=_MOUNT),
+    rb"\x78\x9f\x3e\x22": _container("winmail.dat (TNEF)", "Outlook's", _TNEF),
     rb"SCP.{13}....\0\0|A2R[23]\xff|(?:MOOF|WOZ[12])\xff": _container("flux image"),
     rb"\0\0\x01\0.{4}\0.{3}\0\0": Foreign("other", "a resource fork or an icon"),
     rb"\0\0\0\x01Bud1": Foreign("other", "the Finder's notes on a folder"),
     rb"Joy!peff|\xca\xfe\xba\xbe|[\xce\xcf]\xfa\xed\xfe|MZ[\x90P]\0": Foreign("other", "a program"),
+    rb"!<arch>\n(?:/|#1/|__\.SYMDEF|[^/]{1,13}\.o\b|\Z)": Foreign("other", "a static library"),
+    rb"0(?:\x80|\x82..)(?:\x06\x09\*\x86H|0\x82)": Foreign("other", "a signature or a certificate"),
     rb"Scid\.s[ign]": Foreign("other", "a Scid database"),
     rb"%PDF": Foreign("media", "a PDF document"),  # These can start as text does.
     rb"GIF8[79]a|\xff\xd8\xff": Foreign("media", "a picture"),
@@ -58,11 +70,11 @@ _MEANINGLESS_TYPE = re.compile(r"\?{4}|BINA| {4}|.*[\0-\x1f]", re.DOTALL)
 
 _NOT_TEXT = re.compile(rb"[\x00-\x06\x10-\x19]")
 _PGN = re.compile(rb'^\[[A-Z]\w* +"|\A\s*1\. ?[a-hN][a-h1-8]', re.MULTILINE)
-_BINHEX_LINE = re.compile(rb"[!-\-0-689@-NP-VX-Z\[`a-fh-mp-r:]{60,}")
-_BASE64_LINE = re.compile(rb"[A-Za-z0-9+/=]{60,}|M[ -`]{60}")  # Or uuencode's.
 _ATTACHMENT = re.compile(
-    rb"(?:\A|[\r\n])(?:(?i:content-transfer-encoding: *base64)|begin [0-7]{3} |:[!-r]{63}[\r\n])"
+    rb"(?:\A|[\r\n])(?:(?i:content-transfer-encoding: *(?:base64|quoted-p))"
+    rb"|begin [0-7]{3} |:[!-r]{63}[\r\n]|`[\r\n]+end\b)"
 )
+_MAIL = re.compile(rb"(?i)(?<![^\r\n])(?:from|subject|received|mime-version): ")
 _LONE_MAP = "the resource fork of a version 4 collection; put it beside its NAME as NAME.rsrc"
 
 
@@ -78,13 +90,23 @@ def classify(file: MacFile) -> Foreign:
     if b"\xb7CMP" in data[-4096:]:
         return Foreign("suspect", _LONE_MAP)
     start = data[:_START]
+    if file.name == "Info.plist" and b">com.apple.diskimage.sparsebundle<" in start:
+        return _container("sparse bundle", advice=_MOUNT)  # The walk scans the bands beside it.
     own = (kind for magic, kind in _SIGNATURES.items() if re.match(magic, start, re.DOTALL))
-    return next(own, None) or _as_text(data) or _by_signature(start, file.name) or _by_label(file)
+    if known := next(own, None) or _as_text(data):
+        return known
+    if is_mail(file) and b"\0" in start:
+        return Foreign("suspect", "a mail with binary data in it; open it with a mail program")
+    return _by_signature(start, file.name) or _by_label(file)
 
 
 def is_pgn(file: MacFile) -> bool:
     start = file.data[:4096].removeprefix(b"\xef\xbb\xbf")
     return b"\0" not in start and _PGN.search(start.replace(b"\r", b"\n")) is not None
+
+
+def is_mail(file: MacFile) -> bool:
+    return _MAIL.search(file.data, 0, 1000) is not None
 
 
 def describe(file: MacFile) -> str:
@@ -100,7 +122,7 @@ def describe(file: MacFile) -> str:
         )
     if b"\0" not in start and re.match(rb'\s*[\[{]\s*[{"]', start):
         return "it looks like JSON; sigmaconv reads only its own, and only if named as an input"
-    nature, description, _ = classify(file)
+    nature, description, *_ = classify(file)
     if nature == "wiped":
         return f"not a Sigma Chess file: it holds {description}, and no game lies in it"
     if nature == "suspect":
@@ -116,9 +138,9 @@ def _is_wiped(data: Data) -> bool:
 def _as_text(data: Data) -> Foreign | None:
     """Text is harmless unless it encodes a file. Encoded text is known in spite of damage."""
     sample = data[:_TEXT_SAMPLE]
-    if _is_mostly(_BINHEX_LINE, sample):
+    if encoded.fills(encoded.BINHEX_LINE, sample):
         return _container("BinHex that has lost its start", article="")
-    if _is_mostly(_BASE64_LINE, sample):
+    if encoded.fills(encoded.BASE64_LINE, sample):
         return Foreign("suspect", "text that is mostly Base64 or uuencoded; decode it first")
     if sample.startswith((b"\xff\xfe", b"\xfe\xff")) and b"\0\0\0" not in sample:
         return Foreign("text", "text")  # UTF-16.
@@ -129,12 +151,6 @@ def _as_text(data: Data) -> Foreign | None:
         what = "a text with an attachment, which was not opened; save that with a mail program"
         return Foreign("suspect", what)
     return Foreign("text", "text")
-
-
-def _is_mostly(line: re.Pattern[bytes], sample: bytes) -> bool:
-    """Rules of dashes, and hexadecimal, fit the alphabets too, but use little of them."""
-    lines = b"".join(filter(line.fullmatch, sample.replace(b"\0", b"").splitlines()))
-    return 2 * len(lines) > len(sample) - sample.count(0) and len(set(lines)) > 32
 
 
 def _by_signature(start: bytes, name: str) -> Foreign | None:

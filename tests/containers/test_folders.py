@@ -123,7 +123,7 @@ def test_an_unreadable_folder_costs_only_itself(tmp_path, monkeypatch):
 
 @posix
 def test_links_and_pipes_in_a_folder_are_listed_and_left_alone(tmp_path):
-    (tmp_path / "loop").symlink_to(tmp_path)
+    (tmp_path / "elsewhere").symlink_to(tmp_path.parent)
     os.mkfifo(tmp_path / "pipe")
     assert lost(*entries(tmp_path)) == ["link", "special_file"]
 

@@ -74,11 +74,10 @@ def test_an_attachments_checksum_is_checked():
     assert lost(*entries(stated)) == ["bad_checksum"]
 
 
-def test_a_header_that_cannot_be_parsed_costs_only_its_mail():
+def test_a_header_that_cannot_be_parsed_is_a_loss_and_costs_no_file():
     bad = packers.mail(FILE).replace(b'boundary="outer"', b"boundary*=a; boundary*0=b")
     found = entries(packers.mailbox(bad, packers.mail(FILE)))
-    # A later Python parses that header.
-    assert (typed(found), lost(*found)) in (([FILE], ["damaged_container"]), ([FILE, FILE], []))
+    assert (typed(found), lost(*found)) == ([FILE, FILE], ["damaged_container"])
 
 
 def test_parts_nested_without_end_are_refused():

@@ -50,6 +50,10 @@ class Reader(ABC):
     def own_spans(self) -> tuple[list[Span], list[Span]]:
         """Where the bitmap lies, and any other blocks that the volume keeps for itself."""
 
+    def attribute_spans(self, budget: Budget) -> list[Span]:
+        """Return where the extended attributes lie that are too large for their tree."""
+        return []
+
     def span(self, block: int, count: int) -> Span:
         start = self.origin + block * self.block_size
         return start, start + count * self.block_size
@@ -71,19 +75,21 @@ class Reader(ABC):
     def volume(self, budget: Budget) -> Volume:
         budget.allow_for_disk()
         extents = self.spans(schemas.EXTENTS_ID, self.header.extents_extents)
-        for record in _parsed(self.OVERFLOW_RECORD, self._tree(extents, budget).records()):
+        for record in parsed(self.OVERFLOW_RECORD, self.tree(extents, budget).records()):
             self._overflow[record.file_id, record.fork, record.first_block] = record.extents
         catalogue = self.spans(schemas.CATALOGUE_ID, self.header.catalogue_extents)
-        tree = self._tree(catalogue, budget)
+        tree = self.tree(catalogue, budget)
         files, records = self._list(tree, budget)
         problems = self._check(len(files), records, tree.stated_count)
         name = self._folders.get(schemas.ROOT_ID, (0, None))[1]
         volume = Volume(self.FILE_SYSTEM, name, files, problems)
 
         doubt = tree.has_blank_sector or records < (tree.stated_count or 0)
-        return self._with_space(volume, [*extents, *catalogue], doubt, records)
+        return self._with_space(volume, [*extents, *catalogue], doubt, records, budget)
 
-    def _with_space(self, volume: Volume, trees: list[Span], doubt: bool, records: int) -> Volume:
+    def _with_space(
+        self, volume: Volume, trees: list[Span], doubt: bool, records: int, budget: Budget
+    ) -> Volume:
         """The space that no file has is free, unless files that are not listed may lie in it."""
         forks = [fork for file in volume.files for fork in (file.data, file.rsrc)]
         bitmap, own = self.own_spans()
@@ -95,6 +101,7 @@ class Reader(ABC):
         taken = [span for fork in forks for span in fork.spans]
         free = self._free_spans(bitmap, [*trees, *taken])
         if sound:  # A record can lose its forks and still count; then no file claims their blocks.
+            own += self.attribute_spans(budget)
             if free is None or not any(subtract(space, [*free, *own, *taken])):
                 return all_listed
             volume = volume._replace(problems=[self._missing() if volume.problems else _UNCLAIMED])
@@ -116,7 +123,7 @@ class Reader(ABC):
     def _fork(self, file_id: int, size: int, extents: Any, which: int) -> Fork:
         return Fork(size, self.spans(file_id, extents, which)) if size or extents else NO_FORK
 
-    def _tree(self, spans: list[Span], budget: Budget) -> Tree:
+    def tree(self, spans: list[Span], budget: Budget) -> Tree:
         stored = Fork(self.disk.size, spans).stored(self.disk.size)
         budget.spend_bytes(total(stored))
         return Tree(Sectors(gather(self.disk.pieces(stored))))
@@ -124,7 +131,7 @@ class Reader(ABC):
     def _list(self, tree: Tree, budget: Budget) -> tuple[list[DiskFile], int]:
         """The files, and the number of sound records. A folder's thread also gives its name."""
         files, count = [], 0
-        for record in _parsed(self.CATALOGUE_RECORD, tree.records()):
+        for record in parsed(self.CATALOGUE_RECORD, tree.records()):
             count += schemas.FOLDER <= record.kind <= schemas.FILE_THREAD
             key, body = record.key, record.body
             if record.kind == schemas.FILE:
@@ -175,7 +182,7 @@ class Reader(ABC):
         return runs(blocks, "0", self.origin, self.block_size)
 
 
-def _parsed(schema: Any, records: Iterable[bytes]) -> Iterator[Any]:
+def parsed(schema: Any, records: Iterable[bytes]) -> Iterator[Any]:
     """Damaged records are left out; the counts will show that."""
     for record in records:
         with suppress(ConstructError):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from sigmaconv.containers.disks import catalogue
@@ -38,11 +39,20 @@ class Reader(catalogue.Reader):
         first, last = (-(-size // self.block_size) for size in (1536, 1024))  # For the headers.
         return bitmap, [
             *bitmap,
-            *self.spans(schemas.ATTRIBUTES_ID, header.attributes_extents),
+            *self._attributes,
             *self.spans(schemas.STARTUP_ID, header.startup_extents),
             self.span(0, first),
             self.span(header.block_count - last, last),
         ]
+
+    @cached_property
+    def _attributes(self) -> list[Span]:
+        return self.spans(schemas.ATTRIBUTES_ID, self.header.attributes_extents)
+
+    def attribute_spans(self, budget: Budget) -> list[Span]:
+        records = self.tree(self._attributes, budget).records()
+        found = catalogue.parsed(schemas.ATTRIBUTE_RECORD, records)
+        return [self.span(*extent) for record in found for extent in record.extents or ()]
 
     def file(self, record: Any) -> DiskFile:
         file = super().file(record)

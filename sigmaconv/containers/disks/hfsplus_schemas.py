@@ -1,8 +1,8 @@
 """The records of an HFS+ volume, with the names of Apple's Technical Note 1150 for their fields."""
 
 from construct import (  # isort: skip
-    Byte, Bytes, FocusedSeq, Int16ub, Int32ub, Int64ub, Padding, Prefixed, Struct,
-    Switch, this,
+    Byte, Bytes, FocusedSeq, GreedyBytes, If, Int16ub, Int32ub, Int64ub, Padding, Prefixed,
+    Struct, Switch, this,
 )  # fmt: skip
 
 from sigmaconv.containers.disks.hfs_schemas import FILE, FOLDER, FOLDER_THREAD, decoded, extents
@@ -47,6 +47,13 @@ OVERFLOW_RECORD = Struct(
     "file_id" / Int32ub,  # fileID
     "first_block" / Int32ub,  # startBlock: how many of the fork's blocks come before these
     "extents" / EXTENTS,
+)
+
+ATTRIBUTE_RECORD = Struct(
+    Prefixed(Int16ub, GreedyBytes),  # The key.
+    "kind" / Int32ub,  # recordType: 0x10 holds the data itself, 0x20 a fork, 0x30 more extents
+    Switch(this.kind, {0x20: Padding(20), 0x30: Padding(4)}),
+    "extents" / If(this.kind > 0x10, EXTENTS),
 )
 
 FILE_RECORD = Struct(

@@ -5,7 +5,7 @@ from typing import Any
 
 from sigmaconv.formats.common import gaps
 from sigmaconv.formats.common.gaps import Note
-from sigmaconv.formats.common.holes import mend
+from sigmaconv.formats.common.holes import SHORTEST_RUN, mend
 from sigmaconv.formats.common.records import NOWHERE, RawRecord
 from sigmaconv.model.checked import mark_checked
 from sigmaconv.model.codes import Code
@@ -36,7 +36,10 @@ class Draft:
 
     def text(self, raw: str, what: str, at: int) -> str:
         """`raw` as the model holds text, with any hole in it marked and reported."""
-        text, lost = mend(raw)
+        letters = self.raw.letters
+        if letters and self.raw.data.endswith(self.raw.data[-1:] * SHORTEST_RUN):
+            letters = b""  # It may be the start of a hole that goes on in the next record.
+        text, lost = mend(raw, letters)
         if lost:
             self.lose("text_gap", f"{counted(lost, 'byte')} of {what} lost; the gap is marked", at)
         return text

@@ -12,6 +12,8 @@ from sigmaconv.model.text import with_newlines
 # bytes, or with a slogan, of which the edge of a text may hold only a part. A transfer fills
 # the last block of a file that was cut off with 0x1A.
 FILL_BYTES = b"\x00\x1a\xe5\xf6\xff"
+SHORTEST_RUN = 8
+_SMALLEST_SECTOR = 128
 _SLOGAN = rb"-=\[BAD SECTOR\]=-|-=\[BAD[ SECTOR\]=]*\Z|\A[=\[BAD SECT]*OR\]=-"
 
 
@@ -20,19 +22,24 @@ def fill_runs(length: int) -> bytes:
     return b"|".join(b"%c{%d,}" % (byte, length) for byte in FILL_BYTES)
 
 
-FILLER = re.compile(rb"(?:%s|\x00|\x1a++\Z|%s)++" % (fill_runs(8), _SLOGAN))
+FILLER = re.compile(rb"(?:%s|\x00|\x1a++\Z|%s)++" % (fill_runs(SHORTEST_RUN), _SLOGAN))
 _FILLER_IN_TEXT = re.compile(FILLER.pattern.decode(ENCODING))
 _IN_ANY_FILLER = FILL_BYTES.decode(ENCODING) + "="
 CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _NOT_PADDING = re.compile(rb"[^\x00\x1a]")
 
 
-def mend(raw: str) -> tuple[str, int]:
-    """The text with `\\n` for each line end and a mark for each hole, and the bytes lost."""
+def mend(raw: str, letters: bytes = b"") -> tuple[str, int]:
+    """Return the text with `\\n` for each line end and a mark for each hole, and the bytes lost.
+
+    A run of `letters` that is shorter than any sector is a drawn-out word, and no hole.
+    """
     is_suspect = any(char in raw for char in _IN_ANY_FILLER)  # Far quicker than the pattern.
-    lost = sum(map(len, _FILLER_IN_TEXT.findall(raw))) if is_suspect else 0
-    if lost:
-        raw = _FILLER_IN_TEXT.sub(lambda filler: gaps.hole(len(filler[0])), raw)
+    lost = 0
+    for run in reversed(list(_FILLER_IN_TEXT.finditer(raw))) if is_suspect else ():
+        if len(run[0]) >= _SMALLEST_SECTOR or run[0].strip(letters.decode(ENCODING)):
+            raw = raw[: run.start()] + gaps.hole(len(run[0])) + raw[run.end() :]
+            lost += len(run[0])
     return with_newlines(raw), lost
 
 

@@ -39,9 +39,11 @@ class RawRecord(NamedTuple):
     recovered: bool = False
     deleted: bool = False
     home: Home = Home()
+    letters: bytes = b""
+    """The fill bytes that are letters in the script that the user named."""
 
 
-_Row = tuple[int, int, int, bytes, bool, bool, Home]
+_Row = tuple[int, int, int, bytes, bool, bool, Home, bytes]
 """A `RawRecord` as a plain tuple, which pickles several times faster."""
 
 
@@ -54,6 +56,8 @@ class RecordFormat(NamedTuple):
     """The records between two offsets, in file order."""
     adds_up: Callable[[bytes], bool]
     """A quick look: whether the sizes in a record agree with its length."""
+    is_annotated: Callable[[bytes], bool]
+    """A quick look: whether a record has a place for comments on its moves."""
 
 
 class Records:
@@ -68,6 +72,7 @@ class Records:
         self.deleted: set[int] = set()
         self.dead_from: int | None = None
         """Where the records of deleted games may start, if the file has a map that can be read."""
+        self.letters = b""
         self._home = Home()
 
     def set_home(self, home: Home) -> None:
@@ -93,6 +98,10 @@ class Records:
     def tags(self, index: int) -> Game:
         return self.format.tags(self.raw(index))
 
+    def is_annotated(self, index: int) -> bool:
+        position = self.positions[index]
+        return self.format.is_annotated(self.data[position : position + self.sizes[index]])
+
     def batches(self, indices: Sequence[int]) -> Iterator[Batch]:
         rows, size = [], 0
         for index in indices:
@@ -108,7 +117,7 @@ class Records:
         position, size = self.positions[index], self.sizes[index]
         data = self.data[position : position + size]
         recovered, deleted = index in self.recovered, index in self.deleted
-        return index + 1, position, size, data, recovered, deleted, self._home
+        return index + 1, position, size, data, recovered, deleted, self._home, self.letters
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import chess
 
 from sigmaconv.formats.common.draft import Draft
 from sigmaconv.formats.common.fields import TEXT, parse
-from sigmaconv.formats.common.holes import is_padding
+from sigmaconv.formats.common.holes import FILL_BYTES, is_padding
 from sigmaconv.formats.common.records import RawRecord
 from sigmaconv.formats.v2 import schema as v2
 from sigmaconv.formats.v4 import schema as v4
@@ -22,6 +22,7 @@ from sigmaconv.moves.positions import ALL_CASTLING, from_0x88, pieces_of, setup_
 
 _LONGEST_FILE = 1 << 16
 _SEVERAL_PLIES = 4
+_FILLER = FILL_BYTES.replace(b"\xff", b"")  # That one is Sigma's own end mark.
 
 
 class _Stored(NamedTuple):
@@ -103,8 +104,8 @@ def _read_moves(data: bytes, draft: Draft) -> Iterator[Move]:
     board = chess.Board(draft.fields.get("fen", chess.STARTING_FEN))
     for ply, stored in enumerate(_stored_moves(data)):
         move = play(board, _move(stored.fields)) if stored.fields else None
-        # Any byte off the board is an end mark, so damage can make one.
-        is_end = stored.is_mark and is_padding(data, stored.end)
+        # Any byte off the board is an end mark, so damage can make one, and so can filler.
+        is_end = stored.is_mark and data[stored.at] not in _FILLER and is_padding(data, stored.end)
         if stored.comment and (move or is_end):
             draft.annotate(ply, None, TEXT.parse(stored.comment), stored.at)
         if move:

@@ -91,7 +91,11 @@ def _declares(record: bytes, size: int) -> bool:
     return declared_size(record, 0) in (size, size - 1)
 
 
-RECORD_FORMAT = RecordFormat(decode_records, decode_tags, scan, size_adds_up)
+def is_annotated(record: bytes) -> bool:
+    return b"ann " in record
+
+
+RECORD_FORMAT = RecordFormat(decode_records, decode_tags, scan, size_adds_up, is_annotated)
 
 
 def _read_tags(draft: Draft) -> Packets:

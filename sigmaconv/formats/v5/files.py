@@ -16,7 +16,7 @@ from sigmaconv.formats.v5 import schema as v5
 from sigmaconv.formats.v5.annotations import annotation_at
 from sigmaconv.formats.v5.info import LONGEST_INFO, are_sound, sound_until
 from sigmaconv.formats.v5.moves import SIZE_BYTES, block_size, head_at
-from sigmaconv.formats.v5.record import decode_records, decode_tags, sizes_add_up
+from sigmaconv.formats.v5.record import decode_records, decode_tags, is_annotated, sizes_add_up
 from sigmaconv.formats.v5.scan import record_at, scan
 from sigmaconv.model import formats
 from sigmaconv.model.contents import Contents
@@ -26,7 +26,7 @@ from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import Problem, loss, warning
 from sigmaconv.model.text import counted
 
-RECORD_FORMAT = RecordFormat(decode_records, decode_tags, scan, sizes_add_up)
+RECORD_FORMAT = RecordFormat(decode_records, decode_tags, scan, sizes_add_up, is_annotated)
 """Both readers only say where the records lie; these functions decode them on demand."""
 
 MAGIC = v5.HEADER.version.build(v5.VERSION)

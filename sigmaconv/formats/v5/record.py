@@ -35,6 +35,12 @@ def sizes_add_up(record: bytes) -> bool:
     return moves.head_that_fits(record, block_size(record, 0), len(record)) is not None
 
 
+def is_annotated(record: bytes) -> bool:
+    moves_at = block_size(record, 0)
+    head = moves.head_at(record, moves_at)
+    return head is None or moves_at + head.size < len(record)
+
+
 def _take_apart(draft: Draft, *, tags_only: bool = False) -> MoveBlock:
     """Fill `draft` with the tags and the comments, and return the moves, still packed."""
     data = draft.raw.data

@@ -58,6 +58,9 @@ def _find_moves(data: bytes, draft: Draft) -> tuple[int, Head | None]:
     if head := moves.head_that_fits(data, declared, present):
         return declared, head
     head = moves.head_at(data, declared) if declared + moves.HEAD_SIZE <= present else None
+    tags_end = sound_until(data, SIZE_BYTES, min(present, LONGEST_INFO))
+    if moves.head_that_fits(data, tags_end, present):
+        head = None  # The tags go on to a move block, so the size is wrong, though it ends a field.
     has_tags = declared > SIZE_BYTES and sound_until(data, SIZE_BYTES, declared) == declared
     if head and head.size and (has_tags or (declared == SIZE_BYTES and head.size_is_plausible)):
         return declared, head

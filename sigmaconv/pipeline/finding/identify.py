@@ -13,7 +13,7 @@ from dataclasses import replace
 from itertools import chain
 
 from sigmaconv.containers import Entry, Walker
-from sigmaconv.formats import foreign, mangled, salvage, table
+from sigmaconv.formats import encoded, foreign, mangled, salvage, table
 from sigmaconv.formats.foreign import Foreign
 from sigmaconv.formats.table import Reader
 from sigmaconv.pipeline.finding import wording
@@ -24,6 +24,8 @@ LARGEST_SCANNED = 64 << 20
 """An unknown file that was not asked for by name is scanned for records up to this size."""
 MAX_JOINED = 64
 """After so many Sigma files joined to a first, the rest is only scanned."""
+
+_TEXT_WRAPPERS = ("mail",), ("uuencode",), ("BinHex",)
 
 
 def identify(
@@ -85,7 +87,9 @@ def _is_another_file(found: Identified, owner: Reader) -> bool:
 def _foreign_or_damaged(entry: Entry, named: bool) -> Iterator[Identified]:
     """Judge what does not start as a Sigma file does: it may hold some, or be a damaged one."""
     looks, is_file = foreign.classify(entry.file), entry.role == "file"
-    if is_file and not named and len(entry.file.data) > LARGEST_SCANNED:
+    if _is_text_of_mail(entry, looks) and (encoding := encoded.first_run(entry.file.data)):
+        yield Identified(wording.on_undecoded(entry, encoding))
+    elif is_file and not named and len(entry.file.data) > LARGEST_SCANNED:
         yield Identified(wording.on_too_large(entry, looks))
     elif is_file and looks.nature in ("media", "wiped"):
         yield Identified(wording.on_foreign(entry, looks))
@@ -94,6 +98,12 @@ def _foreign_or_damaged(entry: Entry, named: bool) -> Iterator[Identified]:
         yield from carve_in_order(entry)
     else:
         yield from _scanned(entry, looks)
+
+
+def _is_text_of_mail(entry: Entry, looks: Foreign) -> bool:
+    """Return whether encoded lines in it should have given a file. Source code may hold any."""
+    is_text = looks.nature in ("text", "suspect")
+    return is_text and (entry.wrappers[-1:] in _TEXT_WRAPPERS or foreign.is_mail(entry.file))
 
 
 def _scanned(entry: Entry, looks: Foreign) -> Iterator[Identified]:

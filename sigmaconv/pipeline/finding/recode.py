@@ -10,6 +10,8 @@ from functools import partial
 from typing import Any, TypeVar
 
 from sigmaconv.formats.common.fields import ENCODING
+from sigmaconv.formats.common.holes import FILL_BYTES
+from sigmaconv.formats.common.records import Records
 from sigmaconv.model.checked import changed
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import OptionError
@@ -26,6 +28,7 @@ from sigmaconv.model.library import Library, Position, Unreached
 from sigmaconv.model.problems import Problem, loss
 
 _ASCII = string.ascii_letters + string.digits + " []():!?\n"
+_ESCAPES = rb"+2AA- \ud800 " + b"\xff"  # UTF-7 and its like make of this what no file can hold.
 
 Value = TypeVar("Value", Header, Move, Problem, Library, Position, Unreached)
 
@@ -33,6 +36,7 @@ Value = TypeVar("Value", Header, Move, Problem, Library, Position, Unreached)
 def checked_codec(name: str) -> str:
     """The codec's usual name. It must keep ASCII as it is, like every script of the Mac."""
     try:
+        _ESCAPES.decode(name, "backslashreplace").encode()
         if _ASCII.encode().decode(name) == _ASCII:
             return codecs.lookup(name).name
     except (LookupError, TypeError, ValueError):
@@ -44,6 +48,9 @@ def checked_codec(name: str) -> str:
 def recoded(contents: Contents, codec: str) -> Contents:
     """Return `contents` with all their text in `codec`."""
     text, library = _Decoder(codec), contents.library
+    if isinstance(records := contents.source, Records):
+        fill = (bytes([byte]) for byte in FILL_BYTES)
+        records.letters = b"".join(each for each in fill if each.decode(codec, "ignore").isalpha())
     header = text.of(contents.header, *HEADER_TEXTS)
     if library:
         library = replace(

@@ -5,6 +5,7 @@ from dataclasses import replace
 from sigmaconv.containers import Entry
 from sigmaconv.containers.members import ANOTHER_COPY, cannot_open
 from sigmaconv.formats.common.holes import is_padding
+from sigmaconv.formats.encoded import Encoding
 from sigmaconv.formats.foreign import Foreign
 from sigmaconv.formats.table import Reader
 from sigmaconv.model.codes import Code
@@ -40,9 +41,8 @@ def on_foreign(entry: Entry, looks: Foreign) -> Entry:
     """Remark on something that is no Sigma file."""
     size = counted(len(entry.file.data), "byte")
     if looks.nature == "container":
-        advice = "unpack it with another program, or try another copy"
         unopened = replace(entry, role="unopened", kind=looks.kind)
-        return unopened.with_problems(cannot_open(looks.description, advice))
+        return unopened.with_problems(cannot_open(looks.description, looks.advice))
     if entry.role == "unread":
         message = f"left out {size} from byte {entry.offset:,}, in which no Sigma file was found"
         return entry.with_problems(warning("unread_bytes", message, entry.offset))
@@ -55,6 +55,16 @@ def on_foreign(entry: Entry, looks: Foreign) -> Entry:
     if looks.nature == "suspect":
         return entry.with_problems(warning("looked_past", looks.description))
     return entry
+
+
+def on_undecoded(entry: Entry, encoding: Encoding) -> Entry:
+    """Remark on text in a mail that still holds encoded lines."""
+    cause = f"holds lines of {encoding} that gave no file"
+    if encoding in ("uuencode", "BinHex"):  # Nothing but a file is ever written so.
+        message = f"{cause}, as its start is missing or damaged; {ANOTHER_COPY}"
+        return entry.with_problems(loss("damaged_container", message))
+    advice = "if an attachment is missing, save it with a mail program"
+    return entry.with_problems(warning("looked_past", f"{cause}; {advice}"))
 
 
 def on_too_large(entry: Entry, looks: Foreign) -> Entry:

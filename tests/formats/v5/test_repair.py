@@ -15,8 +15,8 @@ TEXTS = {1: "one", 2: "two"}
 STRANDED = {0: "(at ply 1:) one\n\n(at ply 2:) two"}
 
 
-def test_an_info_block_whose_size_ends_at_no_field_costs_no_tag_move_or_comment():
-    for size in set(range(len(WHOLE) + 2)) - {BLACK_AT, MOVES_AT}:
+def test_no_wrong_size_of_the_info_block_costs_a_tag_move_or_comment():
+    for size in set(range(len(WHOLE) + 2)) - {MOVES_AT}:
         game = only(overwritten(WHOLE, 0, size.to_bytes(2)))
         assert (game.black, sans(game), comments(game)) == ("Smyslov", OPEN_GAME_SAN, TEXTS), size
         assert codes(game) == ["damaged_tags"]
