@@ -57,7 +57,7 @@ def test_a_migration_by_1_0_0_resumes(migration):
         "disks/mail.zip/Game": "converted",
         "disks/mail.zip/notes.txt": "other",
     }
-    assert (codes(manifest), len(verified(migration))) == (["left_over"], 5)
+    assert (codes(manifest), len(verified(migration))) == (["left_over"], 10)
     after = tree(migration)
     assert after.keys() == before.keys()
     history = [name for name in before if name.startswith("earlier") or name == "disks/Gone.pgn"]

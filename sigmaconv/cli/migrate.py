@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
@@ -16,11 +15,10 @@ from sigmaconv.exporters.options import Options
 from sigmaconv.migration import summary
 from sigmaconv.migration.manifest import FileRecord, FileStatus, Manifest
 from sigmaconv.model.codes import Code
-from sigmaconv.model.problems import Problem, losses, prefixed, with_code
+from sigmaconv.model.problems import FileProblem, losses, with_code
 from sigmaconv.model.text import counted
 from sigmaconv.pipeline.finding.wording import UNIDENTIFIED_CODES
 
-_MAX_FILES_SHOWN = 20
 _LONGEST_COMMAND = 1000
 # The warnings on a file that are shown. Others are left to the manifest.
 _NOTES: tuple[Code, ...] = (
@@ -36,6 +34,9 @@ _NOTES: tuple[Code, ...] = (
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @click.option(
     "-o", "--output", "folder", metavar="FOLDER", required=True, help="Where the outputs go."
+)
+@click.option(
+    "--add", is_flag=True, help="Keep the sources of earlier runs; they need not be at hand."
 )
 @once(
     "--to",
@@ -53,7 +54,8 @@ _NOTES: tuple[Code, ...] = (
 @click.option("--dry-run", is_flag=True, help="Say what would be written, and write nothing.")
 @arguments.jobs
 @arguments.quiet
-def migrate(sources: Sequence[str], folder: str, quiet: bool, **options: Any) -> int:
+@arguments.verbose
+def migrate(sources: Sequence[str], folder: str, quiet: bool, verbose: bool, **options: Any) -> int:
     """Convert every Sigma file in folders, archives and disk images, and record what happened.
 
     Run it again to go on after an interruption: it does only what is missing or has changed.
@@ -64,36 +66,36 @@ def migrate(sources: Sequence[str], folder: str, quiet: bool, **options: Any) ->
         for record in manifest.files:
             for output in record.outputs:
                 terminal.show(f"{record.source} -> {output.path}")
-    problems = list(_problems(manifest))
-    for problem in losses(problems) if quiet else problems:
-        terminal.show(f"{problem.severity}: {problem.message}", err=True)
+    problems = list(_problems(manifest, verbose))
+    lost = [each for each in problems if each.problem.severity == "loss"]
+    for line in terminal.problem_lines(lost if quiet else problems, verbose=verbose):
+        terminal.show(line, err=True)
     if not quiet:
         for line in _summary(manifest, Path(folder), options["dry_run"]):
             terminal.show(line, err=True)
-    return terminal.LOSS if losses(problems) else terminal.OK
+    return terminal.LOSS if lost else terminal.OK
 
 
-def _problems(manifest: Manifest) -> Iterator[Problem]:
-    """The first loss of each file, the problems of the run, and notes; of each kind, a few."""
-    files = manifest.files
-    yield from _few([prefixed(r.source, losses(r.problems)[0]) for r in files if r.needs_attention])
-    for code in dict.fromkeys(problem.code for problem in manifest.problems):
-        yield from _few([problem for problem in manifest.problems if problem.code == code])
-    yield from _few([prefixed(r.source, p) for r in files for p in with_code(r.problems, *_NOTES)])
-
-
-def _few(problems: Sequence[Problem]) -> Iterator[Problem]:
-    yield from problems[:_MAX_FILES_SHOWN]
-    if rest := problems[_MAX_FILES_SHOWN:]:
-        yield replace(rest[0], message=f"and {len(rest):,} more, which index.html lists")
+def _problems(manifest: Manifest, verbose: bool) -> Iterator[FileProblem]:
+    """Those of the run, and each file's notes and first loss or, if `verbose`, all of its."""
+    yield from (FileProblem("", problem) for problem in manifest.problems)
+    for record in summary.files_read(manifest):
+        chief = [*with_code(record.problems, *_NOTES), *losses(record.problems)[:1]]
+        told = record.problems if verbose else dict.fromkeys(chief)
+        yield from (FileProblem(record.source, problem) for problem in told)
 
 
 def _summary(manifest: Manifest, folder: Path, dry_run: bool) -> Iterator[str]:
     files = manifest.files
     games = summary.total_games(files)
+    if manifest.add:
+        added = sum(source.added or 0 for source in manifest.by_source)
+        yield "With the earlier runs:" if dry_run else f"Added {counted(added, 'game')}. In all:"
     yield _totals(files)
     if not dry_run and (games.saved or games.lost):
         yield outcome(games)
+    if besides := summary.besides_games(files):
+        yield f"Also saved: {' and '.join(besides)}."
     if troubled := sum(map(summary.deserves_a_look, files)):
         yield f"Needing attention: {counted(troubled, 'file')}."
     if unknown := list(filter(summary.is_unidentified, files)):
@@ -104,8 +106,9 @@ def _summary(manifest: Manifest, folder: Path, dry_run: bool) -> Iterator[str]:
         yield "Nothing was written."
         return
     command = summary.merge_command(manifest)
-    if games.saved and len(command) <= _LONGEST_COMMAND:
-        yield "To get all the games in one PGN file, once each and by date, run:"
+    if games.saved and 0 < len(command) <= _LONGEST_COMMAND:
+        needs = ", with all the sources at hand" if manifest.add else ""
+        yield f"To get all the games in one PGN file, once each and by date, run{needs}:"
         yield f"  {command}"
     if not with_code(manifest.problems, "not_replaced"):
         yield f"See {folder / 'index.html'}"  # Else a loss names it.

@@ -22,7 +22,7 @@ from sigmaconv.model.text import printable
 from sigmaconv.pipeline.processes import signals
 from sigmaconv.pipeline.processes.workers import relax_garbage_collector
 
-SUBCOMMANDS = ("info", "migrate")
+SUBCOMMANDS = ("info", "migrate", "verify")
 INTERRUPTED, BROKEN_PIPE = 130, 141  # As a shell reports these signals.
 
 
@@ -49,7 +49,7 @@ class Program(click.Command):
     ) -> click.Context:
         extra["help_option_names"] = ["-h", "--help"]
         with _failures_as_exits():  # `--help` is printed here.
-            if args and args[0] in SUBCOMMANDS:
+            if args and args[0] in SUBCOMMANDS and not _is_input_named_verify(args):
                 name, *rest = args
                 return subcommand(name).make_context(f"{info_name} {name}", rest, parent, **extra)
             return super().make_context(info_name, args, parent, **extra)
@@ -70,6 +70,16 @@ class Program(click.Command):
             except OptionError as error:
                 raise click.UsageError(printable(str(error)), ctx) from None
         ctx.exit(status)
+
+
+def _is_input_named_verify(args: list[str]) -> bool:
+    """Such an input was converted before there was such a command, and so still is."""
+    if args[0] != "verify" or not os.path.lexists("verify"):
+        return False
+    if args[1:] and os.path.lexists(Path(args[1], "SHA256SUMS")):
+        said = "./verify is taken as an input; to verify, run the command in another folder"
+        terminal.show(f"warning: {said}", err=True)
+    return True
 
 
 @contextmanager

@@ -1,24 +1,41 @@
 """What has changed in the sources since the last run, by comparing two manifests."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from sigmaconv.migration.manifest import FileRecord, Manifest
+from sigmaconv.migration.manifest import FileRecord, Manifest, files_by_source
 from sigmaconv.model.codes import Code
 from sigmaconv.model.problems import Problem, warning
 from sigmaconv.model.text import counted
 
-NEWS: tuple[Code, ...] = ("source_changed", "source_gone", "set_aside")
+NEWS: tuple[Code, ...] = ("source_changed", "source_gone", "not_named", "set_aside")
 """The codes of what one run tells about the run before it."""
+
+_NOT_NAMED = "it was not named, and so has left the manifest; to keep it, name it with --add"
+_HINT = " (--add keeps the sources that are not named)"
 
 
 def changes(last: Manifest, now: Manifest) -> Iterator[Problem]:
-    """A warning for each file that has changed or gone, whether it is Sigma's or not."""
+    """A warning for each source that was not named, and each file that has changed or gone."""
     records = {record.source: record for record in now.files}
+    names = {source.name for source in now.by_source}
+    for source, files in files_by_source(last):
+        if source.name in names or any(record.source in records for record in files):
+            yield from _changes_in(files, records, hint="")
+        elif not os.path.lexists(source.path):
+            yield from _changes_in(files, records, hint=_HINT)
+        else:
+            yield warning("not_named", f"{source.path}: {_NOT_NAMED}")
+
+
+def _changes_in(
+    files: Sequence[FileRecord], records: Mapping[str, FileRecord], hint: str
+) -> Iterator[Problem]:
     # What lies in a container that is gone, or is the same, needs no word of its own.
     settled: set[str] = set()
-    for old in last.files:
+    for old in files:
         new = records.get(old.source)
         is_changed = new is not None and _content(old) != _content(new)
         if not is_changed:
@@ -26,14 +43,23 @@ def changes(last: Manifest, now: Manifest) -> Iterator[Problem]:
         if old.size is None or not settled.isdisjoint(parents(old.source)):
             continue
         if new is None:
-            yield warning("source_gone", f"{old.source}: it is gone since the last run")
+            yield warning("source_gone", f"{old.source}: it is gone since the last run{hint}")
         elif is_changed:
             yield warning("source_changed", f"{old.source}: {_difference(old, new)}")
 
 
 def says_the_same(last: Manifest, now: Manifest) -> bool:
-    """Whether they differ at most in their time and their news."""
-    return _without_news(replace(last, time=now.time)) == _without_news(now)
+    """Whether they differ at most in their times and their news."""
+    return last.sources == now.sources and (
+        _without_news(last) == _without_news(with_times_of(last, now))
+    )
+
+
+def with_times_of(last: Manifest, now: Manifest) -> Manifest:
+    """Return `now` with the times of `last`, which has the same sources."""
+    pairs = zip(last.by_source, now.by_source, strict=True)
+    sources = tuple(replace(new, time=old.time) for old, new in pairs)
+    return replace(now, time=last.time, by_source=sources)
 
 
 def parents(source: str) -> Iterator[str]:
@@ -59,4 +85,6 @@ def _without_news(manifest: Manifest) -> Manifest:
         return tuple(problem for problem in problems if problem.code not in NEWS)
 
     files = (replace(r, problems=lasting(r.problems)) if r.problems else r for r in manifest.files)
-    return replace(manifest, problems=lasting(manifest.problems), files=tuple(files))
+    sources = tuple(replace(source, added=None) for source in manifest.by_source)
+    problems = lasting(manifest.problems)
+    return replace(manifest, problems=problems, files=tuple(files), by_source=sources)

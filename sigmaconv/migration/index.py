@@ -10,12 +10,19 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from sigmaconv.advice import Explanation, explain
 from sigmaconv.migration import summary
 from sigmaconv.migration.changes import NEWS, parents
-from sigmaconv.migration.manifest import FileRecord, FileStatus, Manifest, OutputFile
+from sigmaconv.migration.manifest import (
+    FileRecord,
+    FileStatus,
+    Manifest,
+    OutputFile,
+    files_by_source,
+)
 from sigmaconv.migration.names import ORIGINALS
 from sigmaconv.model.problems import Problem
 from sigmaconv.model.text import counted
 
 _SHOWN_OF_A_KIND = 3
+_PLAYERS_SHOWN = 8
 
 STATUSES: dict[FileStatus, str] = {
     "converted": "A Sigma Chess file, saved whole.",
@@ -44,13 +51,20 @@ def index_html(manifest: Manifest, report_names: Mapping[str, str]) -> Iterable[
     templates.filters["thousands"] = "{:,}".format
     templates.globals |= {"counted": counted, "details": _details, "links": _links}
     files = manifest.files
+    namesakes = _whole_namesakes(files)
     return templates.get_template("index.html").generate(
         manifest=manifest,
         report_names=report_names,
         statuses=STATUSES,
         totals=Counter(record.status for record in files),
         games=summary.total_games(files),
-        games_of=summary.games_of,
+        summary=summary,
+        years=[year for record in files for year in record.years],
+        players=_main_players(files),
+        uncounted=sum(r.pages is None for r in files if summary.is_saved(r) and r.games),
+        sources=list(files_by_source(manifest)),
+        namesakes=namesakes,
+        maybe_saved=summary.total_games([r for r in files if r.source in namesakes]).lost,
         news=[problem for problem in manifest.problems if problem.code in NEWS],
         remarks=[problem for problem in manifest.problems if problem.code not in NEWS],
         attention=_attention(files),
@@ -60,6 +74,21 @@ def index_html(manifest: Manifest, report_names: Mapping[str, str]) -> Iterable[
         command=summary.merge_command(manifest),
         shell="PowerShell" if sys.platform == "win32" else "a terminal",
     )
+
+
+def _main_players(files: Sequence[FileRecord]) -> list[str]:
+    games = Counter[str]()
+    for record in files:
+        games.update(dict(record.players))
+    return [name for name, _ in games.most_common(_PLAYERS_SHOWN)]
+
+
+def _whole_namesakes(files: Sequence[FileRecord]) -> dict[str, FileRecord]:
+    """By the source of each damaged collection, the largest whole one of the same title."""
+    whole = sorted((r for r in files if r.status == "converted"), key=lambda r: r.games or 0)
+    by_title = {record.title: record for record in whole if record.title and record.games}
+    damaged = (record for record in files if record.status in ("partial", "failed"))
+    return {r.source: by_title[r.title] for r in damaged if r.title in by_title}
 
 
 def _attention(files: Sequence[FileRecord]) -> dict[str, tuple[FileRecord, Explanation]]:

@@ -1,7 +1,7 @@
 """The journal: which files we wrote and from what, and which work is done."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
@@ -29,7 +29,7 @@ class Journal:
         self._path = path
         self._stream: TextIO | None = None
         self.written: dict[str, dict[str, Provenance | None]] = {}
-        """By path and then by SHA-256. A report has no provenance."""
+        """By path and then by SHA-256; once settled, one for a path. A report has no provenance."""
         self._known: dict[str, str] = {}
         self._used: set[str] = set()
         self._has_grown = False
@@ -48,23 +48,40 @@ class Journal:
 
     def recall(self, key: str) -> Any:
         self._used.add(key)
-        return json.loads(self._known.get(key, "null"))
+        with suppress(*NOT_RECALLED):
+            return json.loads(self._known[key])
+        return None
 
     def remember(self, key: str, value: object) -> None:
         self._used.add(key)
         if (text := json.dumps(value, default=plain)) != self._known.get(key):
-            self._enter("knows", key, text)
+            self._known[key] = text
+            self._append("knows", key, text)
+
+    def keep_all(self) -> None:
+        """Keep what is known of sources that this run does not ask about."""
+        self._used.update(self._known)
+
+    def settle(self, checksums: Mapping[str, str]) -> None:
+        """Take these for the files that we wrote, and forget all others."""
+        self.written = {
+            path: {sha256: self.written.get(path, {}).get(sha256)}
+            for path, sha256 in checksums.items()
+        }
+
+    def checksums(self) -> dict[str, str]:
+        return {path: sha256 for path, versions in self.written.items() for sha256 in versions}
 
     def announce(self, output: OutputFile, provenance: Provenance | None) -> None:
         """Enter a file that is about to be put in place."""
-        versions, sha256 = self.written.get(output.path, {}), output.sha256 or ""
-        if sha256 not in versions or versions[sha256] != provenance:
-            self._enter("wrote", output.path, sha256, *provenance or ())
+        if self.written.get(output.path) != {output.sha256: provenance}:
+            self._append("wrote", output.path, output.sha256 or "", *provenance or ())
 
     def confirm(self, output: OutputFile, provenance: Provenance | None) -> None:
         """Enter a file that is in place, and forget what was there before."""
-        self.announce(output, provenance)
-        self.written[output.path] = {output.sha256 or "": provenance}
+        version = {output.sha256 or "": provenance}
+        self._has_grown |= self.written.get(output.path) != version
+        self.written[output.path] = version
 
     def provenances(self) -> Iterator[tuple[str, Provenance]]:
         """The path of each output of earlier runs, and what it was made from."""
@@ -75,11 +92,10 @@ class Journal:
         if verb == "wrote":
             made_from = Provenance(*provenance) if provenance else None
             self.written.setdefault(key, {})[value] = made_from
-        else:
+        elif verb == "knows":
             self._known[key] = value
 
-    def _enter(self, *fact: str) -> None:
-        self._apply(*fact)
+    def _append(self, *fact: str) -> None:
         if self._stream:
             # The break comes first, to end any line that a crash cut short.
             self._stream.write("\n" + json.dumps(fact))

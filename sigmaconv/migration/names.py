@@ -14,6 +14,9 @@ ORIGINALS = "originals"
 EARLIER = "earlier"
 """The folder of what was made of sources that have changed or gone since."""
 
+HIDDEN = ".sigmaconv"
+"""The folder of the journal, the lock and unfinished outputs."""
+
 LONGEST_NAME = 80
 """In bytes of UTF-8, before any number or extension."""
 
@@ -54,7 +57,7 @@ class Tree:
     """Hands out names in the order asked, so the same source always gets the same ones."""
 
     def __init__(self, reserved: Iterable[str]) -> None:
-        self._taken: set[tuple[Names, str]] = {((), _key(name)) for name in reserved}
+        self._taken: set[tuple[Names, str]] = {((), folded(name)) for name in reserved}
         self._tries = Counter[tuple[Names, str]]()
         self._folders: dict[tuple[int, Names], Names] = {}
 
@@ -76,22 +79,27 @@ class Tree:
 
     def take(self, folder: Names, names: Iterable[str]) -> bool:
         """Take all of `names`, or none if one is taken."""
-        wanted = {(folder, _key(name)) for name in names}
+        wanted = {(folder, folded(name)) for name in names}
         if is_free := self._taken.isdisjoint(wanted):
             self._taken |= wanted
         return is_free
+
+    def take_paths(self, paths: Iterable[str]) -> None:
+        """Take the last name of each path, in its folder."""
+        for *folder, name in (path.split("/") for path in paths):
+            self._taken.add((tuple(folder), folded(name)))
 
     def stem(self, folder: Names, name: str, derived: Callable[[str], Iterable[str]]) -> str:
         """A stem for which all the `derived` names are free. They are then taken."""
         base = safe(name)
         while True:
-            self._tries[folder, _key(base)] += 1
-            attempt = self._tries[folder, _key(base)]
+            self._tries[folder, folded(base)] += 1
+            attempt = self._tries[folder, folded(base)]
             stem = base if attempt == 1 else f"{base} ({attempt})"
             if self.take(folder, derived(stem)):
                 return stem
 
 
-def _key(name: str) -> str:
-    """Equal for names that some file system takes for the same."""
+def folded(name: str) -> str:
+    """Return what is equal for names that some file system takes for the same."""
     return unicodedata.normalize("NFD", unicodedata.normalize("NFD", name).upper().casefold())

@@ -1,7 +1,7 @@
 """From what was seen to what is to be written: duplicates, formats and names."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -11,17 +11,20 @@ from typing import NamedTuple
 
 from sigmaconv.containers import DiskEntry
 from sigmaconv.exporters import GAME_FORMATS, LIBRARY_FORMATS, exporter_for, extension_of
+from sigmaconv.migration.changes import parents
 from sigmaconv.migration.journal import Provenance
-from sigmaconv.migration.manifest import FileRecord, Settings
+from sigmaconv.migration.manifest import FileRecord, Settings, forks_in
 from sigmaconv.migration.names import EARLIER, ORIGINALS, REPORTS, Names, Tree, safe, unnumbered
+from sigmaconv.migration.summary import is_saved
 from sigmaconv.migration.survey import SurveyedFile
 from sigmaconv.model.formats import without_extension
-from sigmaconv.model.problems import loss, warning
+from sigmaconv.model.problems import loss, warning, with_code
 from sigmaconv.pipeline.writing.parts import part_names
 
 DEFAULT_FORMATS = ("pgn", "json", "html")
 MAX_GAMES_FOR_HTML = 10_000
 
+_PICTURES = "-diagrams"
 _FIRST_PART = re.compile(r"-0+1$")
 
 
@@ -64,22 +67,44 @@ class Item:
 
 
 def plan(
-    items: Sequence[Item], settings: Settings, written: Iterable[tuple[str, Provenance]]
+    items: Sequence[Item],
+    settings: Settings,
+    written: Iterable[tuple[str, Provenance]],
+    kept: Sequence[FileRecord] | None,
 ) -> None:
-    """Tell the sources apart, mark the duplicates, and give every other Sigma file its steps.
+    """Mark the duplicates, and give every other Sigma file its steps.
 
-    A file whose outputs an earlier run has `written` keeps their name.
+    A file whose outputs an earlier run has `written` keeps their name. A run that adds has the
+    `kept` files of other sources: it repeats none of them, and takes no name of an earlier output.
     """
-    _tell_apart(items)
     sigmas = [item for item in items if item.record.status == "converted"]
-    places = _earlier_places(sigmas, written)
-    _mark_duplicates(sigmas, places)
+    kept_paths = [output.path for record in kept or () for output in record.outputs]
+    kept_stems = set(map(_stem, kept_paths))
+    others = [(path, made_from) for path, made_from in written if _stem(path) not in kept_stems]
+    places = _earlier_places(sigmas, others)
+    _mark_duplicates(sigmas, places, kept or ())
     tree = Tree([*REPORTS, ORIGINALS, EARLIER])
+    tree.take_paths({folder for path in kept_paths for folder in parents(path)})
+    tree.take_paths(_reserved(kept_paths))
     for item, place in places.items():
         tree.keep_folder(item.source, item.surveyed.names[:-1], place[:-1])
-    for item in dict.fromkeys([*places, *sigmas]):
-        if item.record.status != "duplicate":
-            _name_outputs(item, settings, tree, places.get(item))
+    for item, place in places.items():
+        _name_outputs(item, settings, tree, place)
+    if kept is not None:
+        tree.take_paths(_reserved(path for path, _ in others))
+    for item in sigmas:
+        if item not in places:
+            _name_outputs(item, settings, tree, None)
+
+
+def _stem(path: str) -> str:
+    return path.rpartition(".")[0]
+
+
+def _reserved(paths: Iterable[str]) -> set[str]:
+    """The paths to take so that no other file gets the name of these outputs, in any format."""
+    converted = [path for path in paths if not path.startswith(f"{ORIGINALS}/")]
+    return {*converted, *(_stem(path) + _PICTURES for path in converted)}
 
 
 def _earlier_places(
@@ -87,7 +112,7 @@ def _earlier_places(
 ) -> dict[Item, Names]:
     """The folders and stem of the outputs that each file has already, the surest first."""
     places: dict[tuple[Names, Provenance | str], list[Names]] = defaultdict(list)
-    stems = dict.fromkeys((path.rpartition(".")[0], provenance) for path, provenance in written)
+    stems = dict.fromkeys((_stem(path), provenance) for path, provenance in written)
     for stem, provenance in stems:
         for each in dict.fromkeys([stem, _FIRST_PART.sub("", stem)]):
             place = tuple(each.split("/"))
@@ -110,7 +135,9 @@ def _earlier_places(
     return found
 
 
-def _mark_duplicates(items: Sequence[Item], converted_before: Iterable[Item]) -> None:
+def _mark_duplicates(
+    items: Sequence[Item], converted_before: Iterable[Item], kept: Iterable[FileRecord]
+) -> None:
     order = {item: number for number, item in enumerate(converted_before)}
 
     def rank(item: Item) -> tuple[bool, bool, int]:
@@ -126,29 +153,18 @@ def _mark_duplicates(items: Sequence[Item], converted_before: Iterable[Item]) ->
     for item in items:
         if is_better(item, chosen.setdefault(item.surveyed.forks, item)):
             chosen[item.surveyed.forks] = item
+    used = {forks: item.record.source for forks, item in chosen.items()}
+    used |= {forks_in(record): record.source for record in kept if _is_done(record)}
     for item in items:
-        if (used := chosen[item.surveyed.forks]) is not item:
-            item.record = replace(item.record, status="duplicate", duplicate_of=used.record.source)
+        if (source := used[item.surveyed.forks]) != item.record.source:
+            item.record = replace(item.record, status="duplicate", duplicate_of=source)
 
 
-def _tell_apart(items: Sequence[Item]) -> None:
-    """Two inputs, or two members of an archive, may have one name; a later one gets a number."""
-    tops, wholes = Counter[str](), Counter[str]()
-    labels: dict[int, str] = {}
-    for item in items:
-        top, slash, rest = item.record.source.partition("/")
-        if item.source not in labels:
-            labels[item.source] = _unique(top, tops)
-        # A sidecar of a file that was named lies beside it, and so has a name of its own.
-        is_inside = item.surveyed.names[0] == item.entry.names[0]
-        source = _unique((labels[item.source] if is_inside else top) + slash + rest, wholes)
-        if source != item.record.source:
-            item.record = replace(item.record, source=source)
-
-
-def _unique(name: str, uses: Counter[str]) -> str:
-    uses[name] += 1
-    return name if uses[name] == 1 else _unique(f"{name} ({uses[name]})", uses)
+def _is_done(record: FileRecord) -> bool:
+    """Whether converting a copy of it would give no more."""
+    is_ruined = with_code(record.problems, "lost_game", "damaged_start")
+    is_hindered = with_code(record.problems, "not_replaced")
+    return is_saved(record) or (record.status == "failed" and bool(is_ruined) and not is_hindered)
 
 
 def _formats(item: Item, settings: Settings) -> Sequence[str]:
@@ -168,6 +184,8 @@ def _formats(item: Item, settings: Settings) -> Sequence[str]:
 
 
 def _name_outputs(item: Item, settings: Settings, tree: Tree, earlier: Names | None) -> None:
+    if item.record.status == "duplicate":
+        return
     *folders, name = item.surveyed.names
     formats, extension = _formats(item, settings), name.removeprefix(item.stem)
     games = item.record.games or 0
@@ -179,7 +197,7 @@ def _name_outputs(item: Item, settings: Settings, tree: Tree, earlier: Names | N
         return part_names(whole(stem, format), games, exporter_for(format).max_games)
 
     def derived(stem: str) -> Iterator[str]:
-        yield from (stem + extension, f"{stem}-diagrams")
+        yield from (stem + extension, stem + _PICTURES)
         for format in formats:
             yield from (whole(stem, format), *files(stem, format))
 

@@ -3,17 +3,18 @@
 import csv
 import io
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
 from datetime import datetime
 from itertools import chain, count
 
 from sigmaconv.formats.json.syntax import list_member
-from sigmaconv.migration.changes import changes, says_the_same
+from sigmaconv.migration.changes import changes, says_the_same, with_times_of
+from sigmaconv.migration.checksums import listing_lines
+from sigmaconv.migration.disk import file_sha256
 from sigmaconv.migration.folder import Folder
 from sigmaconv.migration.manifest import SCHEMA_VERSION, FileRecord, Manifest, OutputFile, plain
 from sigmaconv.migration.names import INDEX, MANIFEST, REPORTS, SUMS, TABLE
-from sigmaconv.migration.work import file_sha256
 from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.problems import Problem, warning, with_code
 from sigmaconv.model.text import counted
@@ -30,25 +31,29 @@ def write(manifest: Manifest, last: Manifest | None, folder: Folder) -> Manifest
     """
     locked: dict[str, Problem] = {}
     news: list[Problem] | None = None
+    outputs = [output.path for record in manifest.files for output in record.outputs]
     while True:
         names, problems = _free_names(folder, locked)
-        last_names = [report.path for report in folder.last_reports.values()]
-        if left := folder.left_over([*REPORTS, *names.values(), *last_names, *locked]):
+        if left := folder.left_over(outputs):
             listed = f"{counted(len(left), 'output')} of earlier runs, such as {left[0]}"
             problems.append(warning("left_over", f"the folder also holds {listed}"))
         whole = replace(manifest, problems=(*manifest.problems, *problems))
-        is_intact = not locked and all(map(folder.has, folder.last_reports.values()))
-        if last and is_intact and says_the_same(last, whole):
-            return replace(whole, time=last.time)
+        if last and not locked and _are_intact(folder) and says_the_same(last, whole):
+            return with_times_of(last, whole)
         if news is None:
             news = _keep_last_manifest(last, manifest, set(left), folder) if last else []
         whole = replace(whole, problems=(*news, *whole.problems))
         # Only replacing a file shows that it is locked. Then all start over, to tell of that.
         if not (refusals := _install(whole, names, folder)):
-            for name in set(last_names) - {*REPORTS, *names.values()}:
-                folder.remove_report(name)
             return whole
         locked |= refusals
+
+
+def _are_intact(folder: Folder) -> bool:
+    """Whether the last run's reports are as it wrote them, and list every file."""
+    sums = folder.last_reports[SUMS]
+    is_complete = folder.listed | {sums.path: sums.sha256} == folder.journal.checksums()
+    return is_complete and all(map(folder.has, folder.last_reports.values()))
 
 
 def _free_names(
@@ -92,16 +97,22 @@ def _install(manifest: Manifest, names: Mapping[str, str], folder: Folder) -> di
     files = {
         TABLE: stage(TABLE, manifest_csv(manifest)),
         MANIFEST: stage(MANIFEST, manifest_json(manifest)),
+        INDEX: stage(INDEX, index_html(manifest, names)),
     }
-    files[SUMS] = stage(SUMS, sha256sums(manifest, files.values()))
-    files[INDEX] = stage(INDEX, index_html(manifest, names))
+    spare = folder.spare_stand_ins(names.values())
+    sums = folder.journal.checksums() | {file.path: file.sha256 or "" for file in files.values()}
+    for path in names[SUMS], *spare:
+        sums.pop(path, None)
+    files[SUMS] = stage(SUMS, listing_lines(sums))
     with signals.held():  # The reports belong together.
         for file in files.values():
             if problem := folder.install(file, folder.waiting):
                 if not with_code([problem], "not_replaced"):
                     raise SigmaError(f"{file.path}: {problem.message}")
                 return {file.path: problem}
-        folder.journal.remember("reports", files)
+        folder.remember_reports(files)
+        for path in spare:
+            folder.remove(path)
     return {}
 
 
@@ -126,7 +137,7 @@ def manifest_csv(manifest: Manifest) -> Iterable[str]:
 
 def _cell(value: object) -> str:
     if isinstance(value, tuple):
-        text = " | ".join(str(getattr(each, "path", each)) for each in value)
+        text = " | ".join(map(_member, value))
     else:
         text = "" if value is None else plain(value) if isinstance(value, datetime) else str(value)
     if not text.isprintable():
@@ -136,6 +147,8 @@ def _cell(value: object) -> str:
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
 
 
-def sha256sums(manifest: Manifest, manifests: Iterable[OutputFile]) -> Iterator[str]:
-    outputs = (output for record in manifest.files for output in record.outputs)
-    return (f"{file.sha256}  {file.path}\n" for file in chain(outputs, manifests))
+def _member(value: object) -> str:
+    """An output by its path, and a player as `Tal (12)`."""
+    if isinstance(value, tuple):
+        return "{} ({})".format(*value)
+    return value.path if isinstance(value, OutputFile) else str(value)

@@ -8,12 +8,14 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import groupby
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from sigmaconv.containers import DiskEntry, unar
-from sigmaconv.migration import reports, survey
+from sigmaconv.migration import reports, summary, survey
 from sigmaconv.migration.changes import changes
+from sigmaconv.migration.disk import locked
 from sigmaconv.migration.folder import Folder
+from sigmaconv.migration.holdings import Holdings
 from sigmaconv.migration.journal import NOT_RECALLED
 from sigmaconv.migration.manifest import (
     FileRecord,
@@ -23,10 +25,12 @@ from sigmaconv.migration.manifest import (
     file_record,
     plain,
 )
-from sigmaconv.migration.names import ORIGINALS
+from sigmaconv.migration.names import MANIFEST, ORIGINALS
 from sigmaconv.migration.plan import Item, Job, Step, plan
+from sigmaconv.migration.sources import Sources
 from sigmaconv.migration.survey import SurveyedFile, SurveyTask
 from sigmaconv.migration.work import StepResult, WorkTask
+from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.problems import (
     Problem,
     Progress,
@@ -57,38 +61,52 @@ def migrate(
     sources: Sequence[Path],
     path: Path,
     settings: Settings,
+    *,
+    add: bool,
     jobs: int,
     dry_run: bool,
     progress: Progress | None,
 ) -> Manifest:
-    folder = Folder(path)
-    last = folder.last_manifest()
-    sources = _known_first(sources, last.sources if last else ())
-    listing = survey.list_sources(sources, path)
-    run = _Run(folder, settings, jobs, progress or (lambda done, total: None))
-    with nullcontext() if dry_run else folder.open_for_writing():
-        items = run.survey(listing)
-        plan(items, settings, folder.journal.provenances())
-        manifest = Manifest(
-            time=datetime.now(UTC).replace(microsecond=0),
-            version=VERSION,
-            unar=run.unar,
-            sources=tuple(survey.as_text(str(source)) for source in sources),
-            options=settings,
-            problems=() if any(item.steps for item in items) else (_NONE_FOUND,),
-            files=tuple(run.predict(items) if dry_run else run.convert(items)),
-        )
-        if not dry_run:
-            manifest = reports.write(manifest, last, folder)
-        elif last:
-            manifest = replace(manifest, problems=(*changes(last, manifest), *manifest.problems))
-    if troubled := sum(record.needs_attention for record in manifest.files):
+    survey.check_sources(sources, path)
+    with nullcontext() if dry_run else locked(path):
+        folder = Folder(path)
+        last = folder.last_manifest()
+        with nullcontext() if dry_run else folder.open_for_writing():
+            add = _start_adding(folder, last, add)
+            sources = _known_first(sources, last.sources if last else ())
+            run = _Run(folder, settings, jobs, progress or (lambda done, total: None))
+            items = run.survey(survey.list_sources(sources, path))
+            given = Sources(sources, items, last, add, folder.journal)
+            plan(items, settings, folder.journal.provenances(), given.kept if add else None)
+            manifest = given.completed(run.manifest(sources, items, dry_run))
+            if not dry_run:
+                manifest = reports.write(manifest, last, folder)
+                given.remember_locations()
+            elif last:
+                news = changes(last, manifest)
+                manifest = replace(manifest, problems=(*news, *manifest.problems))
+    if troubled := sum(record.needs_attention for record in summary.files_read(manifest)):
         message = (
             f"{counted(troubled, 'file')} could not be read or written whole: see the manifest"
         )
         warn_or_raise([loss("attention", message)], strict=False)
     warn_or_raise(manifest.problems, strict=False)
     return manifest
+
+
+def _start_adding(folder: Folder, last: Manifest | None, is_asked: bool) -> bool:
+    """Return whether this run adds. Every run does after one that was asked to, even if killed."""
+    if not (is_asked or folder.journal.recall("add") or (last and last.add)):
+        return False
+    if not last and any(report.sha256 for report in folder.last_reports.values()):
+        raise SigmaError(
+            f"nothing was added, because the folder's {folder.last_reports[MANIFEST].path} is "
+            "missing, edited or corrupt; put it back from a backup, or run once without --add, "
+            "with all the sources"
+        )
+    folder.journal.remember("add", True)
+    folder.journal.keep_all()
+    return True
 
 
 def _known_first(sources: Sequence[Path], known: Sequence[str]) -> Sequence[Path]:
@@ -123,7 +141,20 @@ class _Run:
             for each in surveyed
         ]
 
-    def predict(self, items: Sequence[Item]) -> Iterator[FileRecord]:
+    def manifest(self, sources: Sequence[Path], items: Sequence[Item], dry_run: bool) -> Manifest:
+        """Do the work, or predict it, and return the record of this run's sources."""
+        is_found = any(item.steps or item.record.duplicate_of for item in items)
+        return Manifest(
+            time=datetime.now(UTC).replace(microsecond=0),
+            version=VERSION,
+            unar=self.unar,
+            sources=tuple(survey.as_text(str(source)) for source in sources),
+            options=self.settings,
+            problems=() if is_found else (_NONE_FOUND,),
+            files=tuple(self._predict(items) if dry_run else self._convert(items)),
+        )
+
+    def _predict(self, items: Sequence[Item]) -> Iterator[FileRecord]:
         for item in items:
             results = []
             for step in item.steps:
@@ -132,7 +163,7 @@ class _Run:
                 results.append(StepResult(tuple(outputs), tuple(filter(None, refusals.values()))))
             yield _settled(item, results)
 
-    def convert(self, items: Sequence[Item]) -> Iterator[FileRecord]:
+    def _convert(self, items: Sequence[Item]) -> Iterator[FileRecord]:
         todo = [(item, job) for item in items if (job := self._job(item)).steps]
         batches: list[list[tuple[Item, Job]]] = []
         for _, of_one_file in groupby(todo, key=lambda pair: (pair[0].source, pair[0].entry.path)):
@@ -173,10 +204,7 @@ class _Run:
         """The steps that no earlier run has left whole."""
         for step in item.steps:
             with suppress(*NOT_RECALLED):
-                outputs, problems = self.journal.recall(self._step_key(item, step))
-                done = StepResult(
-                    tuple(OutputFile(**o) for o in outputs), tuple(Problem(**p) for p in problems)
-                )
+                done = _step_result(*self.journal.recall(self._step_key(item, step)))
                 if all(map(self.folder.has, done.outputs)):
                     self._done[step] = done
                     for output in done.outputs:  # Its source may have moved.
@@ -193,12 +221,22 @@ class _Run:
                 problems.append(problem)
             if not problem or problem.severity == "warning":
                 outputs.append(output)
-        self._done[step] = StepResult(tuple(outputs), tuple(problems))
+        self._done[step] = StepResult(tuple(outputs), tuple(problems), result.holdings)
 
     def _step_key(self, item: Item, step: Step) -> str:
         encoding = self.settings.encoding if step.kind == "pgn" else None
         extras = self.settings.changed_extras().items()
         return _key(item.surveyed.record, step, self.settings.include_deleted, encoding, *extras)
+
+
+def _step_result(outputs: Any, problems: Any, holdings: Any) -> StepResult:
+    """The result that the journal holds as these values."""
+    if holdings:
+        pages, years, players, positions = holdings
+        holdings = Holdings(pages, tuple(years), tuple(map(tuple, players)), positions)
+    return StepResult(
+        tuple(OutputFile(**o) for o in outputs), tuple(Problem(**p) for p in problems), holdings
+    )
 
 
 def _settled(item: Item, results: Sequence[StepResult]) -> FileRecord:
@@ -210,8 +248,10 @@ def _settled(item: Item, results: Sequence[StepResult]) -> FileRecord:
     )
     if "json" in made:  # What a library's PGN cannot reach, its JSON has.
         problems = {p: None for p in problems if not losses(with_code([p], "unreached"))}
+    holdings = next((done.holdings for done in results if done.holdings), Holdings())
     return replace(
         item.record,
+        **holdings._asdict(),
         status="failed" if made <= {ORIGINALS} else "partial" if losses(problems) else "converted",
         outputs=tuple(output for done in results for output in done.outputs),
         problems=tuple(problems),

@@ -6,22 +6,45 @@ import sys
 from collections.abc import Iterator, Sequence
 
 from sigmaconv.advice import Tally, tally
-from sigmaconv.migration.manifest import FileRecord, Manifest
+from sigmaconv.migration.manifest import FileRecord, Manifest, Settings, files_by_source
 from sigmaconv.model.problems import with_code
+from sigmaconv.model.text import counted
 from sigmaconv.pipeline.finding.wording import UNIDENTIFIED_CODES
 
-_COMMANDS = ("info", "migrate")
+_COMMANDS = ("info", "migrate", "verify")
+
+
+def is_saved(record: FileRecord) -> bool:
+    """Whether it is a Sigma file that has been converted, whole or not."""
+    return record.status in ("converted", "partial")
+
+
+def files_read(manifest: Manifest) -> list[FileRecord]:
+    """Return the files of the sources that the latest run read."""
+    by_source = files_by_source(manifest)
+    return [record for source, files in by_source if source.added is not None for record in files]
 
 
 def games_of(record: FileRecord) -> Tally:
-    """What became of its games. None counts as saved unless it is in an output of this file."""
-    games = tally(record.problems, record.games or 0)
-    return games if record.status in ("converted", "partial") else Tally(0, 0, games.lost)
+    """What became of its games, pages of text aside. None is saved unless it is in an output."""
+    games = tally(record.problems, (record.games or 0) - (record.pages or 0))
+    return games if is_saved(record) else Tally(0, 0, games.lost)
 
 
 def total_games(files: Sequence[FileRecord]) -> Tally:
     tallies = [Tally(0, 0, 0), *(games_of(record) for record in files if record.games)]
     return Tally(*map(sum, zip(*tallies, strict=True)))
+
+
+def is_library(record: FileRecord) -> bool:
+    return is_saved(record) and record.games is None
+
+
+def besides_games(files: Sequence[FileRecord]) -> list[str]:
+    """Return what else was saved, such as `3 pages of text`."""
+    pages = sum(record.pages or 0 for record in files), "page of text", "pages of text"
+    libraries = sum(map(is_library, files)), "opening library", "opening libraries"
+    return [counted(*kind) for kind in (pages, libraries) if kind[0]]
 
 
 def deserves_a_look(record: FileRecord) -> bool:
@@ -37,18 +60,23 @@ def is_pgn(record: FileRecord) -> bool:
 
 
 def merge_command(manifest: Manifest, platform: str = sys.platform) -> str:
-    """The command that puts the games of all sources into one PGN, once each, by date."""
+    """The command that puts the games of all sources into one PGN, once each, by date.
+
+    It is empty if the sources need different options.
+    """
+    flags, *other_flags = {tuple(_flags(source.options)) for source in manifest.by_source}
+    if other_flags:
+        return ""
     sources = (
         f"./{source}" if source.startswith("-") or source in _COMMANDS else source
         for source in manifest.sources
     )
-    words = ["sigmaconv", *sources, "--unique", "--sort", "date", *_flags(manifest)]
+    words = ["sigmaconv", *sources, "--unique", "--sort", "date", *flags]
     quoted = _for_powershell if platform == "win32" else shlex.quote
     return " ".join(map(quoted, [*words, "-o", "all-games.pgn"]))
 
 
-def _flags(manifest: Manifest) -> Iterator[str]:
-    options = manifest.options
+def _flags(options: Settings) -> Iterator[str]:
     if options.include_deleted:
         yield "--include-deleted"
     if options.encoding != "utf-8":

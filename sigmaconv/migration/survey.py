@@ -1,5 +1,6 @@
 """The first pass: what each file on disk is, and what it holds. Nothing is written."""
 
+import errno
 import hashlib
 import os
 from collections.abc import Sequence
@@ -9,7 +10,7 @@ from typing import NamedTuple
 
 from sigmaconv.containers import DiskEntry, Entry, list_files
 from sigmaconv.formats import foreign
-from sigmaconv.migration.manifest import FileRecord, FileStatus, Settings
+from sigmaconv.migration.manifest import FileRecord, FileStatus, Settings, forks_in
 from sigmaconv.migration.names import from_disk
 from sigmaconv.model.errors import OptionError
 from sigmaconv.model.macfile import Data, MacFile
@@ -39,7 +40,7 @@ class SurveyedFile(NamedTuple):
 
     @property
     def forks(self) -> str:
-        return f"{self.record.sha256}{self.record.rsrc_sha256 or ''}"
+        return forks_in(self.record)
 
 
 def forks_of(file: MacFile) -> str:
@@ -77,6 +78,8 @@ def _failure(disk_entry: DiskEntry, problem: Problem) -> list[SurveyedFile]:
 
 
 def unexpected(error: Exception) -> Problem:
+    if isinstance(error, OSError) and error.errno == errno.ENAMETOOLONG:
+        return loss("path_too_long", "its path is too long; choose a shorter output folder")
     if isinstance(error, OSError):
         return loss("unreadable", f"cannot be read or written: {error.strerror or error}")
     return loss("internal_error", f"sigmaconv failed on it, which is a bug: {error!r}")
@@ -127,8 +130,7 @@ def _surveyed(entry: Entry, match: Match | None, settings: Settings) -> Surveyed
     return SurveyedFile(entry.path, record, is_library, entry.role == "free")
 
 
-def list_sources(sources: Sequence[Path], folder: Path) -> list[tuple[int, DiskEntry]]:
-    """Each file, with the number of the source that it lies in."""
+def check_sources(sources: Sequence[Path], folder: Path) -> None:
     if not sources:
         raise OptionError("there is no source to migrate")
     if os.path.lexists(folder) and not folder.is_dir():
@@ -137,6 +139,10 @@ def list_sources(sources: Sequence[Path], folder: Path) -> list[tuple[int, DiskE
         source.lstat()  # A name that is mistyped stops the run.
         if Path(os.path.realpath(source)).is_relative_to(os.path.realpath(folder)):
             raise OptionError(f"{source} lies in the output folder; choose a folder of its own")
+
+
+def list_sources(sources: Sequence[Path], folder: Path) -> list[tuple[int, DiskEntry]]:
+    """Each file, with the number of the source that it lies in."""
     return [
         (n, disk_entry) for n, source in enumerate(sources) for disk_entry in _files(source, folder)
     ]

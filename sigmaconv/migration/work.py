@@ -1,7 +1,6 @@
 """The second pass: converting into a waiting folder. Only the parent touches the real one."""
 
 import errno
-import hashlib
 import os
 import time
 from collections.abc import Sequence
@@ -15,6 +14,8 @@ from sigmaconv.containers import DiskEntry
 from sigmaconv.containers.applesingle import apple_double
 from sigmaconv.exporters import exporter_for
 from sigmaconv.exporters.options import Options
+from sigmaconv.migration.disk import file_sha256
+from sigmaconv.migration.holdings import Holdings, holdings_of
 from sigmaconv.migration.manifest import OutputFile, Settings
 from sigmaconv.migration.names import ORIGINALS, from_disk, on_disk
 from sigmaconv.migration.plan import Job
@@ -38,6 +39,7 @@ class StepResult(NamedTuple):
 
     outputs: tuple[OutputFile, ...]
     problems: tuple[Problem, ...]
+    holdings: Holdings | None = None
 
 
 @dataclass(frozen=True)
@@ -85,13 +87,9 @@ def _failed(job: Job, problem: Problem) -> list[StepResult]:
     return [StepResult((), (problem,))] * len(job.steps)
 
 
-def file_sha256(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
 def _do(file: SigmaFile, job: Job, settings: Settings, waiting: Path) -> list[StepResult]:
     contents: Contents | None = None
+    holdings: Holdings | None = None
     results = []
     for step in job.steps:
         target = PurePosixPath(on_disk(step.target))
@@ -103,19 +101,26 @@ def _do(file: SigmaFile, job: Job, settings: Settings, waiting: Path) -> list[St
             else:
                 contents = contents or _read(file, settings)
                 problems = _convert(contents, step.kind, settings, staging)
+                holdings = holdings or holdings_of(contents, problems)
             paths = [target.parent / name for name in sorted(staging.files())]
             if job.modified:
                 problems += _set_dates([waiting / path for path in paths], job.modified)
             outputs = (OutputFile(from_disk(str(p)), file_sha256(waiting / p)) for p in paths)
-            results.append(StepResult(tuple(outputs), tuple(problems)))
+            results.append(StepResult(tuple(outputs), tuple(problems), holdings))
         except SigmaError as error:
-            of_games = [p for game in contents.games() for p in game.problems] if contents else []
-            results.append(StepResult((), (loss("unreadable", str(error)), *of_games)))
+            results.append(StepResult((), (loss("unreadable", str(error)), *_causes(contents))))
         except Exception as error:  # Whatever one file does, the run goes on.
             if isinstance(error, OSError) and error.errno in DISK_FULL:
                 raise
             results.append(StepResult((), (unexpected(error),)))
     return results
+
+
+def _causes(contents: Contents | None) -> list[Problem]:
+    """What in a file is to blame if nothing came of it."""
+    if contents and (contents.size or contents.library):
+        return [problem for game in contents.games() for problem in game.problems]
+    return [loss("damaged_start", "it is cut off or damaged before its first game or move")]
 
 
 def _read(file: SigmaFile, settings: Settings) -> Contents:
@@ -138,12 +143,13 @@ def _convert(
 
 def _options(format: str, settings: Settings) -> Options:
     """Only those that have an effect on `format`, since any other would draw a warning."""
-    letters = settings.comment_letters
+    letters = settings.comment_letters if settings.comment_letters_given else None
     if format == "pgn" and settings.variations:
         return Options(encoding=settings.encoding, variations=True, comment_letters=letters)
     if format == "pgn":
         return Options(encoding=settings.encoding)
-    return Options(comment_letters=letters) if format == "html" else Options()
+    uses_letters = "comment_letters" in exporter_for(format).understands
+    return Options(comment_letters=letters if uses_letters else None)
 
 
 def _keep_original(file: SigmaFile, name: str, staging: Staging) -> list[Problem]:

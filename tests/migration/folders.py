@@ -20,6 +20,18 @@ def tree(folder):
     return {name: path.read_bytes() for name, path in files if not name.startswith(skipped)}
 
 
+def written(folder):
+    """The path of every file but the journal."""
+    return _files(folder).keys() - {".sigmaconv/journal.jsonl"}
+
+
+def flip(file, dice=None):
+    """Change one bit: any, with `dice`, or else the first."""
+    data = bytearray(file.read_bytes())
+    data[dice.randrange(len(data)) if dice else 0] ^= 1 << (dice.randrange(8) if dice else 0)
+    file.write_bytes(data)
+
+
 def stamps(folder):
     """For every file, what changes when it is written or replaced."""
     found = {name: path.stat() for name, path in _files(folder).items()}

@@ -93,7 +93,7 @@ def test_an_interrupted_run_and_the_next_fill_one_earlier_folder(tmp_path, monke
         sigmaconv.migrate(tmp_path / "x", out, formats="pgn")
     assert "source_changed" in codes(sigmaconv.migrate(tmp_path / "x", out, formats="pgn"))
     assert [path.name for path in (out / "earlier").iterdir()] == ["1"]
-    assert "x.pgn" in verified(out / "earlier/1")
+    assert "x.pgn" in verified(out / "earlier/1", all=False)
 
 
 def test_a_source_may_move_and_later_change(source, tmp_path):
@@ -171,7 +171,7 @@ def test_a_report_that_was_deleted_comes_back(name, source, tmp_path):
     sigmaconv.migrate(source, tmp_path / "out")
     (tmp_path / "out" / name).unlink()
     assert codes(sigmaconv.migrate(source, tmp_path / "out")) == []
-    assert ((tmp_path / "out" / name).exists(), len(verified(tmp_path / "out"))) == (True, 10)
+    assert ((tmp_path / "out" / name).exists(), len(verified(tmp_path / "out"))) == (True, 11)
 
 
 def test_a_source_that_has_decayed_does_not_cost_the_earlier_rescue(tmp_path):

@@ -59,7 +59,7 @@ def test_the_reports_verify_and_hold_no_formula_or_markup(source, tmp_path):
     out = tmp_path / "out"
     sigmaconv.migrate(source, out)
     listed = verified(out)
-    assert (len(listed), listed[-2:]) == (10, ["manifest.csv", "manifest.json"])
+    assert (len(listed), listed[-3:]) == (11, ["index.html", "manifest.csv", "manifest.json"])
     with (out / "manifest.csv").open(encoding="utf-8-sig", newline="") as stream:
         assert next(csv.DictReader(stream))["title"] == "'=1+1"
     index = (out / "index.html").read_text(encoding="utf-8")

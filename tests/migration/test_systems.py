@@ -104,7 +104,7 @@ def test_names_are_the_same_in_an_ascii_locale(tmp_path):
     assert {"Skøjter/x.bin/Café Games.pgn", "Skøjter/Søren.md"} < set(verified(tmp_path / "ascii"))
     tables = [(tmp_path / name / "manifest.csv").read_bytes() for name in ("ascii", "utf-8")]
     sums = [(tmp_path / name / "SHA256SUMS").read_bytes() for name in ("ascii", "utf-8")]
-    assert (tables[0], sums[0].splitlines()[:-1]) == (tables[1], sums[1].splitlines()[:-1])
+    assert (tables[0], sums[0].splitlines()[:-3]) == (tables[1], sums[1].splitlines()[:-3])
 
 
 SHRINKING = """

@@ -1,0 +1,52 @@
+"""`sigmaconv verify`."""
+
+from collections.abc import Sequence
+
+import click
+
+from sigmaconv.api import verifying
+from sigmaconv.cli import arguments, terminal
+from sigmaconv.migration.verification import Verification
+from sigmaconv.model.text import counted
+
+_FOREIGN_SHOWN = 20
+_WAY_BACK = (
+    "To get a file back, copy it from a backup. Or move any changed file away, and migrate its "
+    "source again: that remakes all but what lies in earlier/."
+)
+
+
+@click.command()
+@click.argument("folders", metavar="FOLDER...", nargs=-1, required=True)
+@arguments.quiet
+@arguments.verbose
+def verify(folders: Sequence[str], quiet: bool, verbose: bool) -> int:
+    """Check that every file that a migration wrote to FOLDER is still as it was written.
+
+    It writes nothing. The exit code is 3 if a file is changed or missing.
+    """
+    status = terminal.OK
+    for folder in folders:
+        with terminal.progress_bar("Verifying", quiet=quiet) as progress:
+            found = verifying.verify(folder, progress=progress)
+        foreign = () if quiet else found.foreign if verbose else found.foreign[:_FOREIGN_SHOWN]
+        kinds = {"not ours": foreign, "changed": found.changed, "missing": found.missing}
+        for kind, paths in kinds.items():
+            for path in paths:
+                terminal.show(f"{kind}: {path}")
+        if not (quiet and found.ok):
+            terminal.show(f"{folder}: {_summary(found, len(foreign))}", err=True)
+        if not found.ok:
+            terminal.show(_WAY_BACK, err=True)
+            status = terminal.LOSS
+    return status
+
+
+def _summary(found: Verification, foreign_shown: int) -> str:
+    said = [f"{counted(found.whole, 'file')} whole"]
+    said += [f"{len(found.changed):,} edited, corrupt or unreadable"] if found.changed else []
+    said += [f"{len(found.missing):,} missing"] if found.missing else []
+    said += ["nothing changed or missing"] if found.ok else []
+    said += [f"{len(found.foreign):,} not ours"] if found.foreign else []
+    said += ["--verbose lists all"] if 0 < foreign_shown < len(found.foreign) else []
+    return f"{'; '.join(said)}."
