@@ -94,3 +94,9 @@ def test_no_variation_starts_from_a_position_lost_to_damage():
 def test_a_nameless_single_game_goes_by_its_files_name():
     page = page_of(game_of("e4", file="Najdorf trap.gm5", single=True))
     assert page.texts("head/title") == page.texts("h2") == ["Najdorf trap"]
+
+
+def test_the_contents_show_numbers_only_if_they_ascend():
+    games = [game_of(number=number, white="Tal") for number in (3, 1, 5)]
+    assert not page_of(games).find("span[@class='number']")
+    assert page_of(games[1:]).texts("span[@class='number']") == ["1", "5"]

@@ -53,3 +53,9 @@ def test_the_player_is_one_sandboxed_frame_that_holds_the_games_page():
     assert (frame.tag, frame.get("sandbox")) == ("iframe", "allow-scripts")
     assert in_order(LINES_LIKE_MARKUP, Page(frame.get("srcdoc")).lines())
     assert repr(player(GAME)) == "Player(title='<i>Rook</i>')"
+
+
+def test_the_player_reads_a_games_own_piece_letters_unless_it_is_given_others():
+    game = game_of("e4", comments={1: "Oder 1. Sf3 Sf6 2. Sc3 e6 3. Tb1 Le7 4. e3 Sc6 5. De2 Kf8."})
+    assert Page(player(game).page).texts("span[@data-line]")[:3] == ["Sf3", "Sf6", "Sc3"]
+    assert "Sf3" not in Page(player(game, comment_letters="KQRBN").page).texts("span[@data-line]")

@@ -1,4 +1,4 @@
-"""How the HTML book keeps its reader's place, in Chromium: in the list, the address and the game."""
+"""How the HTML book keeps its reader's place, in Chromium: list, address and game."""
 
 import pytest
 

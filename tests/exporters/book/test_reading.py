@@ -238,3 +238,19 @@ def test_a_notebooks_player_brings_its_own_paper_and_leaves_the_notebook_still(
     paper = frame.locator("body").evaluate("body => getComputedStyle(body).backgroundColor")
     assert paper.startswith("rgb(")
     assert page.evaluate("scrollY") == 0
+
+
+def test_a_line_within_a_line_is_played_and_leads_back_through_its_parent(open_book):
+    notes = {2: "Or 1... e6.", 4: "2... d6 3. d4 (3. Bc4 Be7 (3... h6)) 3... exd4"}
+    page = open_book([game_of("e4 e5 Nf3 Nc6 Bb5", comments=notes)])
+    page.get_by_text("h6", exact=True).click()
+    page.reload()
+    assert position(page) == after("e4 e5 Nf3 d6 Bc4 h6")
+    for key in "Left", "Left", "Right", "Right":
+        page.keyboard.press(f"Arrow{key}")
+    assert position(page) == after("e4 e5 Nf3 d6 Bc4 Be7")
+    page.get_by_text("d6", exact=True).click()
+    button(page, "End").click()
+    assert position(page) == after("e4 e5 Nf3 d6 d4 exd4")
+    button(page, "Back to the game").click()
+    assert position(page) == after("e4 e5 Nf3 Nc6")
