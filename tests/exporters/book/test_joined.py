@@ -31,9 +31,9 @@ def folder(tmp_path):
 
 
 @pytest.fixture
-def book_of(format, tmp_path):
-    def book_of(sources, **options):
-        sigmaconv.convert(sources, tmp_path / f"all.{format}", **options)
+def book_of(format, run, tmp_path):
+    def book_of(source, *flags):
+        run(source, *flags, "-o", f"all.{format}")
         text = (tmp_path / f"all.{format}").read_text(encoding="utf-8")
         return Page(MarkdownIt().render(text) if format == "md" else text)
 
@@ -52,10 +52,10 @@ def test_each_collection_is_a_chapter_under_its_title_or_its_files_name(folder, 
         ("h2", "Lessons"),
         ("h3", "Endings"),
         ("h4", "Rooks"),
-        ("h5", "Game 3: Lucena"),
         ("h2", "club"),
         ("h3", "Dad – ?"),
     ]
+    assert page.texts("h5") == ["Game 3: Lucena"]
     assert {"A. Teacher", "For <my> pupils."} <= set(page.lines())
     anchors = [f"#{each}" for each in page.values("*[@id]", "id")]
     assert set(page.values("li/a", "href")) <= set(anchors)
@@ -64,7 +64,7 @@ def test_each_collection_is_a_chapter_under_its_title_or_its_files_name(folder, 
 def test_a_single_game_stands_beside_the_chapters_and_names_its_file(folder, book_of):
     (folder / "b is my best.gm5").write_bytes(corpus("sigma/notes.gm5").read_bytes())
     page = book_of(folder)
-    assert [level for level, _ in page.headings()[5:]] == ["h5", "h2", "h2", "h3"]
+    assert [level for level, _ in page.headings()[5:]] == ["h2", "h2", "h3"]
     assert "from the file “b is my best”" in page.lines()
 
 
@@ -72,22 +72,21 @@ def test_a_single_game_stands_beside_the_chapters_and_names_its_file(folder, boo
 def test_a_sorted_book_is_a_plain_list_without_numbers_that_keeps_its_addresses(
     folder, book_of, name, numbers
 ):
-    page = book_of(folder / name, sort="date")
+    page = book_of(folder / name, "--sort=date")
     assert {level for level, _ in page.headings()[1:]} == {"h2"}
     assert page.values("li/a", "href") == [f"#game-{number}" for number in numbers]
     assert [text.split()[0] for text in listed(page)[-3:]] == ["Rooks", "Lucena", "Endings"]
     assert ("h2", "Game 3: Lucena") in page.headings()
 
 
-@pytest.mark.filterwarnings("ignore::sigmaconv.SigmaWarning")
 @pytest.mark.parametrize("gives_games", [True, False])
 def test_a_note_on_damage_names_its_file_and_comes_last_if_that_gave_no_game(
     folder, book_of, gives_games
 ):
     (folder / "old/club.gc5").write_bytes(corpus("real/rules-of-chess.gc5").read_bytes()[:9000])
-    lines = book_of(folder, **({} if gives_games else {"player": "Dad"})).lines()
+    lines = book_of(folder, *([] if gives_games else ["--player=Dad"])).lines()
     note = next(line for line in lines if line.startswith("sigmaconv:"))
-    assert (lines.index(note) < lines.index("1. d4")) is gives_games
+    assert (lines.index(note) < lines.index("1960.01.01")) is gives_games
     assert note.startswith(
         "sigmaconv: From the file “club.gc5”: 6 games were saved, 1 of them only in part; 12 games"
         if gives_games
@@ -95,7 +94,6 @@ def test_a_note_on_damage_names_its_file_and_comes_last_if_that_gave_no_game(
     )
 
 
-@pytest.mark.filterwarnings("ignore::sigmaconv.SigmaWarning")
 def test_of_many_damaged_files_the_first_page_shows_three_and_folds_the_rest(folder, book_of):
     for number in range(5):
         (folder / f"{number}.gc5").write_bytes(
@@ -107,5 +105,5 @@ def test_of_many_damaged_files_the_first_page_shows_three_and_folds_the_rest(fol
 
 
 def test_a_final_board_is_added_on_request(folder, book_of):
-    page = book_of(folder / "club.gc5", add_diagrams="final")
-    assert "After 1. d4" in page.lines()
+    page = book_of(folder / "club.gc5", "--add-diagrams=final")
+    assert "After 1. d4" in "".join(page.root.itertext())
