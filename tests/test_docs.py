@@ -13,8 +13,9 @@ import sigmaconv
 from sigmaconv.cli import main
 from sigmaconv.cli.info import info
 from sigmaconv.cli.migrate import migrate
+from sigmaconv.cli.verify import verify
 from sigmaconv.exporters.options import Options
-from sigmaconv.migration.manifest import FileRecord, Manifest
+from sigmaconv.migration.manifest import FileRecord, Manifest, SourceRecord
 from sigmaconv.model.codes import Code
 from tests.corpus import ROOT
 
@@ -57,6 +58,7 @@ def test_every_public_name_has_help_whose_examples_run(name, tmp_path, monkeypat
         sigmaconv.write,
         sigmaconv.convert,
         sigmaconv.migrate,
+        sigmaconv.verify,
         sigmaconv.Collection.to_dataframe,
     ],
 )
@@ -67,7 +69,7 @@ def test_help_names_every_argument(function):
     assert names - set(re.findall(r"(\w+)[,:] ", function.__doc__)) == set()
 
 
-@pytest.mark.parametrize("command", [main, info, migrate], ids=lambda command: command.name)
+@pytest.mark.parametrize("command", [main, info, migrate, verify], ids=lambda command: command.name)
 def test_every_option_is_documented(command):
     options = [name for each in command.params for name in each.opts if name.startswith("--")]
     assert [name for name in options if name not in page("docs/command-line.md")] == []
@@ -78,7 +80,9 @@ def test_every_public_name_is_documented():
 
 
 def test_every_field_of_the_manifest_is_documented():
-    names = [field.name for field in (*fields(Manifest), *fields(FileRecord))]
+    names = [
+        field.name for field in (*fields(Manifest), *fields(FileRecord), *fields(SourceRecord))
+    ]
     assert [name for name in names if f"`{name}`" not in page("docs/migration.md")] == []
 
 

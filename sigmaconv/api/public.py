@@ -3,9 +3,11 @@
 from sigmaconv.api.collection import Collection
 from sigmaconv.api.migrating import migrate
 from sigmaconv.api.reading import find, info, read, read_all, read_library
+from sigmaconv.api.verifying import verify
 from sigmaconv.api.writing import convert, dumps, write
 from sigmaconv.main_lines import MainLine
-from sigmaconv.migration.manifest import FileRecord, Manifest, OutputFile, Settings
+from sigmaconv.migration.manifest import FileRecord, Manifest, OutputFile, Settings, SourceRecord
+from sigmaconv.migration.verification import Verification
 from sigmaconv.model.errors import (
     FormatError,
     LossError,
@@ -45,7 +47,9 @@ __all__ = [
     "SigmaError",
     "SigmaFile",
     "SigmaWarning",
+    "SourceRecord",
     "Unreached",
+    "Verification",
     "__version__",
     "convert",
     "dumps",
@@ -55,5 +59,6 @@ __all__ = [
     "read",
     "read_all",
     "read_library",
+    "verify",
     "write",
 ]

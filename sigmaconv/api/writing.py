@@ -65,7 +65,7 @@ def write(
         diagrams: Markdown's boards, as `"pictures"` or as `"text"`.
         notation: The moves in a book: `"short"`, `"long"` or `"figurine"`.
         piece_letters: Those of a book, for king, queen, rook, bishop and knight, as in `"KDTLS"`.
-        flip: Show the boards of a book, or of a lichess study, from Black's side.
+        flip: Show the boards of a book from Black's side.
         variations: Add the side lines that comments hold as text to PGN, as variations.
         comment_letters: The piece letters that the author used in those, as in `"KDTLS"`.
             By default, those of Sigma's languages in which the most moves are legal.

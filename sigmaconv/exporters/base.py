@@ -28,8 +28,8 @@ class Source(NamedTuple):
     """Among the collections that give games, from 0."""
     name: str = ""
     """That of its file, without any folder; may be empty."""
-    letters: tuple[str, ...] = ("KQRBN",)
-    """The piece letters in its comments. There are several sets if they fit equally well."""
+    letters: tuple[str, ...] = ()
+    """The piece letters in its comments: several sets that fit equally well, or none if unknown."""
     file: str = ""
     """Its file, as a `FileProblem` names it."""
 

@@ -61,6 +61,9 @@ class GameSource(Protocol):
     def tags(self, index: int) -> Game:
         """The game, perhaps without its moves and text, at next to no cost."""
 
+    def is_annotated(self, index: int) -> bool:
+        """Whether the game seems to have comments, at next to no cost."""
+
     def set_home(self, home: Home) -> None:
         """Say which file the games lie in."""
 
@@ -82,6 +85,10 @@ class Decoded:
 
     def tags(self, index: int) -> Game:
         return self._games[index]
+
+    def is_annotated(self, index: int) -> bool:
+        game = self._games[index]
+        return bool(game.comment) or any(move.comment for move in game.moves)
 
     def set_home(self, home: Home) -> None:
         """A game in our JSON names its first file, and keeps that."""
