@@ -47,6 +47,8 @@ class Heading:
 
     def without_number(self) -> "Heading":
         """Return the heading as contents show it if their numbers would jump about."""
+        if self.title == self.plain_title:
+            return self
         info = tuple(line for line in self.info if line != self.plain_title)
         return replace(self, title=self.plain_title, info=info)
 

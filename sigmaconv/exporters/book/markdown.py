@@ -45,8 +45,9 @@ class MarkdownExporter(Exporter[Page]):
         with spool() as numbered, spool() as unnumbered, spool() as entries:
             for page in pieces:
                 for heading, depth in outline.add(page.heading):
-                    numbered.add(_contents_line(heading, depth))
-                    unnumbered.add(_contents_line(heading.without_number(), depth))
+                    line, plain = _contents_line(heading, depth), heading.without_number()
+                    numbered.add(line)
+                    unnumbered.add(line if plain is heading else _contents_line(plain, depth))
                     entries.add(_heading(heading, depth))
                 entries.add(page.body)
                 for name, fen in page.pictures.items():
