@@ -1,0 +1,116 @@
+"""The exporter: it gathers the entries of one part, and hands them to the typesetter."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict
+from typing import ClassVar, NamedTuple
+
+from sigmaconv.exporters.base import Exporter, Part, Source
+from sigmaconv.exporters.book.boards import CREDIT
+from sigmaconv.exporters.book.heading import Heading, heading_of
+from sigmaconv.exporters.book.outline import Outline
+from sigmaconv.exporters.book.walk import Block, Diagram, walk
+from sigmaconv.exporters.options import Options
+from sigmaconv.exporters.pdf.entries import Data, exercise_data, game_data, heading_data
+from sigmaconv.exporters.pdf.pictures import pictures
+from sigmaconv.exporters.pdf.typesetter import typeset
+from sigmaconv.model.errors import FormatError, OptionError
+from sigmaconv.model.game import Game
+from sigmaconv.model.problems import Problem, warning
+from sigmaconv.model.text import counted
+
+_MAX_GAMES = 1000
+# The bytes of memory that Typst was seen to need for each thing, and how many a part may need.
+_ENTRY, _PAGE_BREAK, _BOARD, _LINE, _CHARACTER = 150_000, 500_000, 270_000, 35_000, 400
+_PART = 780_000_000
+
+
+class Page(NamedTuple):
+    heading: Heading
+    body: Data
+    """Empty if a worksheet has no use for the game."""
+    memory: int = 0
+
+
+class PdfExporter(Exporter[Page]):
+    format = "pdf"
+    is_book = True
+    understands = frozenset(
+        {"notation", "piece_letters", "flip", "add_diagrams", "paper", "worksheet"}
+    )
+    max_games: ClassVar[int | None] = _MAX_GAMES
+
+    def __init__(self, options: Options, file_name: str | None = None) -> None:
+        super().__init__(options, file_name)
+        self._is_stream = file_name is None
+        self._entries_so_far = 0
+        if options.worksheet:
+            self.understands -= {"flip"}
+            self.max_games = None  # type: ignore[misc]  # What is left out takes no room.
+
+    def render(self, game: Game, source: Source, problems: list[Problem]) -> Page:
+        heading, blocks = heading_of(game, source), walk(game, self.options)
+        if not self.options.worksheet:
+            return Page(
+                heading, game_data(blocks), _memory(blocks) + _PAGE_BREAK * heading.page_break
+            )
+        if not game.fen:
+            return Page(heading, {})
+        memory = max(_memory(blocks), _PART // _MAX_GAMES)
+        return Page(heading, exercise_data(game.fen, heading, blocks), memory)
+
+    def room(self) -> Callable[[Page], bool]:
+        memory = 0
+
+        def fits(page: Page) -> bool:
+            nonlocal memory
+            memory += page.memory
+            if memory > _PART and self._is_stream:
+                raise OptionError("a PDF this long comes in parts, so it needs a file's name")
+            return memory <= _PART
+
+        return fits
+
+    def assemble(self, pieces: Iterable[Page], part: Part) -> Iterator[bytes]:
+        outline, entries, left_out = Outline(part), [], 0
+        for heading, body, _ in pieces:
+            if not body:
+                left_out += 1
+                continue
+            *above, own = (heading_data(*entry) for entry in outline.add(heading))
+            entries += [own | body] if self.options.worksheet else [*above, own | body]
+        first_number = self._entries_so_far + 1
+        self._entries_so_far += len(entries)
+        if left_out:
+            self._tell_left_out(left_out, part)
+        book = {
+            **asdict(outline.finish()),
+            "part": f"Part {part.number}" if part.number > 1 or part.has_next() else "",
+            "entries": entries,
+            "first_number": first_number,
+            "paper": self.options.paper,
+            "flip": self.options.flip,
+            "worksheet": self.options.worksheet,
+            "pictures": pictures(),
+            "credit": CREDIT,
+        }
+        yield typeset(book, part.report)
+
+    def _tell_left_out(self, count: int, part: Part) -> None:
+        if not (self._entries_so_far or part.has_next()):
+            raise FormatError(
+                "no game starts from a set-up position, so there is no exercise for a worksheet; "
+                "leave out --worksheet to get the book"
+            )
+        what = counted(count, "entry", "entries")
+        part.report(
+            warning("no_exercise", f"the worksheet leaves out {what} without a set-up position")
+        )
+
+
+def _memory(blocks: Iterable[Block]) -> int:
+    return _ENTRY + sum(
+        _BOARD
+        if isinstance(block, Diagram)
+        else _LINE * (1 + block.text.count("\n")) + _CHARACTER * len(block.text)
+        for block in blocks
+    )

@@ -1,0 +1,54 @@
+// The worksheet: six exercises to a page, and their solutions at the back.
+
+#import "board.typ": board, white-to-move
+#import "page.typ": *
+#import "text.typ": blocks, info-lines, note, preface
+
+#let sheet-margin = (x: margin.x, top: 21mm, bottom: 15mm)
+#let cell-height = (paper.height - sheet-margin.top - sheet-margin.bottom) / 3
+#let exercises = book.entries.enumerate(start: book.first_number)
+
+// The number is framed, so that it is not taken for that of a move.
+#let numbered(number, title) = {
+  strong(box(inset: (x: 3pt), outset: (y: 3pt), stroke: 0.6pt, str(number)) + h(0.6em) + title)
+}
+
+#let cell(number, fen, title, task) = {
+  set text(10pt)
+  set align(center)
+  let side = box(emph(if white-to-move(fen) [White to move] else [Black to move]))
+  block(below: 8pt, [#numbered(number, title) #h(0.3em) #side])
+  board(fen, not white-to-move(fen))
+  for each in task { block(spacing: 0.58em, each.text) }
+}
+
+// As much of its title and task as an exercise has room for. Needs a context.
+#let fitting(number, entry) = {
+  let height(texts) = measure(cell(number, entry.fen, ..texts), width: column-width).height
+  let choices = ((entry.title, entry.task), (entry.title, ()), ("", ()))
+  choices.find(texts => height(texts) < cell-height - 12pt)
+}
+
+#let exercise((number, entry)) = context cell(number, entry.fen, ..fitting(number, entry))
+
+#let solution((number, entry)) = {
+  let task = if fitting(number, entry).last() == () { entry.task } else { () }
+  let all = blocks(task + entry.blocks, not white-to-move(entry.fen))
+  let title = numbered(number, entry.title) + info-lines(entry)
+  (block(above: 2em, sticky: all != (), title), ..all)
+}
+
+#let worksheet() = {
+  let name = [Name #box(line(length: 50mm, stroke: 0.4pt))]
+  page(margin: sheet-margin, header: smallcaps(shortened(book.title, 45)) + h(1fr) + name, {
+    place(hide(heading[Exercises]))
+    grid(columns: (1fr, 1fr), rows: cell-height, column-gutter: gutter, ..exercises.map(exercise))
+  })
+  set page(columns: 2, foreground: running-head, footer: folio-and-credit)
+  show heading: set text(22pt, weight: "regular")
+  let names = (book.title, book.author, book.part).filter(name => name != "")
+  opener(heading[Solutions] + emph(names.join(" · ", default: "")))
+  preface()
+  context balanced(exercises.map(solution).flatten(), "solutions")
+  note(book.other_files)
+}

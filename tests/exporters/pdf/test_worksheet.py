@@ -1,0 +1,65 @@
+import chess
+import pytest
+
+import sigmaconv
+from sigmaconv import Collection
+from tests.exporters.pdf.reading import Pdf, pdf_of
+from tests.fixtures.games import codes, game_of
+
+MATE_IN_TWO = "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1"
+FOR_BLACK = chess.Board(MATE_IN_TWO).mirror().fen()
+
+
+def puzzle(number, **fields):
+    fen, moves = (MATE_IN_TWO, "Ra6 bxa6 b7#") if number % 2 else (FOR_BLACK, "Ra3 bxa3 b2#")
+    fields = {"heading": f"Puzzle{number}", "comment": "Mate in two.\n[DIAGRAM]", **fields}
+    return game_of(moves, fen, {1: "Zugzwang.\n[DIAGRAM]"}, number=number, **fields)
+
+
+@pytest.mark.parametrize("paper", ["a4", "letter"])
+def test_twelve_mates_in_two_take_two_pages_and_their_solutions(paper, tmp_path):
+    puzzles = Collection([puzzle(n, event="Match", result="1-0") for n in range(1, 13)])
+    pages = pdf_of(puzzles, tmp_path, worksheet=True, paper=paper).pages
+    assert [page.count("Mate in two.") for page in pages[:3]] == [6, 6, 0]
+    assert [page.count("Puzzle") for page in pages[:2]] == [6, 6]
+    tasks, solutions = " ".join(pages[:2]), " ".join(pages[2:])
+    assert [each for each in ("Ra6", "Ra3", "#", "Zugzwang", "1-0") if each in tasks] == []
+    assert solutions.startswith("Solutions")
+    assert solutions.count("1. Ra6 Zugzwang.") == solutions.count("2. bxa3 b2#") == 6
+
+
+def test_the_side_to_move_is_at_the_bottom(tmp_path):
+    page = pdf_of([puzzle(1), puzzle(2)], tmp_path, worksheet=True).pages[0]
+    assert "1 Puzzle1 White to move a b c d e f g h 8 7" in page
+    assert "2 Puzzle2 Black to move h g f e d c b a 1 2" in page
+
+
+def test_other_entries_are_counted_in_one_warning_and_take_no_number(tmp_path):
+    games = [game_of("e4"), game_of(number=2), puzzle(3, heading="", heading_type="game_no")]
+    pdf = pdf_of(games, tmp_path, worksheet=True)
+    assert codes(pdf.report) == ["no_exercise"]
+    assert "2 entries" in pdf.report.problems[0].message
+    assert " 1 White to move" in pdf.pages[0]
+    assert "Game" not in pdf.text
+
+
+@pytest.mark.parametrize("field", ["comment", "heading"])
+def test_a_text_too_long_for_its_place_goes_with_the_solution(field, tmp_path):
+    pages = pdf_of(puzzle(1, **{field: "Lengthy " * 90}), tmp_path, worksheet=True).pages
+    assert [page.count("Lengthy") for page in pages] == [0, 90]
+
+
+def test_a_remark_on_damage_goes_with_the_solution(tmp_path):
+    pages = pdf_of(puzzle(1, status="partial"), tmp_path, worksheet=True).pages
+    assert ["Damaged:" in page for page in pages] == [False, True]
+
+
+def test_the_numbers_run_on_through_the_parts(tmp_path):
+    report = sigmaconv.write(map(puzzle, (1, 2, 3)), tmp_path / "w.pdf", worksheet=True, split=2)
+    assert "3 Puzzle3" in Pdf(report.outputs[1]).pages[0]
+
+
+def test_without_an_exercise_nothing_is_written(tmp_path):
+    with pytest.raises(sigmaconv.FormatError, match="no game starts from a set-up position"):
+        pdf_of(game_of("e4"), tmp_path, worksheet=True)
+    assert list(tmp_path.iterdir()) == []
