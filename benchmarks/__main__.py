@@ -18,6 +18,7 @@ from benchmarks.disks import disks
 from benchmarks.formats import archive, formats
 from benchmarks.measure import SIGMACONV, in_turns, python, ratio, run, show
 from benchmarks.page import page
+from benchmarks.pdf import pdf
 from tests.corpus import ROOT
 
 
@@ -126,7 +127,7 @@ def agreement() -> None:
 
 
 _ALL = speed, formats, archive, million, small, nonsense, carving, disks, database, migration
-SECTIONS = {each.__name__: each for each in (*_ALL, page, agreement)}
+SECTIONS = {each.__name__: each for each in (*_ALL, pdf, page, agreement)}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - SECTIONS.keys():

@@ -147,6 +147,7 @@ _REASONS: tuple[tuple[list[Code], str, str], ...] = (
         "Something unknown follows the end of the file, and may have been part of it.",
         _ANOTHER_COPY,
     ),
+    (["damaged_start"], "The file is cut off or damaged before its first game.", _ANOTHER_COPY),
     (["lost_game"], *_DAMAGED),
     (
         ["unreadable"],
@@ -157,6 +158,11 @@ _REASONS: tuple[tuple[list[Code], str, str], ...] = (
         ["source_encoding"],
         "Some of its text does not fit the alphabet that was chosen.",
         "Convert it again with another source encoding.",
+    ),
+    (
+        ["no_font"],
+        "No font on this computer has some of its letters, so the PDF shows their codes.",
+        "Install a font for its alphabet and convert it again, or convert it to HTML.",
     ),
     (
         ["too_long", "encoding"],

@@ -74,7 +74,7 @@ class Exporter(ABC, Generic[Piece]):
     joins_libraries: ClassVar[bool] = False
     """Whether an opening library can stand among games, or needs a file of its own."""
     keeps_lost_games: ClassVar[bool] = False
-    max_games: ClassVar[int | None] = None
+    max_games: int | None = None
     """Past this many, a file is split unasked."""
     counts_parts: ClassVar[bool] = False
     """Whether a part says how many there are. All games are then rendered before the first."""

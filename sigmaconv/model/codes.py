@@ -24,11 +24,11 @@ Code = Literal[
     "too_long", "encoding", "sigma_overrun", "no_place", "library_left_out", "braces",
     "control_characters", "tag_line_break", "header_dropped", "hidden_info", "lichess_limit",
     "notes_dropped",
-    "comment_letters", "stale_parts", "unused_option",
+    "comment_letters", "no_font", "no_exercise", "stale_parts", "unused_option",
     # Migrations
     "not_replaced", "changed", "worker_died", "internal_error", "no_format", "no_html",
     "nothing_found", "source_changed", "source_gone", "date_not_set", "set_aside", "left_over",
-    "not_named", "path_too_long",
+    "not_named", "path_too_long", "damaged_start",
     # Only in the text of a `SigmaWarning`, to sum others up
     "attention", "more",
 ]
