@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import product
 
 import chess
 import chess.polyglot
@@ -14,6 +15,12 @@ from sigmaconv.model.problems import Problem, warning
 
 _ENTRY = struct.Struct(">QHHI")
 """The position's hash, the move, its weight, and what an engine has learned."""
+
+_RATINGS = {
+    chess.WHITE: (0, 5, 2, 5, 5, 5, 3, 4, 1, 0, 5),
+    chess.BLACK: (0, 5, 2, 4, 1, 0, 5, 5, 5, 5, 3),
+}
+"""How Sigma rates a side's move, by the verdict on where it leads. It never plays one rated 0."""
 
 _NO_GAMES = (
     "a Polyglot book (.bin) is made from an opening library alone, and this input has games; "
@@ -37,23 +44,27 @@ class PolyglotExporter(Exporter[None]):
         for problem in tree.losses():
             report(problem)
         if _says_more_than_moves(library):
-            message = "its notes and verdicts do not fit a Polyglot book; PGN and JSON keep them"
+            message = (
+                "its notes and verdicts do not fit a Polyglot book, which has a weight for each "
+                "move that Sigma would play; PGN and JSON keep them"
+            )
             report(warning("notes_dropped", message))
-        yield b"".join(_ENTRY.pack(key, move, 1, 0) for key, move in sorted(set(_entries(tree))))
+        yield b"".join(_ENTRY.pack(*entry, 0) for entry in sorted(set(_entries(tree))))
 
 
 def _says_more_than_moves(library: Library) -> bool:
     return bool(library.has_evaluations or library.description or any(map(note, library.positions)))
 
 
-def _entries(tree: Tree) -> Iterator[tuple[int, int]]:
+def _entries(tree: Tree) -> Iterator[tuple[int, int, int]]:
     for step in tree.steps:
-        onwards = (step.transposes_to or step).children
-        if moves := [chess.Move.from_uci(each.uci) for each in onwards if each.position.verdict]:
+        if onwards := (step.transposes_to or step).children:
             board = chess.Board((step.parent or step).position.fen)
             if step.parent:
                 board.push(chess.Move.from_uci(step.uci))
-            yield from ((key, _packed(board, move)) for key in _keys(board) for move in moves)
+            for key, each in product(_keys(board), onwards):
+                if weight := _RATINGS[board.turn][each.position.verdict]:
+                    yield key, _packed(board, chess.Move.from_uci(each.uci)), weight
 
 
 def _keys(board: chess.Board) -> Iterator[int]:

@@ -1,5 +1,6 @@
 """An opening library as a Polyglot book, read back by python-chess."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import chess
@@ -12,6 +13,9 @@ from tests.fixtures.games import TUTORIAL, codes
 from tests.fixtures.openings import LIBRARY, TREE, after, hashed
 
 pytestmark = pytest.mark.filterwarnings("ignore")
+
+WHITES_RATINGS = [5, 2, 5, 5, 5, 3, 4, 1, 0, 5]
+BLACKS_RATINGS = [5, 2, 4, 1, 0, 5, 5, 5, 5, 3]
 
 
 @pytest.fixture
@@ -27,12 +31,27 @@ def answers(tmp_path):
 def test_an_entry_is_as_the_formats_description_gives_it(tmp_path):
     """The key of the start position is among its test data; e2 is square 12, and e4 is 28."""
     report = sigmaconv.convert(hashed("e4", version=5), tmp_path / "x", "polyglot")
-    assert (tmp_path / "x").read_bytes().hex() == "463b96181691fc9c" + "031c" + "0001" + "00000000"
+    assert (tmp_path / "x").read_bytes().hex() == "463b96181691fc9c" + "031c" + "0005" + "00000000"
     assert codes(report) == []
 
 
-def test_moves_have_equal_weight_and_are_found_after_a_transposition(answers):
-    assert {san: entry.weight for san, entry in answers(LIBRARY, "").items()} == {"Nf3": 1, "d4": 1}
+@pytest.mark.parametrize(
+    ("verdict", "whites", "blacks"),
+    list(zip(range(1, 11), WHITES_RATINGS, BLACKS_RATINGS, strict=True)),
+)
+def test_the_weight_is_sigmas_rating_and_a_move_rated_0_is_left_out(
+    tmp_path, verdict, whites, blacks
+):
+    library = sigmaconv.read_library(hashed("e4 e5"))
+    positions = tuple(replace(each, verdict=verdict) for each in library.positions)
+    sigmaconv.write(replace(library, positions=positions), tmp_path / "book.bin")
+    with chess.polyglot.open_reader(tmp_path / "book.bin") as book:
+        for line, weight in ("", whites), ("e4", blacks):
+            entries = book.find_all(after(line), minimum_weight=0)
+            assert [entry.weight for entry in entries] == ([weight] if weight else [])
+
+
+def test_moves_are_found_after_a_transposition(answers):
     assert list(answers(LIBRARY, "d4 d5 Nf3")) == ["e6"]
 
 
@@ -82,6 +101,8 @@ def test_each_position_of_the_corpus_has_exactly_its_moves(name, tmp_path):
     sigmaconv.write(library, tmp_path / "book.bin")
     with chess.polyglot.open_reader(tmp_path / "book.bin") as book:
         for position in library.positions:
-            wanted = [move.uci for move in position.moves if library.positions[move.to].verdict]
-            entries = book.find_all(chess.Board(position.fen))
+            board = chess.Board(position.fen)
+            never = (0, 9 if board.turn else 5)  # Not to be played, or lost for the mover.
+            wanted = [m.uci for m in position.moves if library.positions[m.to].verdict not in never]
+            entries = book.find_all(board, minimum_weight=0)
             assert sorted(entry.move.uci() for entry in entries) == sorted(wanted), position.fen
