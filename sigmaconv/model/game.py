@@ -161,13 +161,14 @@ class Game(Checkable):
         return made
 
     def to_chess(
-        self, *, variations: bool = False, comment_letters: str = "KQRBN"
+        self, *, variations: bool = False, comment_letters: str | None = None
     ) -> chess.pgn.Game:
         """Return the game as a `chess.pgn.Game`, with its tags, comments and NAGs.
 
         Args:
             variations: Add the side lines that its comments hold as text.
             comment_letters: The piece letters that the author used in those, as in `"KDTLS"`.
+                By default, those with which the most moves are legal.
         """
         import chess.pgn  # Slow to import, and a conversion does not need it.
 
@@ -181,15 +182,17 @@ class Game(Checkable):
             )
             node.comments = [move.comment] if move.comment else []
         if variations:
-            _add_variations(game, score_of(self), author_letters(comment_letters))
+            letters = () if comment_letters is None else (author_letters(comment_letters),)
+            _add_variations(game, score_of(self), letters)
         return game
 
-    def play(self, *, flip: bool = False, comment_letters: str = "KQRBN") -> object:
+    def play(self, *, flip: bool = False, comment_letters: str | None = None) -> object:
         """Return something that a notebook shows as a board, on which you step through the game.
 
         Args:
             flip: Show the board from Black's side.
             comment_letters: The piece letters of the side lines in its comments, as in `"KDTLS"`.
+                By default, those with which the most moves are legal.
         """
         from sigmaconv.exporters.book.notebook import player  # Jinja2 is slow to import.
 
@@ -213,16 +216,16 @@ def score_of(game: Game) -> Score:
     return Score(game.fen, [move.uci for move in game.moves], comments)
 
 
-def _add_variations(tree: chess.pgn.Game, score: Score, letters: str) -> None:
-    from sigmaconv.sidelines.finder import alternatives  # Its patterns are slow to compile.
+def _add_variations(tree: chess.pgn.Game, score: Score, letters: tuple[str, ...]) -> None:
+    from sigmaconv.sidelines.finder import variations  # Its patterns are slow to compile.
 
-    nodes: list[chess.pgn.GameNode] = [tree, *tree.mainline()]
-    for ply, lines in alternatives(score, letters).items():
-        for line in lines:
-            node = nodes[ply]
-            for move in line:
-                nags = [move.nag] if move.nag else []
-                node = node.add_variation(chess.Move.from_uci(move.uci), nags=nags)
+    main: list[chess.pgn.GameNode] = [tree, *tree.mainline()]
+    pending = [(main[ply], nodes) for ply, nodes in variations(score, letters).items()]
+    for parent, nodes in pending:
+        for node in nodes:
+            nags = [node.nag] if node.nag else []
+            added = parent.add_variation(chess.Move.from_uci(node.uci), nags=nags)
+            pending.append((added, list(node.replies.values())))
 
 
 def _with_sans(game: Game) -> Game:

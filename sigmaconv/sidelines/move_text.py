@@ -1,102 +1,94 @@
-"""Moves as people type them among words. This knows their spelling, and nothing of a game."""
+"""How people spell a move and its number, and which move on a board that is."""
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
 
 import chess
 
+from sigmaconv.sidelines.glyphs import GLYPHS, NAGS
+
+Word = re.Match[str]
+"""A typed move, with the groups of `MOVE`, and those of `NUMBER` or None for them."""
+Pieces = Mapping[str, str]
+"""The English letter for each of the author's."""
+
 # Every repetition is bounded or possessive, which keeps the time linear in the length of a text.
-_SPACE = r"[^\S\n]*+ \n?+ [^\S\n]*+"  # An empty line is more than a space.
-_NUMBER = rf"""
-    (?<![\w+\-–/\#]) (?<!\d[:,.])       # not the tail of a score, a date or a time
-    (?P<number>[1-9]\d{{0,2}}) (?P<dots>(?:[^\S\n]?[.…]){{1,4}}+) {_SPACE}
+SPACE = r"[^\S\n]*+ \n?+ [^\S\n]*+"  # An empty line is more than a space.
+NUMBER = rf"""
+    (?<![\w\#$]) (?<!(?<![a-h])\d[-–/+:,.])  # not the tail of a score, a date or a time
+    (?P<number>[1-9]\d{{0,2}}+) (?:\)(?=\S))?+
+    (?P<dots> (?:[^\S\n]?\n?[.…]){{0,6}}+ (?:(?<=\.)[ ]?(?:[-–],?|,)(?=\s))?+ ) {SPACE}
 """
-_MOVE = r"""
+MOVE = r"""
     (?P<move>
-        (?: (?P<castles>[O0][-–][O0](?:[-–][O0])?+)
-          | (?P<piece>(?:[^\W\d_a-hx]|[♔-♘♚-♞]){0,2}) (?P<origin>[a-h]?(?<![.…\s])[1-8]|[a-h]?)
+        (?: (?P<castles>[O0o][-–][O0o](?:[-–][O0o])?+)
+          | (?P<piece>(?:[^\W\d_a-hx]|[♔-♘♚-♞]){0,2}) (?P<origin>[a-h]?(?<![.…\s\d])[1-8]|[a-h]?)
             (?P<link>[-–x×:]?) (?P<target>[a-h][1-8])
-            (?:=?(?P<promotion>(?!EP|ep|e\.p)[^\W\d_]))?+
+            (?:(?<=[18]) (?:[=/]|(?P<bracket>\())? (?P<promotion>[^\W\d_]) (?(bracket)\)))?
+          | (?P<files>ax?b|bx?[ac]|cx?[bd]|dx?[ce]|ex?[df]|fx?[eg]|gx?[fh]|hx?g)
         )
         (?P<passant>[ ]?(?:EP|ep|e\.p\.?)(?!\w))?+
-        (?P<check>\#|\+\+|\+(?![-–=/]))?+
-        (?:[ ]?(?P<glyph>[!?]{1,2}))?+
+        (?P<check>\#|\+\+|\+(?![-–=/])|[ ]?ch(?!\w))?+
+        (?:[ ]?(?P<glyph>[!?]{1,2})[!?]{0,3}+)?+
     )
-    (?!\w|[-–'’][^\W_])                 # not "the d5-pawn", nor the tour "Nf3-g5-e6"
+    (?!(?<=\w)\w|[-–'’][^\W_])               # not "the d5-pawn", nor the tour "Nf3-g5-e6"
+    (?:\s{1,3}\$(?P<nag>\d{1,3}))?+
 """
-_VERDICT = r"(?:[ ]?(?:[±∓⩲⩱∞]|[+=]/?[-–+=]|[-–]/?\+|=))?+"
-_FIRST = re.compile(rf"[][()] | {_NUMBER} {_MOVE}", re.VERBOSE)
-_NEXT = re.compile(rf"{_VERDICT} {_SPACE} (?<=\s) (?:{_NUMBER})? {_MOVE}", re.VERBOSE)
-_LINE_START = re.compile(r"^[^\S\n]*+(\d{1,3})\.([^\S\n]?[.…])?", re.MULTILINE)
+
+_FIGURINES = dict(zip("♔♕♖♗♘♚♛♜♝♞", "KQRBN" * 2, strict=True))
 
 
-class Run(NamedTuple):
-    """A numbered move, and those that follow it with no word between."""
-
-    ply: int
-    """How many half-moves lie before the first, going by its number."""
-    words: list[re.Match[str]]
-    """Each has the groups `move` and `glyph`."""
+def pieces_of(letters: Sequence[str]) -> Pieces:
+    """Return the meaning of each letter on which all these sets agree."""
+    meanings = [set(zip(each, "KQRBN", strict=True)) for each in letters]
+    return {"": "", **_FIGURINES, **dict(set.intersection(*meanings))}
 
 
-def runs(text: str) -> Iterator[Run | str]:
-    """Each run of what looks like moves, and each bracket, in the order of `text`."""
-    items = _list_items(text)
-    place = 0
-    while word := _FIRST.search(text, place):
-        place = word.end()
-        if not word["move"]:
-            yield word[0]
-        elif word.start("number") not in items:
-            run = Run(_ply(word), [word])
-            while word := _NEXT.match(text, place):
-                if word["number"] and _ply(word) != run.ply + len(run.words):
-                    break
-                run.words.append(word)
-                place = word.end()
-            yield run
+def ply_of(word: Word) -> int:
+    """Return how many half-moves lie before a numbered move, going by its number."""
+    is_black = word["dots"].strip() not in ("", ".")
+    return 2 * (int(word["number"]) - 1) + is_black
 
 
-def legal_move(word: re.Match[str], board: chess.Board, letters: str) -> chess.Move | None:
-    """The one move that `word` of a run can mean on `board`, if all that it claims is true."""
-    english = {"": "", **dict(zip(letters + "♔♕♖♗♘♚♛♜♝♞", "KQRBN" * 3, strict=True))}
+def nag_of(word: Word) -> int | None:
+    nag = NAGS.get(word["glyph"]) or int(word["nag"] or 0)
+    return nag if nag in GLYPHS else None
+
+
+def letter_of(word: Word) -> str:
+    """Return the piece letter in a move, in capitals; empty if it has none."""
+    return (word["piece"] or word["promotion"] or "").upper()
+
+
+def is_surely_a_move(word: Word) -> bool:
+    """Whether `word` can be nothing else, as `d5` can be a square and `de` a word."""
+    return bool(word["number"]) or word["move"] not in (word["target"], word["files"])
+
+
+def legal_move(word: Word, board: chess.Board, pieces: Pieces) -> chess.Move | None:
+    """Return the one move that `word` can mean on `board`, if all that it claims is true."""
     try:
-        if word["castles"]:
-            move = board.parse_san("O-O" if len(word["castles"]) == 3 else "O-O-O")
-        else:
-            piece, promotion = english[word["piece"]], english[word["promotion"] or ""]
-            move = board.parse_san(piece + word["origin"] + word["target"] + promotion)
+        move = board.parse_san(_san(word, board, pieces))
     except (KeyError, ValueError):
         return None
-    # A capture or a check that is none shows that the author had another position in mind.
+    # A capture, a check or a mate that is none shows that the author had another position in mind.
     if word["link"] in ("x", "×", ":") and not board.is_capture(move):
         return None
     if word["passant"] and not board.is_en_passant(move):
         return None
     if word["check"] and not board.gives_check(move):
         return None
+    if word["check"] == "#" and not board.san(move).endswith("#"):
+        return None
     return move
 
 
-def _ply(word: re.Match[str]) -> int:
-    is_black = word["dots"].strip() != "."
-    return 2 * (int(word["number"]) - 1) + is_black
-
-
-def _list_items(text: str) -> set[int]:
-    """Where the numbers of a list stand: lines start 1., 2. and so on, but not as a game does."""
-    items: set[int] = set()
-    for item, following in pairwise(_LINE_START.finditer(text)):
-        if item[2] or following[2] or int(following[1]) != int(item[1]) + 1:
-            continue
-        if item.start(1) in items or (item[1] == "1" and not _is_whole_move(text, item.start(1))):
-            items |= {item.start(1), following.start(1)}
-    return items
-
-
-def _is_whole_move(text: str, place: int) -> bool:
-    white = _FIRST.match(text, place)
-    black = white and _NEXT.match(text, white.end())
-    return bool(black and not black["number"])
+def _san(word: Word, board: chess.Board, pieces: Pieces) -> str:
+    if word["castles"]:
+        return "O-O" if len(word["castles"]) == 3 else "O-O-O"
+    if files := word["files"]:
+        origin, target = (chess.BB_FILES[chess.FILE_NAMES.index(files[at])] for at in (0, -1))
+        [capture] = board.generate_legal_moves(board.pawns & origin, target)
+        return capture.uci()
+    piece, promotion = pieces[word["piece"].upper()], pieces[(word["promotion"] or "").upper()]
+    return piece + word["origin"] + word["target"] + promotion

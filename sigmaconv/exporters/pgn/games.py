@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import count
+from itertools import chain, count
 
 from sigmaconv.exporters.base import Exporter, Part, Source, remarks
 from sigmaconv.exporters.options import Options
@@ -14,7 +14,6 @@ from sigmaconv.model.game import (
     HEADER_TEXTS,
     Game,
     Header,
-    Move,
     first_ply,
     numbered,
     pgn_tags,
@@ -22,6 +21,7 @@ from sigmaconv.model.game import (
 )
 from sigmaconv.model.library import Library
 from sigmaconv.model.problems import Problem
+from sigmaconv.sidelines.tree import Node, descendants
 
 _LINE = re.compile(rf"(.{{1,{WIDTH}}})(?: |$)")
 _TIE = "\0"  # Holds a move's number to the move while lines are broken.
@@ -29,8 +29,8 @@ _TIE = "\0"  # Holds a move's number to the move while lines are broken.
 
 PgnGame = tuple[Header, str, str]
 """A game's collection, its tags and its moves. A plain tuple, for that pickles fastest."""
-Variations = Mapping[int, Sequence[Sequence[Move]]]
-"""The lines that can stand in for a move, by its index."""
+Variations = Mapping[int, Sequence[Node]]
+"""The moves that can stand in for one of the game's, by its index."""
 
 
 class PgnExporter(Exporter[PgnGame]):
@@ -59,9 +59,9 @@ class PgnExporter(Exporter[PgnGame]):
         variations = {} if bare else self._variations(game, source)
         moves = bare or movetext(self._tokens(game, variations, problems))
         if self.for_lichess:
-            lines = [(ply, len(line)) for ply, each in variations.items() for line in each]
-            lines.append((0, len(game.moves)))
-            problems += lichess.excesses(plies=max(map(sum, lines)), moves=sum(n for _, n in lines))
+            nodes = descendants(chain.from_iterable(variations.values()))
+            plies = max([len(game.moves), *(node.ply + 1 for node in nodes)])
+            problems += lichess.excesses(plies=plies, moves=len(game.moves) + len(nodes))
         return self._checked(header, self.text.tags(tags, problems), moves, problems)
 
     def render_library(self, library: Library, name: str, problems: list[Problem]) -> list[PgnGame]:
@@ -73,12 +73,9 @@ class PgnExporter(Exporter[PgnGame]):
     def _variations(self, game: Game, source: Source) -> Variations:
         if not self.options.variations:
             return {}
-        from sigmaconv.sidelines.finder import alternatives  # Its patterns are slow to compile.
+        from sigmaconv.sidelines.finder import variations  # Its patterns are slow to compile.
 
-        return {
-            index: [[Move(move.uci, move.san, move.nag) for move in line] for line in lines]
-            for index, lines in alternatives(score_of(game), source.letters[0]).items()
-        }
+        return variations(score_of(game), source.letters)
 
     def _checked(self, header: Header, tags: str, moves: str, problems: list[Problem]) -> PgnGame:
         if self.for_lichess:
@@ -117,23 +114,38 @@ class PgnExporter(Exporter[PgnGame]):
         opening += filter(None, [GLYPHS.get(game.nag or 0), game.comment])
         if opening:
             yield self.text.comment("\n\n".join(opening), problems)
-        yield from self._line(game.moves, first_ply(game), variations, problems)
-        yield game.result
-
-    def _line(
-        self, moves: Sequence[Move], start: int, variations: Variations, problems: list[Problem]
-    ) -> Iterator[str]:
-        needs_number = True
-        for ply, move in enumerate(moves, start):
+        start, needs_number = first_ply(game), True
+        for ply, move in enumerate(game.moves, start):
             yield numbered(ply, move.san) if needs_number or not ply % 2 else move.san
             if move.nag:
                 yield f"${move.nag}"
             if move.comment:
                 yield self.text.comment(move.comment, problems)
-            lines = variations.get(ply - start, ())
-            for line in lines:
-                yield from ["(", *self._line(line, ply, {}, problems), ")"]
-            needs_number = bool(move.comment or move.nag or lines)
+            nodes = variations.get(ply - start, ())
+            for node in nodes:
+                yield from _variation(node, start)
+            needs_number = bool(move.comment or move.nag or nodes)
+        yield game.result
+
+
+def _variation(first: Node, start: int) -> Iterator[str]:
+    """Yield the tokens of a variation and of those within it, which may be too deep to recurse."""
+    # What is left to write, last first: a bracket, or the choices of a move and if it is numbered.
+    pending: list[str | tuple[list[Node], bool]] = [")", ([first], True), "("]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            yield item
+            continue
+        (node, *others), needs_number = item
+        ply = start + node.ply
+        yield numbered(ply, node.san) if needs_number or not ply % 2 else node.san
+        if node.nag:
+            yield f"${node.nag}"
+        if node.replies:
+            pending.append((list(node.replies.values()), bool(node.nag or others)))
+        for other in reversed(others):
+            pending += [")", ([other], True), "("]
 
 
 def _prefaced(moves: str, preface: str) -> str:

@@ -1,9 +1,52 @@
 """Which piece letters the comments of a collection use."""
 
-from sigmaconv.model.contents import Contents
-from sigmaconv.model.problems import Problem
+from math import ceil
+from random import Random
+
+from sigmaconv.model.contents import Contents, OnePass
+from sigmaconv.model.game import score_of
+from sigmaconv.model.problems import Problem, warning
+
+# A large collection is judged by a sample, which has at most so many of each.
+MAX_RECORDS = 20_000
+MAX_GAMES = 300
+MAX_CHARACTERS = 500_000
+
+ENOUGH_MOVES = 2000
+MIN_MOVES = 50
+"""A sample with fewer moves in its comments does not show that the rest is English."""
 
 
 def letters_of(contents: Contents, given: str | None) -> tuple[tuple[str, ...], list[Problem]]:
-    """Return the sets of letters to read its comments with, and what to tell the user of that."""
-    return (given or "KQRBN",), []
+    """Return the sets of letters to read its comments with, and what to tell the user of that.
+
+    With no set, each game is its own evidence. Games count whether or not they were picked.
+    """
+    source = contents.source
+    if given or isinstance(source, OnePass) or not contents.size:
+        return (given,) if given else (), []
+    records = range(0, len(source), ceil(len(source) / MAX_RECORDS))
+    annotated = list(filter(source.is_annotated, records))
+    if not annotated:
+        return (), []
+    from sigmaconv.sidelines.letters import ENGLISH, LANGUAGES, Evidence  # Slow to import.
+
+    evidence = Evidence()
+    is_sample = len(records) < len(source) or len(annotated) > MAX_GAMES
+    for game in contents.only(Random(0).sample(annotated, min(len(annotated), MAX_GAMES))).games():
+        is_settled = evidence.moves >= ENOUGH_MOVES and len(evidence.likeliest()) == 1
+        if is_settled or evidence.characters >= MAX_CHARACTERS:
+            is_sample = True
+            break
+        evidence.add(score_of(game))
+    letters = evidence.likeliest()
+    if letters == (ENGLISH,):
+        return () if is_sample and evidence.moves < MIN_MOVES else letters, []
+    names = ", ".join(f"{each} ({LANGUAGES[each]})" for each in letters)
+    if len(letters) > 1:
+        names = f"that these sets share, which fit equally well: {names}"
+    message = (
+        f"the moves in its comments were read with the piece letters {names}; "
+        "to choose the letters yourself, use --comment-letters"
+    )
+    return letters, [warning("comment_letters", message)]

@@ -34,6 +34,22 @@ def test_each_line_stands_once_where_it_leaves_the_game_and_its_comment_stays_wh
     )
 
 
+def test_lines_that_share_their_first_moves_are_one_branch_that_forks():
+    comments = {1: "1. d4 d5 2. c4 e6 (2... c6!) 3. Nc3", 2: "1. d4! d5 2. Nf3; 1. d4 f5"}
+    text = movetext(game_of("e4 e5", comments=comments), variations=True)
+    assert "( 1. d4 $1 1... d5 ( 1... f5 ) 2. c4 ( 2. Nf3 ) 2... e6 ( 2... c6 $1 ) 3. Nc3 )" in text
+
+
+def test_variations_nest_deeper_than_python_recurses():
+    turns = [("Nf3", "Nf6"), ("Ng1", "Ng8")]
+    words = [
+        f"{n}. a3 ({n}. {turns[~n % 2][0]} a6 ({n}... {turns[~n % 2][1]}" for n in range(1, 551)
+    ]
+    game = game_of("e4", comments={1: " ".join(words)})
+    text = movetext(game, variations=True, comment_letters="KQRBN").partition("}")[2]
+    assert text.count("(") == text.count(")") == 1101
+
+
 def test_a_line_past_the_end_repeats_the_last_move():
     assert movetext(GAME, variations=True).endswith("{Next 3. Bb5 a6} ( 2... Nc6 3. Bb5 a6 ) *")
 

@@ -1,0 +1,24 @@
+"""Variations as PGN holds them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Node:
+    """A move in a tree of variations, made after `ply` half-moves."""
+
+    ply: int
+    uci: str
+    san: str
+    nag: int | None = None
+    replies: dict[str, "Node"] = field(default_factory=dict)
+    """By their UCI. The first is the one that the variation goes on with."""
+
+
+def descendants(nodes: Iterable[Node]) -> list[Node]:
+    """Return `nodes` and all below them, each after its parent."""
+    found = list(nodes)
+    for node in found:
+        found += node.replies.values()
+    return found
