@@ -38,6 +38,8 @@ class _Item(NamedTuple):
 
 def is_tree(file: MacFile) -> bool:
     """Legal moves that use up the file, a few that make a whole tree, or several before damage."""
+    if not file.data or file.data[0] & 0x60:  # Every file is asked. White starts on rank 1 or 2.
+        return False
     board, items = chess.Board(), list(islice(_items(file.data), _SEVERAL_MOVES))
     for item in items:
         _take_back(board, item.depth)
