@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from sigmaconv.exporters.base import Exporter, Part, Source
 from sigmaconv.exporters.book.boards import CREDIT
@@ -37,7 +37,7 @@ class PdfExporter(Exporter[Page]):
     understands = frozenset(
         {"notation", "piece_letters", "flip", "add_diagrams", "paper", "worksheet"}
     )
-    max_games: ClassVar[int | None] = _MAX_GAMES
+    max_games: int | None = _MAX_GAMES
 
     def __init__(self, options: Options, file_name: str | None = None) -> None:
         super().__init__(options, file_name)
@@ -45,7 +45,7 @@ class PdfExporter(Exporter[Page]):
         self._entries_so_far = 0
         if options.worksheet:
             self.understands -= {"flip"}
-            self.max_games = None  # type: ignore[misc]  # What is left out takes no room.
+            self.max_games = None  # What is left out takes no room.
 
     def render(self, game: Game, source: Source, problems: list[Problem]) -> Page:
         heading, blocks = heading_of(game, source), walk(game, self.options)
@@ -77,7 +77,10 @@ class PdfExporter(Exporter[Page]):
                 left_out += 1
                 continue
             *above, own = (heading_data(*entry) for entry in outline.add(heading))
-            entries += [own | body] if self.options.worksheet else [*above, own | body]
+            if self.options.worksheet:
+                entries.append(own | body | {"collections": above})
+            else:
+                entries += [*above, own | body]
         first_number = self._entries_so_far + 1
         self._entries_so_far += len(entries)
         if left_out:

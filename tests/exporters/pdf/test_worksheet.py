@@ -4,7 +4,7 @@ import pytest
 import sigmaconv
 from sigmaconv import Collection
 from tests.exporters.pdf.reading import Pdf, pdf_of
-from tests.fixtures.games import codes, game_of
+from tests.fixtures.games import codes, game_of, gc5
 
 MATE_IN_TWO = "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1"
 FOR_BLACK = chess.Board(MATE_IN_TWO).mirror().fen()
@@ -52,6 +52,12 @@ def test_a_text_too_long_for_its_place_goes_with_the_solution(field, tmp_path):
 def test_a_remark_on_damage_goes_with_the_solution(tmp_path):
     pages = pdf_of(puzzle(1, status="partial"), tmp_path, worksheet=True).pages
     assert ["Damaged:" in page for page in pages] == [False, True]
+
+
+def test_joined_collections_keep_their_headers_among_the_solutions(tmp_path):
+    sources = [gc5([puzzle(1)], title=name, description=f"On {name}.") for name in ("Ab", "Cd")]
+    sigmaconv.convert(sources, tmp_path / "w.pdf", worksheet=True)
+    assert "Cd On Cd. 2 Puzzle1" in Pdf(tmp_path / "w.pdf").pages[1]
 
 
 def test_the_numbers_run_on_through_the_parts(tmp_path):

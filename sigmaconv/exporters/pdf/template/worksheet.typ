@@ -4,7 +4,7 @@
 #import "page.typ": *
 #import "text.typ": blocks, info-lines, note, preface
 
-#let sheet-margin = (x: margin.x, top: 21mm, bottom: 15mm)
+#let sheet-margin = (x: margin.x, top: 23mm, bottom: 15mm)
 #let cell-height = (paper.height - sheet-margin.top - sheet-margin.bottom) / 3
 #let exercises = book.entries.enumerate(start: book.first_number)
 
@@ -35,12 +35,17 @@
   let task = if fitting(number, entry).last() == () { entry.task } else { () }
   let all = blocks(task + entry.blocks, not white-to-move(entry.fen))
   let title = numbered(number, entry.title) + info-lines(entry)
+  for each in entry.collections { // In a joined worksheet, the one that starts here.
+    (block(above: 2em, sticky: true, text(13pt, each.title) + info-lines(each)),)
+    blocks(each.blocks, false)
+  }
   (block(above: 2em, sticky: all != (), title), ..all)
 }
 
 #let worksheet() = {
   let name = [Name #box(line(length: 50mm, stroke: 0.4pt))]
-  page(margin: sheet-margin, header: smallcaps(shortened(book.title, 45)) + h(1fr) + name, {
+  let header = smallcaps(shortened(book.title, 45)) + h(1fr) + name
+  page(margin: sheet-margin, header: header, header-ascent: 40%, {
     place(hide(heading[Exercises]))
     grid(columns: (1fr, 1fr), rows: cell-height, column-gutter: gutter, ..exercises.map(exercise))
   })
