@@ -12,6 +12,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import inputs
+from benchmarks.archive import upkeep
 from benchmarks.carving import carving
 from benchmarks.database import database
 from benchmarks.disks import disks
@@ -127,7 +128,7 @@ def agreement() -> None:
 
 
 _ALL = speed, formats, archive, million, small, nonsense, carving, disks, database, migration
-SECTIONS = {each.__name__: each for each in (*_ALL, pdf, page, agreement)}
+SECTIONS = {each.__name__: each for each in (*_ALL, upkeep, pdf, page, agreement)}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - SECTIONS.keys():

@@ -106,6 +106,7 @@ _REASONS: tuple[tuple[list[Code], str, str], ...] = (
         "It was found by searching through other data, so it may be an old or incomplete copy.",
         "Look through its games, and prefer another copy if there is one.",
     ),
+    (["damaged_start"], "The file is cut off or damaged before its first game.", _ANOTHER_COPY),
     (
         ["no_map"],
         "The file's list of games is gone, so their order is unknown, "
@@ -147,7 +148,6 @@ _REASONS: tuple[tuple[list[Code], str, str], ...] = (
         "Something unknown follows the end of the file, and may have been part of it.",
         _ANOTHER_COPY,
     ),
-    (["damaged_start"], "The file is cut off or damaged before its first game.", _ANOTHER_COPY),
     (["lost_game"], *_DAMAGED),
     (
         ["unreadable"],
