@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from sigmaconv.exporters import exporter_for, format_named
 from sigmaconv.exporters.options import Options
 from sigmaconv.migration.manifest import ENGLISH, Manifest, Settings
-from sigmaconv.model.problems import Progress
+from sigmaconv.model.problems import Progress, SearchProgress
 from sigmaconv.pipeline.finding.inputs import as_path, without_sidecars
 from sigmaconv.pipeline.finding.read import MAC_ROMAN
 from sigmaconv.pipeline.finding.recode import checked_codec
@@ -29,6 +29,7 @@ def migrate(
     jobs: int = 1,
     dry_run: bool = False,
     progress: Progress | None = None,
+    search_progress: SearchProgress | None = None,
 ) -> Manifest:
     """Convert each Sigma file in `sources` to files of its own, and record what happened.
 
@@ -49,6 +50,7 @@ def migrate(
         jobs: How many processes share the work.
         dry_run: Say what would be written, and write nothing.
         progress: Is called now and then with the tasks done, and how many there are.
+        search_progress: Is called while a folder is listed, with the files seen and the last path.
 
     Returns:
         The `Manifest`, with a `FileRecord` for every file seen. A file that fails raises nothing.
@@ -86,4 +88,5 @@ def migrate(
         jobs=jobs,
         dry_run=dry_run,
         progress=progress,
+        search_progress=search_progress,
     )

@@ -60,8 +60,13 @@ def migrate(sources: Sequence[str], folder: str, quiet: bool, verbose: bool, **o
 
     Run it again to go on after an interruption: it does only what is missing or has changed.
     """
-    with terminal.progress_bar("Migrating", quiet=quiet) as progress:
-        manifest = sigmaconv.migrate(sources, folder, progress=progress, **options)
+    with (
+        terminal.search_line(quiet=quiet) as searching,
+        terminal.progress_bar("Migrating", quiet=quiet) as progress,
+    ):
+        manifest = sigmaconv.migrate(
+            sources, folder, progress=progress, search_progress=searching, **options
+        )
     if options["dry_run"]:
         for record in manifest.files:
             for output in record.outputs:

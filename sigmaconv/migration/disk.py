@@ -42,7 +42,7 @@ def unlimited(folder: Path) -> Path:
     """Return `folder` in the form in which Windows takes paths of 260 characters and more."""
     if os.name != "nt":
         return folder
-    if (whole := str(folder.resolve())).startswith(_LONG):
+    if (whole := os.path.abspath(folder)).startswith(_LONG):  # noqa: PTH100
         return Path(whole)
     return Path(_LONG + (f"UNC{whole[1:]}" if whole.startswith("\\\\") else whole))
 

@@ -14,6 +14,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from sigmaconv.migration import checksums
+from sigmaconv.migration.changes import parents
 from sigmaconv.migration.disk import file_sha256, sha256_at, unlimited
 from sigmaconv.migration.journal import NOT_RECALLED, Journal, Provenance
 from sigmaconv.migration.manifest import Manifest, OutputFile, read_manifest
@@ -145,7 +146,7 @@ class Folder:
         is_there, kept = self.has(output), None
         if not is_there and (refusal := self.refusal(output.path, provenance)):
             return refusal
-        if not Path(os.path.realpath(final.parent)).is_relative_to(self.path.resolve()):
+        if any(map(self._leads_outside, parents(output.path))):
             return loss("not_replaced", f"{output.path} was not written: a link leads elsewhere")
         self.journal.announce(output, provenance)
         try:
@@ -228,6 +229,13 @@ class Folder:
 
     def _file(self, path: str) -> Path:
         return self.path / on_disk(path)
+
+    def _leads_outside(self, path: str) -> bool:
+        try:
+            self._file(path).readlink()  # Unlike `is_symlink`, it knows Windows' junctions.
+        except (OSError, ValueError):
+            return False
+        return not Path(os.path.realpath(self._file(path))).is_relative_to(self.path.resolve())
 
     def _is_plain_file(self, path: str) -> bool:
         with suppress(OSError):

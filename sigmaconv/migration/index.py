@@ -87,7 +87,7 @@ def _whole_namesakes(files: Sequence[FileRecord]) -> dict[str, FileRecord]:
     """By the source of each damaged collection, the largest whole one of the same title."""
     whole = sorted((r for r in files if r.status == "converted"), key=lambda r: r.games or 0)
     by_title = {record.title: record for record in whole if record.title and record.games}
-    damaged = (record for record in files if record.status in ("partial", "failed"))
+    damaged = filter(summary.has_lost_content, files)
     return {r.source: by_title[r.title] for r in damaged if r.title in by_title}
 
 

@@ -15,7 +15,7 @@ from sigmaconv.migration.changes import parents
 from sigmaconv.migration.journal import Provenance
 from sigmaconv.migration.manifest import FileRecord, Settings, forks_in
 from sigmaconv.migration.names import EARLIER, ORIGINALS, REPORTS, Names, Tree, safe, unnumbered
-from sigmaconv.migration.summary import is_saved
+from sigmaconv.migration.summary import has_lost_content, is_saved
 from sigmaconv.migration.survey import SurveyedFile
 from sigmaconv.model.formats import without_extension
 from sigmaconv.model.problems import loss, warning, with_code
@@ -162,9 +162,8 @@ def _mark_duplicates(
 
 def _is_done(record: FileRecord) -> bool:
     """Whether converting a copy of it would give no more."""
-    is_ruined = with_code(record.problems, "lost_game", "damaged_start")
-    is_hindered = with_code(record.problems, "not_replaced")
-    return is_saved(record) or (record.status == "failed" and bool(is_ruined) and not is_hindered)
+    is_ruined = record.status == "failed" and has_lost_content(record)
+    return is_saved(record) or (is_ruined and not with_code(record.problems, "not_replaced"))
 
 
 def _formats(item: Item, settings: Settings) -> Sequence[str]:

@@ -34,6 +34,7 @@ from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.problems import (
     Problem,
     Progress,
+    SearchProgress,
     loss,
     losses,
     warn_or_raise,
@@ -66,6 +67,7 @@ def migrate(
     jobs: int,
     dry_run: bool,
     progress: Progress | None,
+    search_progress: SearchProgress | None,
 ) -> Manifest:
     survey.check_sources(sources, path)
     with nullcontext() if dry_run else locked(path):
@@ -75,7 +77,7 @@ def migrate(
             add = _start_adding(folder, last, add)
             sources = _known_first(sources, last.sources if last else ())
             run = _Run(folder, settings, jobs, progress or (lambda done, total: None))
-            items = run.survey(survey.list_sources(sources, path))
+            items = run.survey(survey.list_sources(sources, path, search_progress))
             given = Sources(sources, items, last, add, folder.journal)
             plan(items, settings, folder.journal.provenances(), given.kept if add else None)
             manifest = given.completed(run.manifest(sources, items, dry_run))

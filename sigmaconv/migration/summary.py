@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from sigmaconv.advice import Tally, tally
 from sigmaconv.migration.manifest import FileRecord, Manifest, Settings, files_by_source
-from sigmaconv.model.problems import with_code
+from sigmaconv.model.problems import losses, with_code
 from sigmaconv.model.text import counted
 from sigmaconv.pipeline.finding.wording import UNIDENTIFIED_CODES
 
@@ -34,6 +34,11 @@ def games_of(record: FileRecord) -> Tally:
 def total_games(files: Sequence[FileRecord]) -> Tally:
     tallies = [Tally(0, 0, 0), *(games_of(record) for record in files if record.games)]
     return Tally(*map(sum, zip(*tallies, strict=True)))
+
+
+def has_lost_content(record: FileRecord) -> bool:
+    """Whether damage has cost it a game, or part of one."""
+    return any(p.game is not None or p.code == "damaged_start" for p in losses(record.problems))
 
 
 def is_library(record: FileRecord) -> bool:

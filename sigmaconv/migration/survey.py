@@ -14,7 +14,7 @@ from sigmaconv.migration.manifest import FileRecord, FileStatus, Settings, forks
 from sigmaconv.migration.names import from_disk
 from sigmaconv.model.errors import OptionError
 from sigmaconv.model.macfile import Data, MacFile
-from sigmaconv.model.problems import Problem, loss
+from sigmaconv.model.problems import Problem, SearchProgress, loss
 from sigmaconv.model.text import encodable
 from sigmaconv.pipeline.finding.find import identify_all, sigma_file
 from sigmaconv.pipeline.finding.match import Match
@@ -141,15 +141,19 @@ def check_sources(sources: Sequence[Path], folder: Path) -> None:
             raise OptionError(f"{source} lies in the output folder; choose a folder of its own")
 
 
-def list_sources(sources: Sequence[Path], folder: Path) -> list[tuple[int, DiskEntry]]:
+def list_sources(
+    sources: Sequence[Path], folder: Path, progress: SearchProgress | None
+) -> list[tuple[int, DiskEntry]]:
     """Each file, with the number of the source that it lies in."""
     return [
-        (n, disk_entry) for n, source in enumerate(sources) for disk_entry in _files(source, folder)
+        (number, disk_entry)
+        for number, source in enumerate(sources)
+        for disk_entry in _files(source, folder, progress)
     ]
 
 
-def _files(source: Path, folder: Path) -> list[DiskEntry]:
+def _files(source: Path, folder: Path, progress: SearchProgress | None) -> list[DiskEntry]:
     """A shell's `*` names pipes and dead links too: they count as they would inside a folder."""
     if source.is_file() or source.is_dir() or source.is_block_device():
-        return list_files(source, skip=folder)
+        return list_files(source, skip=folder, progress=progress)
     return [DiskEntry(source, (source.name,))]

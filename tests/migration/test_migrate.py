@@ -113,7 +113,7 @@ def test_loops_pipes_and_videos_cost_nothing(source, tmp_path):
         video.truncate(4 << 30)
     files = {r.source: r for r in sigmaconv.migrate(source, tmp_path / "out").files}
     assert [files[f"disks/{name}"].status for name in ("loop", "pipe", "video")] == [
-        "failed",
+        "other",
         "failed",
         "other",
     ]

@@ -13,7 +13,7 @@ import pytest
 
 import sigmaconv
 from sigmaconv.migration import work
-from tests.fixtures.containers import macbinary
+from tests.fixtures.containers import macbinary, zip_of
 from tests.fixtures.v5 import collection, note, record
 from tests.migration.folders import WRAPPED, codes, statuses, verified
 
@@ -105,6 +105,27 @@ def test_names_are_the_same_in_an_ascii_locale(tmp_path):
     tables = [(tmp_path / name / "manifest.csv").read_bytes() for name in ("ascii", "utf-8")]
     sums = [(tmp_path / name / "SHA256SUMS").read_bytes() for name in ("ascii", "utf-8")]
     assert (tables[0], sums[0].splitlines()[:-3]) == (tables[1], sums[1].splitlines()[:-3])
+
+
+def deep(levels, data):
+    return zip_of({"Tournaments of the chess club/" * levels + "Games": data})
+
+
+def test_a_path_past_the_260_characters_of_windows_is_written_set_aside_and_verified(run):
+    for name in "Old", "New":
+        Path("x").write_bytes(deep(10, collection(record(name, note(1, "[DIAGRAM]")))))
+        result = run("migrate", "x", "-o", "out", "--to", "pgn,md", "--originals", "-j1")
+        assert result.exit_code == 0, result.stderr
+    paths = [line[66:] for line in Path("out/SHA256SUMS").read_text().splitlines()]
+    assert sum(len(path) > 300 for path in paths) == 5 + 3  # Three differ, and were set aside.
+    assert run("verify", "out").stderr == "out: 15 files whole; nothing changed or missing.\n"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows takes 32,767 characters")
+def test_a_path_that_the_system_cannot_hold_is_told_as_such(run):
+    Path("x").write_bytes(deep(140, record()))
+    result = run("migrate", "x", "-o", "out", "--to", "pgn", "-j1")
+    assert (result.exit_code, "too long; choose a shorter" in result.stderr) == (3, True)
 
 
 SHRINKING = """
