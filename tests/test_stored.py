@@ -1,15 +1,17 @@
 """What earlier releases wrote must open, whole. The files in `stored` are never regenerated."""
 
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 
 import sigmaconv
+from sigmaconv.api.verifying import verify
 from tests.corpus import ROOT
 from tests.fixtures.games import sans
-from tests.fixtures.v5 import OPEN_GAME_SAN
-from tests.migration.folders import codes, statuses, tree, verified
+from tests.fixtures.v5 import OPEN_GAME_SAN, record
+from tests.migration.folders import codes, flip, statuses, tree, verified, written
 
 STORED = ROOT / "tests" / "stored"
 
@@ -87,3 +89,68 @@ def test_a_migration_by_1_1_0_resumes(tmp_path, monkeypatch):
     assert statuses(manifest) == {"disks/Club": "converted", "disks/Najdorf trap": "converted"}
     assert (codes(manifest), tree(Path("rescued")).keys()) == ([], before.keys())
     assert sigmaconv.read("rescued/disks/Club.json")[0].white == "Петров"
+
+
+@pytest.fixture(params=["migration-1", "migration-1.1.0", "migration-1.2.0"])
+def rescued(request, tmp_path, monkeypatch):
+    shutil.copytree(STORED / request.param, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    return Path("rescued")
+
+
+def test_a_stored_migration_verifies_and_any_harmed_file_is_named(rescued):
+    found = verify(rescued)
+    assert (found.ok, found.whole, found.foreign) == (True, len(written(rescued)), ())
+    # 1.0.0 recorded no hash of these two.
+    for name in written(rescued) - {"earlier-1-manifest.json", "earlier-1-SHA256SUMS"}:
+        whole = (rescued / name).read_bytes()
+        flip(rescued / name)
+        assert verify(rescued).changed == (name,)
+        (rescued / name).unlink()
+        assert verify(rescued).missing == (name,)
+        (rescued / name).write_bytes(whole)
+
+
+def test_a_stored_migration_takes_an_add_and_only_gains_keys(rescued):
+    before, files = json.loads((rescued / "manifest.json").read_bytes()), written(rescued)
+    Path("box").mkdir()
+    Path("disks/Club").rename("box/Club again")
+    Path("box/New").write_bytes(record("New"))
+    shutil.rmtree("disks")
+    manifest = sigmaconv.migrate("box", rescued, formats="pgn", add=True)
+    after = json.loads((rescued / "manifest.json").read_bytes())
+    assert (after["schema"], after["sources"]) == (1, [*before["sources"], "box"])
+    assert before.keys() <= after.keys()
+    assert before["options"].items() <= after["by_source"][0]["options"].items()
+    for old, new in zip(before["files"], after["files"][:-2], strict=True):
+        assert old.items() <= new.items()
+    assert [r.duplicate_of for r in manifest.files[-2:]] == ["disks/Club", None]
+    assert {*verified(rescued), "SHA256SUMS"} == files | {"box/New.pgn"}
+    assert verify(rescued)
+
+
+def test_a_stored_source_that_is_named_again_after_a_move_is_the_same(rescued):
+    before = json.loads((rescued / "manifest.json").read_bytes())
+    manifest = sigmaconv.migrate("disks", rescued, formats="pgn", add=True)
+    assert list(statuses(manifest)) == [file["source"] for file in before["files"]]
+
+
+def test_an_old_folder_whose_manifest_is_corrupt_takes_no_add(migration):
+    flip(migration / "manifest.json")
+    with pytest.raises(sigmaconv.SigmaError, match="nothing was added"):
+        sigmaconv.migrate("disks", migration, add=True)
+
+
+def test_a_migration_by_1_2_0_goes_on_adding(tmp_path, monkeypatch):
+    shutil.copytree(STORED / "migration-1.2.0", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    Path("rescued/manifest.json").unlink()  # The journal has a spare.
+    manifest = sigmaconv.migrate("disks/Club", "rescued", formats="pgn")
+    assert [(s.name, s.files, s.options.comment_letters_given) for s in manifest.by_source] == [
+        ("disks", 2, False),
+        ("attic", 2, True),
+        ("Club", 1, False),
+    ]
+    club, library, *_ = manifest.files
+    assert (club.pages, club.years, club.players[0]) == (1, (1961, 1961), ("Larsen", 1))
+    assert (library.positions, manifest.files[-1].duplicate_of) == (9, "disks/Club")

@@ -11,7 +11,15 @@ from typing import NamedTuple
 from sigmaconv.migration.disk import files_in, sha256_at
 from sigmaconv.migration.journal import NOT_RECALLED
 from sigmaconv.migration.manifest import Manifest, forks_in, read_manifest
-from sigmaconv.migration.names import EARLIER, MANIFEST, REPORTS, SUMS, TABLE, on_disk
+from sigmaconv.migration.names import (
+    EARLIER,
+    MANIFEST,
+    REPORTS,
+    SUMS,
+    TABLE,
+    on_disk,
+    without_earlier,
+)
 
 Checksums = dict[str, str]
 """Hashes by path."""
@@ -69,11 +77,11 @@ def of_old_history(folder: Path, ours: Collection[str]) -> Checksums:
     """
     kept = {f"{EARLIER}/{path}": file for path, file in files_in(folder / EARLIER).items()}
     names = {*REPORTS, *ours}
-    files = {path: file for path, file in kept.items() if _without_place(path) in names}
+    files = {path: file for path, file in kept.items() if without_earlier(path) in names}
     for report in MANIFEST, SUMS:  # Where 1.0.0 kept them.
         files |= {file.name: str(file) for file in folder.glob(f"{EARLIER}-*-{report}")}
     checksums = {path: sha256_at(file) or "" for path, file in files.items()}
-    present = {(_without_place(path), sha256) for path, sha256 in checksums.items()}
+    present = {(without_earlier(path), sha256) for path, sha256 in checksums.items()}
     runs = sorted(
         (int(found[1]), path)
         for path in files
@@ -84,15 +92,10 @@ def of_old_history(folder: Path, ours: Collection[str]) -> Checksums:
         for path, sha256 in _set_aside(before, after) if before and after else ():
             if (path, sha256) not in present:
                 checksums[f"{EARLIER}/{number}/{path}"] = sha256
-    for place in {path.removesuffix(SUMS) for path in files if _without_place(path) == SUMS}:
+    for place in {path.removesuffix(SUMS) for path in files if without_earlier(path) == SUMS}:
         listed = read_listing(folder / place / SUMS).checksums
         checksums |= {place + name: listed[name] for name in (MANIFEST, TABLE) if name in listed}
     return {path: sha256 for path, sha256 in checksums.items() if sha256}
-
-
-def _without_place(path: str) -> str:
-    """`a/b` for `earlier/1/a/b`."""
-    return path.split("/", 2)[-1]
 
 
 def manifest_at(file: Path) -> Manifest | None:

@@ -17,7 +17,7 @@ from sigmaconv.migration.manifest import (
     OutputFile,
     files_by_source,
 )
-from sigmaconv.migration.names import ORIGINALS
+from sigmaconv.migration.names import ORIGINALS, without_earlier
 from sigmaconv.model.problems import Problem
 from sigmaconv.model.text import counted
 
@@ -135,7 +135,7 @@ def _links(outputs: Sequence[OutputFile]) -> Iterator[Link]:
     by_text: dict[str, list[str]] = {"Read": []}
     for output in outputs:
         extension = output.path.rpartition(".")[2]
-        if output.path.startswith(f"{ORIGINALS}/"):
+        if without_earlier(output.path).startswith(f"{ORIGINALS}/"):
             if "/._" not in output.path:
                 by_text["Original"] = [output.path]
         elif extension != "svg":

@@ -39,6 +39,11 @@ def from_disk(name: str) -> str:
     return name
 
 
+def without_earlier(path: str) -> str:
+    """Return where a file lay before it was set aside: `a/b` for `earlier/1/a/b`."""
+    return path.split("/", 2)[-1] if path.startswith(f"{EARLIER}/") else path
+
+
 def unnumbered(names: Iterable[str]) -> Names:
     """The names without the ` (2)` that tells them from others."""
     return tuple(_NUMBERS.sub("", name) for name in names)

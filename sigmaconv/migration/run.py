@@ -100,11 +100,10 @@ def _start_adding(folder: Folder, last: Manifest | None, is_asked: bool) -> bool
     """Return whether this run adds. Every run does after one that was asked to, even if killed."""
     if not (is_asked or folder.journal.recall("add") or (last and last.add)):
         return False
-    if not last and any(report.sha256 for report in folder.last_reports.values()):
+    if not last and (name := folder.last_reports[MANIFEST].path) in folder.journal.written:
         raise SigmaError(
-            f"nothing was added, because the folder's {folder.last_reports[MANIFEST].path} is "
-            "missing, edited or corrupt; put it back from a backup, or run once without --add, "
-            "with all the sources"
+            f"nothing was added, because {name} is missing, edited or corrupt; put it back from "
+            "a backup, or run once without --add, with all the sources"
         )
     folder.journal.remember("add", True)
     folder.journal.keep_all()

@@ -18,7 +18,7 @@ from sigmaconv.migration.manifest import (
     files_by_source,
     forks_in,
 )
-from sigmaconv.migration.names import EARLIER, unnumbered
+from sigmaconv.migration.names import unnumbered, without_earlier
 from sigmaconv.migration.plan import Item
 from sigmaconv.migration.summary import is_saved, total_games
 from sigmaconv.migration.survey import as_text
@@ -140,25 +140,22 @@ class Sources:
         former = {r.source: r for r in self._last_files if r.source in originals}
         standing = [r for r in files if not r.duplicate_of and r.source in originals]
         used = {forks_in(r): r.source for r in [*standing, *filter(is_saved, files)]}
-        checksums = self._journal.checksums()
+        checksums = self._journal.checksums().items()
+        places = {OutputFile(without_earlier(path), sha256): path for path, sha256 in checksums}
         for record in files:
             if record.duplicate_of and (source := used.get(forks_in(record))):
                 yield replace(record, duplicate_of=source)
             elif record.duplicate_of in former:
                 used[forks_in(record)] = record.source
-                yield _heir(record, former[record.duplicate_of], checksums)
+                yield _heir(record, former[record.duplicate_of], places)
             else:
                 yield record
 
 
-def _heir(copy: FileRecord, old: FileRecord, checksums: Mapping[str, str]) -> FileRecord:
+def _heir(copy: FileRecord, old: FileRecord, places: Mapping[OutputFile, str]) -> FileRecord:
     """Return `copy` with the outputs of `old`, which lie where they lay or under `earlier/`."""
-    set_aside = [path for path in checksums if path.startswith(f"{EARLIER}/")]
-    outputs = []
-    for output in old.outputs:
-        places = [output.path, *(p for p in set_aside if p.split("/", 2)[-1] == output.path)]
-        holding = [path for path in places if checksums.get(path) == output.sha256]
-        outputs += [OutputFile(path, output.sha256) for path in holding[:1]]
+    moved = (replace(each, path=without_earlier(each.path)) for each in old.outputs)
+    outputs = [OutputFile(places[each], each.sha256) for each in moved if each in places]
     heir = replace(
         copy,
         status=old.status,

@@ -10,6 +10,7 @@ import pytest
 
 import sigmaconv
 from sigmaconv.migration.summary import merge_command
+from tests.fixtures.openings import LIBRARY
 from tests.fixtures.v5 import collection, record
 
 CLUB = collection(*(record(f"P{number:03}") for number in range(100)), title="Café Søren")
@@ -68,6 +69,69 @@ def test_the_search_ignores_accents_says_if_nothing_matches_and_outlasts_back(pa
     rows.get_by_role("link", name="Read").click()
     page.go_back()
     assert (page.input_value("#search"), rows.count()) == ("cafe soren", 1)
+
+
+def report(sources, out, **options):
+    """The text of the report after adding `sources`, with links as `[text](target)`."""
+    sigmaconv.migrate(sources, out, **{"formats": "pgn", "add": True, **options})
+    html = re.sub(
+        "<(style|script)>.*?</\\1>", "", (out / "index.html").read_text("utf-8"), flags=re.S
+    )
+    html = re.sub('<a href="(.*?)">(.*?)</a>', r"[\2](\1)", html)
+    return " ".join(re.sub("<.*?>", " ", html).split())
+
+
+def test_the_report_opens_with_what_the_archive_holds(tmp_path):
+    moves = [sigmaconv.Move("e2e4")]
+    games = [
+        sigmaconv.Game(heading="Preface", comment="Only text"),
+        sigmaconv.Game(white="Larsen", black="Tal", date="1961.09.04", moves=moves),
+        sigmaconv.Game(white="Tal", black="?", date="5/6 1979", moves=moves, result="1-0"),
+    ]
+    sigmaconv.write(games, tmp_path / "first.gc5")
+    (tmp_path / "second").mkdir()
+    (tmp_path / "second/tree").write_bytes(LIBRARY)
+    sigmaconv.write([replace(games[2], white="Keres")], tmp_path / "second/x.gc5")
+    report(tmp_path / "first.gc5", tmp_path / "out")
+    opening, _, rest = report(tmp_path / "second", tmp_path / "out").partition("Needs attention")
+    for fact in (
+        "3 games, 1 page of text, 1 opening library.",
+        "from 1961 to 1979",
+        "most often: Tal · Larsen · Keres ",
+        "added 1 game.",
+        ": 2 games, 1 page of text. 1 file seen. second",
+        ": 1 game, 1 opening library. 2 files seen. The last run added 1 game.",
+        "--source-encoding",
+    ):
+        assert fact in opening
+    assert f"Opening library, {len(sigmaconv.read_library(LIBRARY).positions)} positions" in rest
+
+
+def test_a_cut_off_copy_points_to_a_whole_file_of_its_title_and_claims_no_more(source, tmp_path):
+    (source / "backup").write_bytes(CLUB[: -RECORD_SIZE * 36])
+    assert "Look for another copy" in report(source, tmp_path / "out")
+    (tmp_path / "The club").write_bytes(CLUB)
+    text = report(tmp_path / "The club", tmp_path / "out")
+    assert "same title was saved, with 100 games: [The club](The%20club.pgn)" in text
+    assert ("was not checked" in text, "Look for another copy" in text) == (True, False)
+
+
+@pytest.mark.parametrize("size", [600, 1170])
+def test_a_file_cut_off_before_its_first_game_is_not_blamed_on_the_disk(size, tmp_path):
+    (tmp_path / "x.gc5").write_bytes(CLUB[:size])
+    text = report(tmp_path / "x.gc5", tmp_path / "out")
+    assert ("The file is cut off or damaged before" in text, "disk works" in text) == (True, False)
+
+
+def test_a_pdf_is_linked(tmp_path):
+    pytest.importorskip("typst")
+    (tmp_path / "x").write_bytes(record())
+    assert "[PDF](x.pdf)" in report(tmp_path / "x", tmp_path / "out", formats="pdf")
+
+
+def test_no_command_is_offered_for_sources_that_need_different_options(source, tmp_path):
+    assert "--unique" in report(source / "book.gc5", tmp_path / "out")
+    assert "--unique" not in report(source, tmp_path / "out", source_encoding="mac_cyrillic")
 
 
 def test_the_command_that_is_offered_merges_the_sources(messy, run):

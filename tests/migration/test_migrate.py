@@ -3,6 +3,7 @@ import errno
 import hashlib
 import json
 import os
+import random
 import re
 import subprocess
 import sys
@@ -254,6 +255,53 @@ def test_variations_reach_pgn_when_asked_for_and_draw_no_warning(tmp_path):
         ).files
         pgn = (tmp_path / "out/x.pgn").read_text(encoding="utf-8")
         assert ("2. Nc3" in pgn, file.problems) == (variations, ())
+
+
+def test_letters_that_are_given_win_even_if_english_and_a_change_is_run_again(run):
+    Path("x").write_bytes(collection(*[record("A", note(3, "Oder 2. Sc3 Sf6 3. Lc4"))] * 5))
+    for flags in [], ["--comment-letters", "KQRBN"]:
+        said = run("migrate", "x", "-o", "out", "-j1", "--to", "pgn", "--variations", *flags).stderr
+        options = json.loads(Path("out/manifest.json").read_bytes())["options"]
+        assert (options["comment_letters"], options["comment_letters_given"]) == (
+            "KQRBN",
+            bool(flags),
+        )
+        assert ("2. Nc3" in Path("out/x.pgn").read_text()) == (not flags)
+        assert ("--comment-letters KQRBN" in said) == bool(flags)
+
+
+def test_pdf_without_typst_is_refused_before_any_work(source, run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "typst", None)
+    result = run("migrate", source, "-o", "out", "--to", "pgn,pdf")
+    assert (result.exit_code, "sigmaconv[pdf]" in result.stderr) == (1, True)
+    assert not Path("out").exists()
+
+
+def test_problems_of_one_kind_are_few_and_losses_last_unless_all_are_asked_for(source, run):
+    for number in range(9):
+        (source / f"cut {number}").write_bytes(collection(record(f"{number}"), record())[:-3])
+        (source / f"odd {number}").write_bytes(random.Random(number).randbytes(3000))
+    command = "migrate", source, "-o", "out", "--to", "pgn", "-j1"
+    told = re.findall("^(warning|loss):", run(*command).stderr, re.MULTILINE)
+    assert told == ["warning"] * 4 + ["loss"] * 6
+    assert {"disks/cut 8", "disks/odd 8"} < set(run(*command, "--verbose").stderr.split(": "))
+
+
+def test_progress_is_told_while_a_folder_is_listed(source, tmp_path):
+    seen = []
+    sigmaconv.migrate(
+        source, tmp_path / "out", dry_run=True, search_progress=lambda n, path: seen.append(n)
+    )
+    assert seen[-1] == 4
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links")
+def test_nothing_is_written_through_a_link_that_leads_out_of_the_folder(source, tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/disks").symlink_to(source)
+    before = tree(source)
+    book = sigmaconv.migrate(source, tmp_path / "out", formats="pgn").files[0]
+    assert (book.status, tree(source)) == ("failed", before)
 
 
 def test_polyglot_is_written_for_libraries_only(source, tmp_path):
