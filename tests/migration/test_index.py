@@ -74,9 +74,7 @@ def test_the_search_ignores_accents_says_if_nothing_matches_and_outlasts_back(pa
 def report(sources, out, **options):
     """The text of the report after adding `sources`, with links as `[text](target)`."""
     sigmaconv.migrate(sources, out, **{"formats": "pgn", "add": True, **options})
-    html = re.sub(
-        "<(style|script)>.*?</\\1>", "", (out / "index.html").read_text("utf-8"), flags=re.S
-    )
+    html = (out / "index.html").read_text("utf-8").partition("</style>")[2].partition("<script>")[0]
     html = re.sub('<a href="(.*?)">(.*?)</a>', r"[\2](\1)", html)
     return " ".join(re.sub("<.*?>", " ", html).split())
 

@@ -1,3 +1,4 @@
+import base64
 import csv
 import errno
 import hashlib
@@ -134,7 +135,7 @@ def test_a_pipe_or_a_dead_link_among_the_sources_costs_only_itself(source, tmp_p
 @pytest.mark.parametrize(
     "data",
     [
-        b"From: a friend\nContent-Transfer-Encoding: base64\n\nBQBNaW5l\n",
+        base64.encodebytes(random.Random(0).randbytes(900)),
         b"\0\0\1\0" + bytes(300) + b"\xb7CMP" + bytes(20),
         bytes(range(250)) * 20,
     ],
@@ -281,7 +282,7 @@ def test_problems_of_one_kind_are_few_and_losses_last_unless_all_are_asked_for(s
     for number in range(9):
         (source / f"cut {number}").write_bytes(collection(record(f"{number}"), record())[:-3])
         (source / f"odd {number}").write_bytes(random.Random(number).randbytes(3000))
-    command = "migrate", source, "-o", "out", "--to", "pgn", "-j1"
+    command = "migrate", source, "-o", "out", "--to", "json", "-j1"
     told = re.findall("^(warning|loss):", run(*command).stderr, re.MULTILINE)
     assert told == ["warning"] * 4 + ["loss"] * 6
     assert {"disks/cut 8", "disks/odd 8"} < set(run(*command, "--verbose").stderr.split(": "))
