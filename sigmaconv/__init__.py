@@ -1,4 +1,4 @@
-"""Open the files of Sigma Chess, and write them as PGN, JSON, Markdown and HTML.
+"""Open the files of Sigma Chess, and write them as PGN, JSON, Markdown, HTML and PDF.
 
 Start with `read` to look at games, `convert` to turn files into one output, or `migrate` for a
 whole archive. `help()` on each says more.
