@@ -21,7 +21,7 @@ from sigmaconv.model.text import counted
 _MAX_GAMES = 1000
 # The bytes of memory that Typst was seen to need for each thing, and how many a part may need.
 _ENTRY, _PAGE_BREAK, _BOARD, _LINE, _CHARACTER = 150_000, 500_000, 270_000, 35_000, 400
-_PART = 780_000_000
+_PART = 720_000_000
 
 
 class Page(NamedTuple):
