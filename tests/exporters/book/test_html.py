@@ -80,9 +80,9 @@ def test_lost_games_do_not_count_toward_the_number_of_parts(tmp_path):
 
 
 def test_a_variations_moves_are_marked_and_its_comment_stays_whole():
-    comment = "\x1b<i>\n\n[DIAGRAM]\nOr 1. d4 d5\n\n\n2. c4!, or 1. Nf3."
+    comment = "\x1b<i>\n\n[DIAGRAM]\nOr 1. d4 d5 2. c4!\n\n\nOr 1. Nf3."
     page = page_of(game_of("e4", comments={1: comment}))
-    assert page.texts("p[@class='text']") == ["␛<i>", "Or 1. d4 d5", "2. c4!, or 1. Nf3."]
+    assert page.texts("p[@class='text']") == ["␛<i>", "Or 1. d4 d5 2. c4!", "Or 1. Nf3."]
     assert page.texts("span[@data-line='1']") == ["d4", "d5", "c4!"]
     assert page.values("div[@data-lines]", "data-lines") == ["0 -d2Pd4 pd5-d7 -c2Pc4,0 -g1Nf3"]
 

@@ -254,3 +254,13 @@ def test_a_line_within_a_line_is_played_and_leads_back_through_its_parent(open_b
     assert position(page) == after("e4 e5 Nf3 d6 d4 exd4")
     button(page, "Back to the game").click()
     assert position(page) == after("e4 e5 Nf3 Nc6")
+
+
+def test_where_a_line_ends_and_forks_the_keys_go_on_into_its_first_branch(open_book):
+    page = open_book([game_of("e4 e5", comments={2: "1... c5 2. Nf3 (2... d6) (2... e6)"})])
+    page.get_by_text("c5", exact=True).click()
+    for _ in range(2):
+        page.keyboard.press("ArrowRight")
+    assert position(page) == after("e4 c5 Nf3 d6")
+    page.get_by_text("e6", exact=True).click()
+    assert position(page) == after("e4 c5 Nf3 e6")
