@@ -121,7 +121,7 @@ def test_a_stored_migration_takes_an_add_and_only_gains_keys(rescued):
     after = json.loads((rescued / "manifest.json").read_bytes())
     assert (after["schema"], after["sources"]) == (1, [*before["sources"], "box"])
     assert before.keys() <= after.keys()
-    assert before["options"].items() <= after["by_source"][0]["options"].items()
+    assert before["options"].items() <= after["by_source"][-2]["options"].items()
     for old, new in zip(before["files"], after["files"][:-2], strict=True):
         assert old.items() <= new.items()
     assert [r.duplicate_of for r in manifest.files[-2:]] == ["disks/Club", None]

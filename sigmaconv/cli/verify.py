@@ -12,7 +12,7 @@ from sigmaconv.model.text import counted
 _FOREIGN_SHOWN = 20
 _WAY_BACK = (
     "To get a file back, copy it from a backup. Or move any changed file away, and migrate its "
-    "source again: that remakes all but what lies in earlier/."
+    "source again with the same options: that remakes all but what lies in earlier/."
 )
 
 

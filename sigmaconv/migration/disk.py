@@ -1,5 +1,6 @@
 """What a migration asks of the system: hashes, a list of files, long paths and a lock."""
 
+import errno
 import hashlib
 import os
 from collections.abc import Iterator
@@ -60,6 +61,9 @@ def locked(folder: Path) -> Iterator[None]:
         except Timeout:
             message = f"another run is writing to {folder}; wait until it has ended"
             raise SigmaError(message) from None
+        except OSError as error:
+            if error.errno not in (errno.ENOLCK, errno.ENOTSUP):  # Some shares have no locks.
+                raise
         if os.name != "nt":  # There, filelock removes it.
             stack.callback(file.unlink, missing_ok=True)
         yield

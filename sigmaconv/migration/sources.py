@@ -4,6 +4,7 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from sigmaconv.migration.changes import NEWS
@@ -95,18 +96,22 @@ class Sources:
         again: dict[int, int] = {}
         for number, location in enumerate(map(_location, self._paths)):
             moved = (n for n in by_path[location] if self._is_alike(n, self._items[number]))
-            if free := [n for n in by_location[location] or moved if n not in again.values()]:
-                again[number] = free[0]
-        return again
+            for earlier in by_location[location] or moved:
+                if again.setdefault(earlier, number) == number:
+                    break
+        return {number: earlier for earlier, number in again.items()}
 
     def _location_of(self, source: SourceRecord) -> str:
         """Where it lay; empty if that is unknown."""
         if recalled := self._journal.recall(f"location of {source.name}"):
             return str(recalled)
-        here = _location(Path(source.path))  # Before 1.2.0, only its outputs tell.
-        read = (_location(Path(made.path)) for _, made in self._journal.provenances())
-        is_here = Path(source.path).is_absolute() or any(Path(p).is_relative_to(here) for p in read)
-        return here if is_here else ""
+        path = Path(source.path)  # Before 1.2.0, only its outputs tell.
+        return _location(path) if path.is_absolute() or path.absolute() in self._places_read else ""
+
+    @cached_property
+    def _places_read(self) -> set[Path]:
+        files = {Path(made_from.path) for _, made_from in self._journal.provenances()}
+        return {place for file in files for place in (file, *file.parents)}
 
     def _is_alike(self, earlier: int, items: Iterable[Item]) -> bool:
         """Whether most files of an earlier source are among `items`, unchanged."""

@@ -128,6 +128,14 @@ def test_a_path_that_the_system_cannot_hold_is_told_as_such(run):
     assert (result.exit_code, "too long; choose a shorter" in result.stderr) == (3, True)
 
 
+def test_a_share_that_has_no_locks_still_takes_a_migration(source, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", refuse)
+    assert codes(sigmaconv.migrate(source, tmp_path / "out", formats="json")) == []
+
+
 SHRINKING = """
 import os, sys
 from sigmaconv.cli import main
