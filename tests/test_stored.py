@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import sigmaconv
-from sigmaconv.api.verifying import verify
+from sigmaconv import verify
 from tests.corpus import ROOT
 from tests.fixtures.games import sans
 from tests.fixtures.v5 import OPEN_GAME_SAN, record

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from sigmaconv.api import verifying
+import sigmaconv
 from sigmaconv.cli import arguments, terminal
 from sigmaconv.migration.verification import Verification
 from sigmaconv.model.text import counted
@@ -28,7 +28,7 @@ def verify(folders: Sequence[str], quiet: bool, verbose: bool) -> int:
     status = terminal.OK
     for folder in folders:
         with terminal.progress_bar("Verifying", quiet=quiet) as progress:
-            found = verifying.verify(folder, progress=progress)
+            found = sigmaconv.verify(folder, progress=progress)
         foreign = () if quiet else found.foreign if verbose else found.foreign[:_FOREIGN_SHOWN]
         kinds = {"not ours": foreign, "changed": found.changed, "missing": found.missing}
         for kind, paths in kinds.items():

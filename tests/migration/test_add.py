@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import sigmaconv
-from sigmaconv.api.verifying import verify
+from sigmaconv import verify
 from sigmaconv.migration.manifest import read_manifest
 from tests.fixtures.containers import zip_of
 from tests.fixtures.openings import LIBRARY

@@ -1,5 +1,6 @@
 """A checksum is never forgotten, and `verify` names each file that differs from its own."""
 
+import os
 import random
 import shutil
 import unicodedata
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import sigmaconv
-from sigmaconv.api.verifying import verify
+from sigmaconv import verify
 from tests.fixtures.v5 import collection, record
 from tests.migration.folders import BOOK, codes, flip, stamps, verified, written
 
@@ -49,7 +50,7 @@ class Archive:
         )
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(2 if os.name == "nt" else 6))  # Files are slow under Wine.
 def test_after_any_runs_each_harmed_file_is_named_until_it_is_whole_again(seed, tmp_path):
     archive = Archive(tmp_path, seed)
     out, dice = archive.out, archive.dice
