@@ -13,6 +13,8 @@ import pytest
 
 import sigmaconv
 from sigmaconv.migration import work
+from sigmaconv.migration.disk import unlimited
+from sigmaconv.migration.folder import Folder
 from tests.fixtures.containers import macbinary, zip_of
 from tests.fixtures.v5 import collection, note, record
 from tests.migration.folders import WRAPPED, codes, statuses, verified
@@ -119,6 +121,14 @@ def test_a_path_past_the_260_characters_of_windows_is_written_set_aside_and_veri
     paths = [line[66:] for line in Path("out/SHA256SUMS").read_text().splitlines()]
     assert sum(len(path) > 300 for path in paths) == 5 + 3  # Three differ, and were set aside.
     assert run("verify", "out").stderr == "out: 15 files whole; nothing changed or missing.\n"
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only Windows has this form")
+def test_windows_gets_paths_in_the_form_that_has_no_limit():
+    """Wine takes a long path in any form, so the test above cannot tell."""
+    assert str(Folder(Path("C:/a/../out")).waiting) == r"\\?\C:\out\.sigmaconv\waiting"
+    assert str(unlimited(Path(r"\\server\share\out"))) == r"\\?\UNC\server\share\out"
+    assert str(unlimited(Path(r"\\?\C:\out"))) == r"\\?\C:\out"
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows takes 32,767 characters")
