@@ -28,7 +28,7 @@ MAX_NESTING = 50
 ENCODINGS = "base64", "quoted-printable", "uue", "binary"
 
 _EOL = rb"(?:\r\n?+|\n)"  # Classic Mac programs end a line with a carriage return.
-_VALUE = rb"[^\r\n]*+(?:%s[ \t][^\r\n]*+)*+" % _EOL
+_VALUE = rb"[^\r\n]*+(?:%s[ \t][^\r\n\0]*+(?!\0))*+" % _EOL
 _NAME = rb"[\w.$-]++:"
 # A line that is no field may stand before one: an envelope, the size in an .emlx, or damage.
 HEADER = re.compile(rb"(?:%s%s(?:%s|\Z)|[^\r\n]++%s(?=%s))*+" % (_NAME, _VALUE, _EOL, _EOL, _NAME))
