@@ -6,6 +6,7 @@ passes; its `unpack` may still return None, for a file that only looked the part
 
 import re
 from collections.abc import Callable
+from functools import reduce
 from importlib import import_module
 from typing import NamedTuple
 
@@ -41,7 +42,7 @@ def _at(offset: int, *magics: bytes) -> Test:
 
 
 def _either(*tests: Test) -> Test:
-    return lambda file: any(test(file) for test in tests)
+    return reduce(lambda first, second: lambda file: first(file) or second(file), tests)
 
 
 def _both(first: Test, second: Test) -> Test:
@@ -61,7 +62,9 @@ def _in_text(file: MacFile, pattern: bytes, start: int = 0) -> bool:
 
 def _binhex(file: MacFile) -> bool:
     """By its banner, or by its first line."""
-    return _in_text(file, rb"\(This file must be converted|:(?<![^\r\n]:)[!-r]{63}[\r\n]")
+    return _in_text(file, rb"\(This file must be converted") or _in_text(
+        file, rb":(?<![^\r\n]:)[!-r]{63}[\r\n]"
+    )
 
 
 def _mail(file: MacFile) -> bool:
@@ -78,9 +81,10 @@ def _program(file: MacFile) -> bool:
 def is_tar(file: MacFile) -> bool:
     """The oldest tars have no magic number, only the checksum of their first header."""
     header = file.data[:512]
-    checksum = sum(header[:148]) + 8 * ord(" ") + sum(header[156:])
-    return header[257:262] == b"ustar" or header[148:156].strip(b" \0").lstrip(b"0") == (
-        b"%o" % checksum
+    stated = header[148:156].strip(b" \0").lstrip(b"0")
+    return header[257:262] == b"ustar" or (
+        stated.isdigit()
+        and stated == b"%o" % (sum(header[:148]) + 8 * ord(" ") + sum(header[156:]))
     )
 
 

@@ -37,7 +37,7 @@ DAMAGED_ENCODING = re.compile(rb"(?is)(?:transfer-.{9}|encoding:).(base64|quoted
 PLAIN_ENCODING = re.compile(r"bit|none|plain|text|utf|\A\s*\Z")
 AFTER_BOUNDARY = re.compile(rb"(--)|[ \t]*+(%s|\Z)" % _EOL)
 ANY_BOUNDARY = re.compile(rb"%s--(?=\S)" % _EOL)
-BASE64_LINE = re.compile(rb"\s*+[A-Za-z0-9+/=]++[ \t]*+(?![^\r\n])")
+BASE64_LINE = re.compile(rb"\s{0,20}+[A-Za-z0-9+/=]++[ \t]*+(?![^\r\n])")
 AFTER_BASE64 = re.compile(rb"[\r\n](?:--|(?<=\n)[\r\n]|\r)(?!%s)" % BASE64_LINE.pattern)
 NOT_BASE64 = re.compile(rb"[^A-Za-z0-9+/=]")
 
@@ -150,14 +150,16 @@ def _named_as_forks(parts: list[Part]) -> list[Part]:
 
 def strays(text: bytes) -> Iterator[Part]:
     """Yield the encoded parts that lie in a text, as after a damaged boundary, and the rest."""
-    whole, at, done = Part(text, 0, len(text)), 0, 0
-    while field := CONTENT_FIELD.search(text, at):
+    whole, at, done, limit = Part(text, 0, len(text)), 0, 0, 0
+    has_fields = b"content-" in text.lower()  # Far quicker than the pattern.
+    while has_fields and (field := CONTENT_FIELD.search(text, at)):
         part = read_header(text, field.start(), len(text))
         at = max(part.start, field.end())
         is_prose = part.encoding == "base64" and not BASE64_LINE.match(text, at)
         if part.encoding and not is_prose and not part.type.startswith(("multipart/", "message/")):
-            boundary = ANY_BOUNDARY.search(text, at)
-            part = next(leaves(part._replace(end=boundary.start() if boundary else len(text))))
+            if limit < at:
+                limit = found.start() if (found := ANY_BOUNDARY.search(text, at)) else len(text)
+            part = next(leaves(part._replace(end=limit)))
             yield from (whole.text(done, field.start()), part)
             at = done = part.end
     yield whole.text(done, len(text))

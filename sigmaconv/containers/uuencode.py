@@ -2,6 +2,7 @@
 
 import re
 from binascii import a2b_uu
+from collections.abc import Iterator
 from functools import partial
 
 from sigmaconv.containers.fields import decode_name, split_path
@@ -24,7 +25,7 @@ LINE_IN_NAME = re.compile(rb"[!-`]{60}|``")  # The line break after the name is 
 
 def unpack(file: MacFile, budget: Budget) -> Listing | None:
     data = file.data
-    begins = list(BEGIN.finditer(data))
+    begins = list(_begins(data))
     if not begins:
         return None
     budget.check_members(len(begins))
@@ -40,6 +41,14 @@ def unpack(file: MacFile, budget: Budget) -> Listing | None:
     last_end = taken[-1][1]
     used = [(0, last_end if MORE_THAN_TEXT.search(data, last_end) else len(data))]
     return Listing([*members, *leftover(data, subtract(used, taken))], used=used)
+
+
+def _begins(data: Data) -> Iterator[re.Match[bytes]]:
+    """Yield each `begin` line. To search for the word first is twenty times as fast."""
+    for word in re.finditer(rb"begin [0-7]{3}", data):
+        before = data[max(word.start() - 40, 0) : word.start()]
+        if begin := BEGIN.match(data, word.start() - len(before) + len(before.rstrip(b"> "))):
+            yield begin
 
 
 def _read(name: str, data: Data, body: Span, quoting: bytes, *, is_framed: bool) -> Unpacked:

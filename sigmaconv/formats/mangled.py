@@ -1,6 +1,7 @@
 """Files that a transfer took for text: it changed their line ends, or made them UTF-8."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -19,6 +20,7 @@ _SAMPLE_GAMES = 100
 _LARGEST_WITHOUT_MAGIC = 1 << 23
 _MANY_FEEDS = 8
 _MAGIC = {b"\5\0": table.GC5, b"SIZE\0": table.GCX}
+_LONE_ENDS = re.compile(rb"\r(?!\n)"), re.compile(rb"\n(?<!\r\n)")
 _ADVICE = "if the original still exists, copy it again in binary mode, or inside a zip"
 
 # Windows' own decoder lets the five bytes that cp1252 lacks through, as Latin-1 does.
@@ -68,8 +70,7 @@ def _diagnose(file: MacFile) -> _Diagnosis | None:
     if by_magic and is_utf8 and "\ufffd".encode() in sample:
         cause = "it was re-encoded as UTF-8, which destroyed half of its bytes"
         return _Diagnosis(cause, by_magic, None)
-    single = sample.replace(b"\r\n", b"")
-    if not is_utf8 and (b"\n" not in sample or (b"\r" in single and b"\n" in single)):
+    if not is_utf8 and (b"\n" not in sample or all(each.search(sample) for each in _LONE_ENDS)):
         return None
     return _best_explanation(file, is_utf8)
 

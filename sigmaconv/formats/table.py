@@ -15,6 +15,7 @@ from sigmaconv.formats.openings import hashed, tree
 from sigmaconv.formats.v2 import game as v2
 from sigmaconv.formats.v4 import files as v4
 from sigmaconv.formats.v5 import files as v5
+from sigmaconv.formats.v5.scan import has_tagged_record
 from sigmaconv.model import formats
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.macfile import MacFile
@@ -97,8 +98,11 @@ def by_type_code(file: MacFile) -> Reader | None:
     return next((each for each in SIGMA_READERS if file.type in each.format.type_codes), None)
 
 
-def by_scanning(file: MacFile) -> Reader | None:
-    return next((each for each in SIGMA_READERS if each.damaged and each.damaged(file)), None)
+def by_scanning(file: MacFile, *, is_foreign: bool = False) -> Reader | None:
+    """Return the reader of a damaged file. In one that `is_foreign`, some record must have tags."""
+    may_hold_records = not is_foreign or has_tagged_record(file.data)
+    readers = (each for each in SIGMA_READERS if each is not V5_RECORDS or may_hold_records)
+    return next((each for each in readers if each.damaged and each.damaged(file)), None)
 
 
 def by_name(format: str) -> Reader:

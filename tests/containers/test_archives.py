@@ -1,6 +1,9 @@
 """zip, tar, gzip, and the archives that unar opens."""
 
 import gzip
+import io
+import os
+import sys
 import tarfile
 import zipfile
 from dataclasses import replace
@@ -173,3 +176,38 @@ class TestUnar:
     def test_unar_is_stopped_at_the_time_limit(self, monkeypatch):
         monkeypatch.setattr(limits, "UNAR_SECONDS", 0)
         assert lost(*entries(build.stuffit(FILE))) == ["too_slow"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the stand-in is a script")
+def test_unar_may_write_in_text_mode_as_on_windows(tmp_path, monkeypatch):
+    unar = program("unar")
+    stand_in = tmp_path / "unar"
+    stand_in.write_text(
+        f"#!{sys.executable}\nimport subprocess, sys\n"
+        f"done = subprocess.run([{str(unar)!r}, *sys.argv[1:]], stdout=subprocess.PIPE)\n"
+        "sys.stdout.buffer.write(done.stdout.replace(b'\\n', b'\\r\\n'))\n"
+    )
+    stand_in.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    file = build.mac_file(data=b"\n\r\n\r\r\n\n\r", rsrc=b"\n" * 9)
+    found = entries(build.stuffit(file))
+    assert (files(found), lost(*found)) == ([file], [])
+
+
+@pytest.mark.parametrize("streamed", [False, True])
+def test_a_zip_that_was_updated_in_place_is_whole_and_gives_its_old_members_too(streamed):
+    stream = io.BytesIO(old := build.zip_of(THREE, streamed=streamed))
+    with zipfile.ZipFile(stream, "a") as archive:
+        archive.filelist.pop(1)
+        archive.start_dir = len(old)  # The old directory stays where it is.
+        archive.writestr("d", b"new")
+    found = entries(stream.getvalue())
+    assert (sound(found), [e.problems for e in found]) == (THREE | {"d": b"new"}, [()] * 5)
+
+
+def test_zeros_over_a_tars_next_header_are_a_loss_wherever_they_end():
+    archive = build.tar_of({name: build.noise(6000, seed=name) for name in "abcde"})
+    for header in range(6656, 5 * 6656, 6656):
+        for start in range(header - 3072, header, 512):
+            found = entries(build.changed(archive, start, bytes(4096)))
+            assert "damaged_container" in lost(found[0]), start

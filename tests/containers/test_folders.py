@@ -143,3 +143,12 @@ def test_a_pipe_that_is_named_is_read():
         with os.fdopen(writer, "wb") as stream:
             stream.write(build.macbinary(FILE))
         assert files(entries(Path(f"/dev/fd/{reader}"))) == [FILE]
+
+
+@posix
+def test_a_link_is_no_loss_if_its_target_is_read_anyway(tmp_path):
+    (tmp_path / "Games").write_bytes(b"games")
+    for name, target in ("loop", tmp_path), ("same", "Games"), ("twice", "same"):
+        (tmp_path / name).symlink_to(target)
+    found = entries(tmp_path)
+    assert (b"".join(file.data for file in files(found)), lost(*found)) == (b"games", [])

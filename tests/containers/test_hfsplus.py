@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from sigmaconv.containers import limits
+from sigmaconv.containers.disks import btree
 from sigmaconv.model.formats import TYPE_CODES
 from sigmaconv.model.macfile import MacFile
 from tests.fixtures import containers as build
@@ -139,3 +140,9 @@ def test_a_disk_may_hold_more_members_than_an_archive(disk, monkeypatch):
 def test_a_disk_may_hold_a_larger_file_than_an_archive(monkeypatch):
     monkeypatch.setattr(limits, "MAX_UNPACKED", 100)
     assert files(entries(hfsplus.volume(FILE))) == [FILE]
+
+
+def test_the_blocks_of_a_large_extended_attribute_are_not_unclaimed(monkeypatch):
+    monkeypatch.setattr(btree, "BLANK", b"")  # Blocks are counted only after a blank sector.
+    found = entries(hfsplus.volume(FILE, xattr=build.noise(8000)))
+    assert (len(files(found)), codes(*found)) == (1, [])

@@ -1,5 +1,7 @@
 """MIME mail, mailboxes and uuencode."""
 
+import base64
+import hashlib
 import re
 
 import pytest
@@ -7,7 +9,7 @@ import pytest
 from sigmaconv.model.macfile import MacFile
 from tests.fixtures import containers as build
 from tests.fixtures import packers
-from tests.fixtures.walking import entries, files, lost
+from tests.fixtures.walking import entries, files, lost, only_file
 
 FILE = build.mac_file()
 BINARY = MacFile("games.bin", build.macbinary(FILE))
@@ -102,3 +104,60 @@ def test_damaged_uuencode_is_a_loss(text):
 def test_text_that_only_speaks_of_attachments_is_a_plain_file():
     text = b"Note: look for\nbegin 644 name\nor for Content-Transfer-Encoding: base64\n"
     assert [entry.role for entry in entries(text)] == ["file"]
+
+
+def test_a_file_after_a_damaged_boundary_still_comes_out():
+    other = build.mac_file("Other")
+    mail = packers.mail(FILE, other)
+    found = entries(build.changed(mail, mail.rindex(b"--outer\n") + 4, b"X"))
+    assert typed(found) == [FILE, other]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        packers.mail(BINARY).replace(b"base64", b"BASE64 "),
+        packers.mailbox(packers.mail(BINARY, text="From Monday on we meet at 19:30.\n")),
+        b"\xd0\r\0\0\n\1crSM\0\0\0\0" + packers.mail(BINARY),
+        UU.replace(b"begin 644", b"begin 100644"),
+        b"".join(b"> > " + line for line in UU.splitlines(keepends=True)),
+    ],
+    ids=["a space", "no envelope", "Outlook", "a long mode", "quoted twice"],
+)
+def test_what_programs_really_write_is_no_damage(text):
+    found = entries(text)
+    assert (typed(found), [p for entry in found for p in entry.problems]) == ([FILE], [])
+
+
+def test_base64_that_is_cut_anywhere_gives_all_its_whole_bytes():
+    head = b"Content-Type: a/b\nContent-Transfer-Encoding: base64\n\n"
+    for size, kept in (8, b"abcdef"), (9, b"abcdef"), (10, b"abcdefg"), (11, b"abcdefgh"):
+        member = only_file(entries(head + b"YWJjZGVmZ2hp"[:size]))
+        assert (member.file.data, bool(lost(member))) == (kept, size > 8)
+
+
+def test_the_digest_of_a_text_is_that_of_its_lines_as_they_were_sent():
+    digest = base64.b64encode(hashlib.md5(b"one\r\ntwo\r\n").digest())
+    head = b"Content-Type: text/plain; name=a\nContent-Transfer-Encoding: base64\nContent-MD5: "
+    assert not lost(*entries(head + digest + b"\n\n" + base64.b64encode(b"one\ntwo\n")))
+
+
+def test_a_header_past_the_limit_is_refused_and_costs_only_its_part():
+    bad = packers.mail(BINARY).replace(b'"games.bin"', b'"' + b";" * 50_000 + b'"')
+    found = entries(packers.mailbox(bad, packers.mail(FILE)))
+    assert (typed(found), lost(*found)) == ([FILE], ["too_large"])
+
+
+def test_a_mail_in_parts_is_one_loss_that_says_what_joins_them():
+    part = b"Content-Type: message/partial; number=1; id=a\n\n" + packers.mail(FILE)
+    [box] = entries(packers.mailbox(part, part.replace(b"number=1", b"number=2")))
+    [problem] = box.problems
+    assert (problem.code, "munpack" in problem.message) == ("unsupported_container", True)
+
+
+def test_an_attachment_that_apple_mail_keeps_elsewhere_is_named():
+    mail = packers.mail(MacFile("Book", b"")).replace(
+        b"Content-D", b"X-Apple-Content-Length: 9\nContent-D"
+    )
+    [problem] = entries(b"596\n" + mail)[0].problems
+    assert (problem.code, "attachment Book" in problem.message) == ("looked_past", True)

@@ -120,3 +120,8 @@ def test_the_advice_on_a_missing_unar_fits_the_system(monkeypatch, system, advic
     assert [word for word in ("unar.exe", "brew", "apt", "browser") if word in str(problem)] == [
         advice
     ]
+
+
+def test_nuls_between_xz_streams_are_padding():
+    found = entries(lzma.compress(b"one ") + bytes(8) + lzma.compress(b"two"))
+    assert (only_file(found).file.data, lost(*found)) == (b"one two", [])

@@ -50,6 +50,9 @@ class Reader(ABC):
     def own_spans(self) -> tuple[list[Span], list[Span]]:
         """Where the bitmap lies, and any other blocks that the volume keeps for itself."""
 
+    def catalogue_records(self, records: Iterable[bytes]) -> Iterator[Any]:
+        return parsed(self.CATALOGUE_RECORD, records)
+
     def attribute_spans(self, budget: Budget) -> list[Span]:
         """Return where the extended attributes lie that are too large for their tree."""
         return []
@@ -131,7 +134,7 @@ class Reader(ABC):
     def _list(self, tree: Tree, budget: Budget) -> tuple[list[DiskFile], int]:
         """The files, and the number of sound records. A folder's thread also gives its name."""
         files, count = [], 0
-        for record in parsed(self.CATALOGUE_RECORD, tree.records()):
+        for record in self.catalogue_records(tree.records()):
             count += schemas.FOLDER <= record.kind <= schemas.FILE_THREAD
             key, body = record.key, record.body
             if record.kind == schemas.FILE:

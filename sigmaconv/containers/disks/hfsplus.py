@@ -1,12 +1,18 @@
 """HFS+, the file system of Mac OS 8.1 to macOS 10.12: what it adds to HFS."""
 
-from collections.abc import Iterator, Sequence
+import re
+import struct
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
+
+from construct import ConstructError, Container, Tell
 
 from sigmaconv.containers.disks import catalogue
 from sigmaconv.containers.disks import hfsplus_schemas as schemas
+from sigmaconv.containers.disks.hfs_schemas import FILE_THREAD
 from sigmaconv.containers.disks.volume import DiskFile, Volume
 from sigmaconv.containers.limits import Budget
 from sigmaconv.containers.spans import Span
@@ -17,6 +23,10 @@ HARD_LINK = "hlnk", "hfs+"
 LINKS = HARD_LINK, ("slnk", "rhap"), ("fdrp", "MACS")  # Also symbolic, and to a folder.
 INODE_FOLDER = "␀␀␀␀HFS+ Private Data"
 JOURNAL = (".journal",), (".journal_info_block",)
+
+# Half of all records, which say nothing new and are only counted: a key without a name, and a kind.
+_FILE_THREAD_START = re.compile(rb"\0\x06....\0\0\0\x04", re.DOTALL)
+_FILE_THREAD = Container(kind=FILE_THREAD, key=None, body=None)
 
 _ADVICE = "open the disk on a Mac, and copy out any chess files"
 _COMPRESSED = loss("compressed", f"Mac OS X compressed it, so it was not read; {_ADVICE}")
@@ -44,6 +54,20 @@ class Reader(catalogue.Reader):
             self.span(0, first),
             self.span(header.block_count - last, last),
         ]
+
+    def catalogue_records(self, records: Iterable[bytes]) -> Iterator[Any]:
+        """Parse them three times as fast, since a disk may have a million.
+
+        Compiled code takes short data for whole. Given one byte more, it shows that it overran.
+        """
+        schema = _compiled_record()
+        for record in records:
+            if _FILE_THREAD_START.match(record):
+                yield _FILE_THREAD
+                continue
+            with suppress(ConstructError, struct.error):
+                if (found := schema.parse(record + b"\0")).end <= len(record):
+                    yield found
 
     @cached_property
     def _attributes(self) -> list[Span]:
@@ -77,6 +101,11 @@ class Reader(catalogue.Reader):
         if count := sum(file.is_compressed for file in files):
             cause = f"left out {counted(count, 'file')} that Mac OS X compressed"
             yield warning("compressed", f"{cause}, as it does its own; {_ADVICE}")
+
+
+@cache
+def _compiled_record() -> Any:
+    return (schemas.CATALOGUE_RECORD + ("end" / Tell)).compile()
 
 
 def _may_be_wanted(file: DiskFile) -> bool:

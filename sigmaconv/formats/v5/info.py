@@ -10,6 +10,7 @@ from sigmaconv.formats.v5 import schema as v5
 LONGEST_INFO = 1024
 """Sigma's longest info block has some 400 bytes."""
 
+_FIRST_FIELD = v5.BLOCK_SIZE.sizeof()
 _HEAD = v5.FIELD_HEAD.sizeof()
 
 Field = tuple[int, dict[str, Any], bool]
@@ -38,6 +39,14 @@ def read_info(data: bytes, start: int, end: int, draft: Draft) -> None:
 def are_sound(data: bytes, start: int, end: int) -> bool:
     """Whether exactly these bytes are fields as Sigma writes them: known, in order, and clean."""
     return sound_until(data, start, end) == end
+
+
+def sizes_lead_to(record: bytes, end: int) -> bool:
+    """Return whether the sizes of the fields add up to `end`: a quick look that parses no value."""
+    at = _FIRST_FIELD
+    while at < end and (size := _SIZES[record[at : at + _HEAD]]):
+        at += size
+    return at == end
 
 
 def sound_until(data: bytes, start: int, end: int) -> int:

@@ -16,6 +16,7 @@ from sigmaconv.containers import Entry, Walker
 from sigmaconv.formats import encoded, foreign, mangled, salvage, table
 from sigmaconv.formats.foreign import Foreign
 from sigmaconv.formats.table import Reader
+from sigmaconv.model.macfile import MacFile
 from sigmaconv.pipeline.finding import wording
 from sigmaconv.pipeline.finding.carve import carve, carve_in_order
 from sigmaconv.pipeline.finding.match import Identified, Match, start_of
@@ -25,6 +26,7 @@ LARGEST_SCANNED = 64 << 20
 MAX_JOINED = 64
 """After so many Sigma files joined to a first, the rest is only scanned."""
 
+_ZEROS = bytes(2048)
 _TEXT_WRAPPERS = ("mail",), ("uuencode",), ("BinHex",)
 
 
@@ -108,10 +110,10 @@ def _is_text_of_mail(entry: Entry, looks: Foreign) -> bool:
 
 def _scanned(entry: Entry, looks: Foreign) -> Iterator[Identified]:
     """Yield one damaged Sigma file, or the several that lie in `entry`, or else only `entry`."""
-    file = entry.file
+    file = _less_its_zeros(entry.file)
     if salvage.collections(file.data):
         yield from _carved_up(entry, looks)
-    elif reader := table.by_scanning(file):
+    elif reader := table.by_scanning(file, is_foreign=looks.nature in ("text", "other")):
         if reader is table.V5_RECORDS and salvage.has_v4_records(file):
             yield from _carved_up(entry, looks)
         else:
@@ -120,6 +122,14 @@ def _scanned(entry: Entry, looks: Foreign) -> Iterator[Identified]:
         yield from _carved_up(entry, looks)
     else:
         yield Identified(wording.on_foreign(entry, looks))
+
+
+def _less_its_zeros(file: MacFile) -> MacFile:
+    """Return `file` without most of the zeros that end it, if they are the larger part of it."""
+    end, size = len(file.data), len(_ZEROS)
+    while end > size and file.data[end - size : end] == _ZEROS:
+        end -= size
+    return start_of(file, end + size) if end + size < len(file.data) // 2 else file
 
 
 def _carved_up(entry: Entry, looks: Foreign) -> Iterator[Identified]:

@@ -26,7 +26,9 @@ def test_a_version_2_game_without_moves_needs_its_type_code():
     )
 
 
-@pytest.mark.parametrize("end", [b"\x10", b"\xf6" * 20, b"\x90\x20\0\x60\x50\0\xff"])
+@pytest.mark.parametrize(
+    "end", [b"\x10", b"\xf6" * 20, b"\xe5", b"\x1a" * 115, b"\x90\x20\0\x60\x50\0\xff"]
+)
 def test_a_version_2_game_without_a_true_end_mark_is_partial(end):
     [game] = sigmaconv.read(b"\1\x14\x34\0\x64\x44\0\x13\x33\0\x63\x43\0" + end)
     assert (game.status, len(game.moves)) == ("partial", 4)

@@ -3,6 +3,7 @@
 import base64
 import gzip
 import io
+import re
 import zipfile
 from dataclasses import replace
 
@@ -14,14 +15,14 @@ from sigmaconv.pipeline.finding import identify
 from sigmaconv.pipeline.finding.find import identify_all
 from tests.corpus import corpus
 from tests.fixtures import containers as build
-from tests.fixtures import packers, v4
+from tests.fixtures import hfsplus, packers, v4
 from tests.fixtures.containers import noise
 from tests.fixtures.games import codes
 from tests.fixtures.kinds import gc5, outcome
 from tests.fixtures.openings import LIBRARY, TREE
 from tests.fixtures.raw import overwritten
 from tests.fixtures.v2 import gam
-from tests.fixtures.v5 import collection, note, record
+from tests.fixtures.v5 import block, collection, note, record
 
 BOOK = collection(record("A"))
 LITTER = b"\x07" + noise(299, seed=3)
@@ -127,6 +128,15 @@ DOS_FLOPPY = b"\xeb\x3c\x90MSDOS5.0\0\2\1\1\0\2\xe0\0\x40\x0b\xf0".ljust(2048, b
         ("letter", b"Dear Ole,\r" * 20, None, "file", []),
         ("rules", b"-" * 70 + b"\n" + noise(900).hex().encode(), None, "file", []),
         ("empty", b"", None, "file", []),
+        ("library.a", b"!<arch>\n/               0" + LITTER, None, "file", []),
+        ("module.pyc", b"\xa7\r\r\n\0\0\0\0" + LITTER, None, "file", []),
+        (
+            "package",
+            b"!<arch>\ndebian-binary   " + LITTER,
+            None,
+            "unopened",
+            ["unsupported_container"],
+        ),
         ("drawing", LITTER, "PICT", "file", []),
         ("something", LITTER, None, "file", ["unidentified"]),
         ("something", LITTER, "????", "file", ["unidentified"]),
@@ -199,3 +209,35 @@ def test_the_cases_of_the_corpus(name, count, said):
     problems = found.losses + found.warnings
     assert found.content.total() == count
     assert said in problems if said else not problems
+
+
+@pytest.mark.parametrize(
+    ("start", "said"), [(b"sprs\0\0\0\3", "sparse image.*on a Mac"), (b"x\x9f>\x22", "winmail.dat")]
+)
+def test_what_is_not_opened_is_named_and_scanned(start, said):
+    report = sigmaconv.convert(start + LITTER + BOOK, io.BytesIO(), "json")
+    assert [p.code for p in report.problems] == ["unsupported_container", "carved"]
+    assert re.search(said, report.problems[0].message)
+
+
+def test_the_bands_of_a_sparse_bundle_are_scanned_and_not_called_damaged():
+    disk = hfsplus.volume(build.mac_file("Book", BOOK, b""))
+    bundle = {
+        "a.sparsebundle/Info.plist": b"<string>com.apple.diskimage.sparsebundle</string>",
+        "a.sparsebundle/bands/0": disk[:8192],
+        "a.sparsebundle/bands/1": disk[8192:],
+    }
+    found = outcome(build.zip_of(bundle))
+    assert (found.content.total(), *found[1:]) == (1, ["unsupported_container", "carved"], [])
+
+
+@pytest.mark.parametrize(
+    "first",
+    [b"\4\3A", b"\4\4Al", b"\x0c\5Cup", b"\x1c\3\3", b"\x20\4\7\xd0", b"\xa0\3\0", b"\x30\3Z"],
+    ids=["white", "two letters", "event", "result", "rating", "layout", "annotator"],
+)
+def test_a_program_is_scanned_once_a_record_in_it_has_any_tag(first):
+    untagged = block(b"") + block(bytes.fromhex("0006 c516f29c20"))
+    program = b"\xca\xfe\xba\xbe" + LITTER + untagged * 2
+    assert not whites(program)
+    assert len(whites(program + block(first) + untagged[2:] + bytes(9000))) == 3

@@ -1,5 +1,6 @@
 """Mails that the standard library makes: each gives its games, and no damage is silent."""
 
+import base64
 import random
 from collections import Counter
 from email.message import EmailMessage, MIMEPart
@@ -8,6 +9,7 @@ from itertools import product
 import pytest
 
 from sigmaconv.model.macfile import MacFile
+from tests.corpus import corpus
 from tests.fixtures import containers as build
 from tests.fixtures import packers, v5
 from tests.fixtures.kinds import outcome
@@ -90,3 +92,59 @@ def test_a_file_that_one_changed_byte_costs_is_a_problem(wrapper, encoding, plac
         byte = dice.choice([dice.randrange(256), *b"\n -X"])
         found = outcome(overwritten(mail, at % len(mail), bytes([byte])))
         assert found.content.total() >= games.total() or found.losses or found.warnings, (at, byte)
+
+
+LINES = base64.encodebytes(build.noise(200)).decode()
+PROSE = "Dear all, we meet on Monday.\n" * 40
+UU_LINES = packers.uuencode("a", build.noise(200)).decode()
+
+
+@pytest.mark.parametrize(
+    ("text", "losses", "warnings"),
+    [
+        (LINES, [], ["looked_past"]),
+        (UU_LINES.replace("begin", "bdgin"), ["damaged_container"], []),
+        (build.binhex(build.mac_file())[200:600].decode(), ["damaged_container"], []),
+        (f"-----BEGIN PGP SIGNATURE-----\n\n{LINES}-----END PGP SIGNATURE-----\n", [], []),
+        (f"-----BEGIN CERTIFICATE-----\n{LINES}-----END CERTIFICATE-----\n", [], []),
+        ("=" * 70 + "\nMEET US AT THE CLUB ON MONDAY, AND BRING JUST FIVE QUID, OK?!\n", [], []),
+    ],
+    ids=["Base64", "uuencode", "BinHex", "a signature", "a certificate", "prose"],
+)
+def test_encoded_lines_that_gave_no_file_are_a_problem(text, losses, warnings):
+    text, game = f"{PROSE}{text}\n", v5.record()
+    for mail in (
+        packers.mail(text=text),
+        packers.mail(MacFile("Game", game), text=text),
+        packers.uuencode("Game", game) + text.encode(),
+    ):
+        assert outcome(mail)[1:] == (losses, warnings)
+
+
+def test_the_signature_of_a_signed_mail_is_no_problem():
+    signature = bytes.fromhex("3080 0609 2a864886f70d010702") + build.noise(900)
+    assert outcome(packers.mail(MacFile("smime.p7s", signature)))[1:] == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("name", "games", "said"),
+    [
+        ("mail/uuencode-in-quoted-printable.eml", 1, []),
+        ("mail/binhex-in-base64.eml", 24, []),
+        ("mail/binary.eml", 24, []),
+        ("mail/md5-of-text.eml", 24, []),
+        ("mail/padded.xz", 24, []),
+        ("mail/quoted", 2, []),
+        ("mail/bad-inner-boundary.eml", 2, []),
+        ("mail/bad-boundary.mbox", 25, ["damaged_container"]),
+        ("mail/bad-begin.uu", 1, ["damaged_container"]),
+        ("mail/split.mbox", 0, ["unsupported_container"]),
+        ("mail/winmail.eml", 17, ["unsupported_container", "carved"]),
+        ("mail/outlook.olk15MsgSource", 17, []),
+        ("mail/uncached.mbox", 1, ["looked_past"]),
+        ("disks/large-xattr.dmg", 0, []),
+    ],
+)
+def test_the_cases_of_the_corpus(name, games, said):
+    found = outcome(corpus(f"cases-1.1/{name}"))
+    assert (found.content.total(), found.losses + found.warnings) == (games, said)

@@ -151,3 +151,25 @@ def test_the_corpus_in_other_scripts(name, codec, player):
         sigmaconv.read(corpus("cases/text") / name, source_encoding=codec, strict=True)[0].white
         == player
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "comment"),
+    [
+        ("Не" + "е" * 7 + "т!", "mac_cyrillic", "Неееееееет!"),
+        ("Не" + "е" * 7 + "т!", "mac_roman", "ç[8 bytes lost]Ú!"),
+        ("Н" + "е" * 128 + "т!", "mac_cyrillic", "Н[128 bytes lost]т!"),
+        ("Не" + "е" * 7, "mac_cyrillic", "Н[8 bytes lost]"),
+    ],
+    ids=["a word", "no script is named", "a sector", "up to the record's end"],
+)
+def test_a_drawn_out_letter_of_the_named_script_is_no_filler(text, encoding, comment):
+    stored = text.encode("mac_cyrillic").decode("mac_roman")
+    [game] = sigmaconv.read(collection(record("A", note(1, stored))), source_encoding=encoding)
+    assert game.moves[0].comment == comment
+
+
+@pytest.mark.parametrize("codec", ["utf-7", "unicode_escape", "raw_unicode_escape", "idna"])
+def test_a_codec_that_reads_escapes_is_refused(codec):
+    with pytest.raises(OptionError, match="not an encoding that a Sigma file can have"):
+        sigmaconv.read(record("+2AA-"), source_encoding=codec)
