@@ -6,8 +6,6 @@ from tests.fixtures import containers, v4
 from tests.fixtures.v5 import collection, record
 from tests.web.driver import IS_FIREFOX
 
-pytestmark = pytest.mark.skipif(IS_FIREFOX, reason="only Chromium can be told of a drag")
-
 TAL, KERES, EUWE = (collection(record(name)) for name in ("Tal", "Keres", "Euwe"))
 # A file arrives, and is still being read when the script goes on.
 ADD_KERES = f"""
@@ -20,6 +18,8 @@ $("#files").dispatchEvent(new Event("change"));
 
 def downloads_of(page, script, count):
     """The name and the bytes of each download that `script` brings about."""
+    if IS_FIREFOX:
+        pytest.skip("Firefox does not tell Playwright of a download")
     started = []
     listener = lambda download: started.append(download)  # noqa: E731
     page.tab.on("download", listener)

@@ -46,7 +46,7 @@ def test_a_script_can_be_given_to_all_other_files(page, saved):
     names = "Петров", "Таль", "Керес"
     page.choose(*(saved(f"F{n}", collection(record(in_cyrillic(names[n])))) for n in range(3)))
     choose_script(page, "F0", "Петров")
-    page.press("Use it for the 2 other files too")
+    page.press("Read 2 other files as Cyrillic too")
     assert all(name in page.download("PGN")[1].decode() for name in names)
 
 
@@ -59,12 +59,17 @@ def test_samples_prefer_letters_to_marks_that_most_scripts_share():
 def test_copies_are_named_beside_the_downloads_and_can_be_left_out(page, saved):
     saved("Games", GAMES), saved("Games copy", GAMES), saved("Other", collection(record("Euwe")))
     page.choose(*saved("Older", collection(record("Tal"))).parent.iterdir())
-    assert page.tab.locator("#first-card .copies > p").all_inner_texts()[:-1] == [
+    assert page.tab.locator("#first-card #copies > p").all_inner_texts()[:-1] == [
         "“Games copy” is a copy of “Games”.",
         "The games of “Older” seem to be in “Games” too.",
     ]
     page.press("Each game once")
     assert page.download("PGN")[1].count(b"[Event ") == 3
+
+
+def test_a_damaged_copy_is_matched_to_the_whole_one(page, saved):
+    page.choose(saved("Whole", GAMES), saved("Cut", GAMES[:-2]))
+    assert "The games of “Cut” seem to be in “Whole” too." in page.text("#copies")
 
 
 def test_what_was_passed_over_is_listed_and_pgn_unasked(page, saved):

@@ -46,7 +46,7 @@ def test_a_book_plays_and_escape_closes_it(page, saved):
     page.key(RIGHT)
     assert page.text(".moves [aria-current]") == "e5"
     page.enter_frame(None)
-    page.key(ESCAPE), page.key(ESCAPE)
+    page.key(ESCAPE)
     until(lambda: page.run("return !document.querySelector('#reader').open"))
 
 

@@ -16,38 +16,26 @@ from tests.web.driver import PATIENCE_MS
 RIGHT, ESCAPE = "\ue014", "\ue00c"
 _ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
 
-# MiniBrowser would ask where to save, so a download is taken from its link's Blob.
-_KEEP_DOWNLOADS = """
-const blobs = new Map(), create = URL.createObjectURL;
-URL.createObjectURL = (blob) => { const url = create(blob); blobs.set(url, blob); return url; };
-HTMLAnchorElement.prototype.click = function () { window.downloaded = blobs.get(this.href); };
-"""
-
 
 @contextmanager
 def webkit(home):
-    """Start it, with all that it stores in the folder `home`."""
+    """Start it, with its downloads and all else that it stores in the folder `home`."""
     browser = next(Path("/usr/lib").glob("*/webkit2gtk-4.*/MiniBrowser"), None)
     if not browser:
         absent("WebKitGTK's MiniBrowser")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
+    folders = dict.fromkeys(["HOME", "XDG_CONFIG_HOME"], str(home))
+    driver = [program("WebKitWebDriver"), "--host=127.0.0.1", f"--port={port}"]
     server = subprocess.Popen(
-        [
-            program("xvfb-run"),
-            "-a",
-            program("WebKitWebDriver"),
-            "--host=127.0.0.1",
-            f"--port={port}",
-        ],
-        env=os.environ
-        | {"WEBKIT_DISABLE_DMABUF_RENDERER": "1", "HOME": str(home), "TMPDIR": str(home)},
+        [program("xvfb-run"), "-a", *driver],
+        env=os.environ | folders | {"WEBKIT_DISABLE_DMABUF_RENDERER": "1", "TMPDIR": str(home)},
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
     )
     try:
-        yield WebKit(port, browser)
+        yield WebKit(port, browser, home)
     finally:
         os.killpg(server.pid, signal.SIGTERM)
         server.wait()
@@ -62,8 +50,8 @@ def until(condition):
 
 
 class WebKit:
-    def __init__(self, port, browser):
-        self._port, self._session = port, ""
+    def __init__(self, port, browser, home):
+        self._port, self._home, self._session = port, home, ""
         until(self._is_listening)
         options = {"webkitgtk:browserOptions": {"binary": str(browser), "args": ["--automation"]}}
         self._session = "/" + self._post("", capabilities={"alwaysMatch": options})["sessionId"]
@@ -71,7 +59,6 @@ class WebKit:
 
     def open(self, address):
         self._post("/url", url=address)
-        self.run(_KEEP_DOWNLOADS)
 
     def run(self, script):
         return self._post("/execute/sync", script=script, args=[])
@@ -106,10 +93,12 @@ class WebKit:
         assert not self.text("#failures"), self.text("#failures")
 
     def download(self, target):
+        """The bytes that the browser saves. Their file is empty until they are all there."""
         self.press(f".targets [value={target}]")
-        return bytes(
-            self.run("return downloaded.arrayBuffer().then((b) => [...new Uint8Array(b)])")
-        )
+        path = self._home / self.text(".receipt a")
+        data = until(lambda: path.exists() and path.read_bytes())
+        path.unlink()
+        return data
 
     def _is_listening(self):
         with suppress(OSError), socket.create_connection(("127.0.0.1", self._port)):

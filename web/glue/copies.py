@@ -1,37 +1,49 @@
 """Which files repeat others, so that nobody is surprised by games that come twice."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from glue.words import as_place
 from sigmaconv import FileInfo, SigmaFile
 
 _Outline = tuple[str, str, str, int]
+"""A game's name, date, result and length."""
 
 
-def copies(files: Sequence[tuple[SigmaFile, FileInfo]]) -> Iterator[str]:
-    """Yield a sentence on each file that has another's bytes, or seems to be a part of another.
+@dataclass
+class Copy:
+    sentence: str
+    has_games: bool
+    """If not, it is an opening library, which "Each game once" does not leave out."""
 
-    The second is judged by the games' names, dates, results and lengths, as for an older backup.
+
+def copies(files: Iterable[tuple[SigmaFile, FileInfo]]) -> Iterator[Copy]:
+    """Yield each file that has another's bytes, or whose whole games all seem to be in another.
+
+    The second is how an older backup looks, or a damaged one.
     """
     by_size: dict[int, list[SigmaFile]] = defaultdict(list)
     holders: dict[_Outline, list[tuple[SigmaFile, set[_Outline]]]] = defaultdict(list)
-    for file, info in sorted(files, key=lambda pair: (-(pair[1].games or 0), len(pair[0].path))):
-        games: set[_Outline] = {
-            (game.name, game.date, game.result, game.plies)
-            for game in info.contents or ()
-            if game.plies
-        }
+    outlined = [(file, info, _outlines(info)) for file, info in files]
+    for file, info, games in sorted(outlined, key=lambda each: (-len(each[2]), len(each[0].path))):
         same = [other for other in by_size[len(file.data)] if other.data[:] == file.data[:]]
         larger = [other for other, its in holders[min(games)] if games <= its] if games else []
         if same:
-            yield f"{_quoted(file)} is a copy of {_quoted(same[0])}."
+            advice = "" if info.games else " Remove one, or its lines come twice."
+            yield Copy(f"{_quoted(file)} is a copy of {_quoted(same[0])}.{advice}", not advice)
         elif larger:
-            yield f"The games of {_quoted(file)} seem to be in {_quoted(larger[0])} too."
+            sentence = f"The games of {_quoted(file)} seem to be in {_quoted(larger[0])} too."
+            yield Copy(sentence, has_games=True)
         else:
             by_size[len(file.data)].append(file)
             for game in games:
                 holders[game].append((file, games))
+
+
+def _outlines(info: FileInfo) -> set[_Outline]:
+    whole = (game for game in info.contents or () if game.plies and game.status != "partial")
+    return {(game.name, game.date, game.result, game.plies) for game in whole}
 
 
 def _quoted(file: SigmaFile) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import sigmaconv
-from glue.copies import copies
+from glue.copies import Copy, copies
 from glue.drop import Drop, Found, Search
 from glue.output import targets_for
 from glue.scripts import USUAL, Script, scripts_for
@@ -37,7 +37,7 @@ class Card:
     """Those of its problems."""
     scripts: list[Script] = field(default_factory=list)
     codec: str = USUAL
-    copies: list[str] = field(default_factory=list)
+    copies: list[Copy] = field(default_factory=list)
 
 
 @dataclass
@@ -163,6 +163,8 @@ def _together(cards: Sequence[Card]) -> Card | None:
     outcome = f"{' and '.join(held)}, from {counted(len(usable), 'file')}."
     if damaged := sum(card.is_loss for card in cards):
         outcome += f" See the {counted(damaged, 'marked file')} below for what was lost."
+    if any(card.scripts for card in usable):
+        outcome += " Before you download, check the words after “Garbled?” below."
     files = [card.key for card in usable]
     targets = targets_for(games=games, libraries=libraries)
     codes = sorted({code for card in usable for code in card.codes})

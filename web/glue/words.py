@@ -20,8 +20,8 @@ from sigmaconv.api.client import (
 MAX_DETAILS = 100
 
 PGN_PASSED_OVER = (
-    "This is PGN already, which chess programs and lichess open as it is. "
-    "Its games are not in any download from this page, so keep it too."
+    "PGN needs no converting: chess programs and lichess open it as it is. "
+    "These games are not in any download from this page, so keep the PGN too."
 )
 
 Tell = Callable[[str, float | None], None]
@@ -33,7 +33,7 @@ _PAGE_ADVICE: dict[Code, str] = {
         "A Mac keeps that list in a part of the file that a browser cannot see. "
         f"On a Mac, select the file, {_COMPRESS} "
         "Otherwise drop the disk image, archive or folder that it came from. "
-        "Then remove this copy."
+        "Then press Remove on this one."
     ),
     "needs_unar": (
         "On a Mac, unpack it with The Unarchiver, which is free. "
@@ -49,6 +49,7 @@ _PAGE_WORDS = {
     "--variations": "the option “Add variations”",
     "another --source-encoding": "another line under “Garbled?”",
     "`sigmaconv info` on it alone does": "drop it here by itself to have it scanned",
+    ", or install sigmaconv": "",
     "convert what comes out": "drop what comes out here",
     "convert that as a whole": "drop that here as a whole",
     "and convert that.": "and drop that here.",

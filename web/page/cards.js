@@ -31,7 +31,7 @@ function showFindings() {
 }
 
 function plainButton(text, path, onclick) {
-  const button = make("button", { className: "plain", onclick }, text);
+  const button = make("button", { className: "plain", title: "Only on this page: your files stay as they are", onclick }, text);
   button.setAttribute("aria-label", `${text} ${asPlace(path)}`);
   return button;
 }
@@ -62,6 +62,7 @@ function cardElement(card, remarks = []) {
     scriptChoice(card, findings.cards),
     copiesRemark(card),
     ...remarks,
+    titleField(card),
     download,
   );
 }

@@ -39,19 +39,25 @@ function showNotes({ cards, pgn, others }, notes) {
   $("#passed-over div").replaceChildren(...noteElements(calm), listOf(others.map(asPlace)));
 }
 
-function copiesRemark({ copies, targets }) {
+function copiesRemark({ copies }) {
   if (!copies.length) return null;
-  const more = copies.slice(MAX_PATHS_SHOWN);
-  const once = box("unique");
-  const advice = once.checked
-    ? "The downloads hold each game once."
-    : "The downloads hold such games twice, unless you remove a copy or choose:";
+  const sentences = copies.map((copy) => copy.sentence);
+  const more = sentences.slice(MAX_PATHS_SHOWN);
   return make(
     "div",
-    { className: "remark copies", id: "copies", tabIndex: -1 },
-    ...copies.slice(0, MAX_PATHS_SHOWN).map((line) => make("p", {}, line)),
+    { className: "remark", id: "copies", tabIndex: -1 },
+    ...sentences.slice(0, MAX_PATHS_SHOWN).map((sentence) => make("p", {}, sentence)),
     fold(`and ${more.length.toLocaleString("en")} more`, more),
-    targets.includes("html") && make("p", {}, make("b", {}, advice)),
-    targets.includes("html") && !once.checked && make("button", { onclick: () => (once.click(), $("#copies").focus()) }, "Each game once"),
+    ...(copies.some((copy) => copy.has_games) ? offerOfEachGameOnce() : []),
   );
+}
+
+function offerOfEachGameOnce() {
+  if (box("unique").checked) return [make("p", {}, make("b", {}, "The downloads leave out the spare copies of games."))];
+  const onclick = () => {
+    box("unique").click();
+    $("#copies").focus();
+  };
+  const advice = "The downloads hold such games twice, unless you remove a copy or choose:";
+  return [make("p", {}, make("b", {}, advice)), make("button", { onclick }, "Each game once")];
 }

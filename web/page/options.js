@@ -40,6 +40,6 @@ function scriptChoice(card, others) {
     { className: "scripts", id: `scripts ${card.key}` },
     make("summary", {}, "Garbled? It has words such as ", sampleOf(chosen)),
     make("fieldset", {}, make("legend", {}, "Choose the line that looks right for this file."), make("div", {}, ...rows)),
-    chosen !== card.scripts[0] && unlike.length > 1 && make("button", forAll, `Use it for the ${unlike.length} other files too`),
+    unlike.length > 1 && make("button", forAll, `Read ${unlike.length} other files as ${chosen.name} too`),
   );
 }

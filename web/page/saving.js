@@ -22,7 +22,7 @@ function downloadButtons(card) {
   });
   const own = receipts.filter(({ key }) => key === card.key).map(({ element }) => element);
   const receipt = make("div", { className: "receipt" }, ...own);
-  return make("div", {}, make("div", { className: "targets" }, ...buttons), titleField(card), receipt);
+  return make("div", {}, make("div", { className: "targets" }, ...buttons), receipt);
 }
 
 // It takes the options as they are now, and the card's files as they are when its turn comes.
