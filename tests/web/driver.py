@@ -12,7 +12,7 @@ import pytest
 
 from tests.corpus import ROOT, absent, program
 
-PATIENCE_MS = 60_000
+PATIENCE_MS = 180_000  # Python's start alone can take a minute on a busy machine.
 IS_FIREFOX = os.environ.get("SIGMACONV_BROWSER") == "firefox"
 START_AGAIN = (
     "document.querySelector('#reader').close(); document.querySelector('#start-again').click()"

@@ -49,6 +49,10 @@ def until(condition):
     return result
 
 
+class NotYetShown(Exception):
+    """The element is there, but cannot be clicked so far."""
+
+
 class WebKit:
     def __init__(self, port, browser, home):
         self._port, self._home, self._session = port, home, ""
@@ -68,7 +72,7 @@ class WebKit:
         return self.run(f"return document.querySelector({json.dumps(selector)}).textContent")
 
     def click(self, selector):
-        self._post(f"/element/{self._find(selector)[_ELEMENT]}/click")
+        until(lambda: self._clicked(selector))
 
     def press(self, selector):
         self.click(selector)
@@ -100,6 +104,11 @@ class WebKit:
         path.unlink()
         return data
 
+    def _clicked(self, selector):
+        with suppress(NotYetShown):
+            self._post(f"/element/{self._find(selector)[_ELEMENT]}/click")
+            return True
+
     def _is_listening(self):
         with suppress(OSError), socket.create_connection(("127.0.0.1", self._port)):
             return True
@@ -113,5 +122,7 @@ class WebKit:
         with connection.getresponse() as response:
             value = json.load(response)["value"]
         connection.close()
+        if response.status != 200 and value["error"] == "element not interactable":
+            raise NotYetShown
         assert response.status == 200, value
         return value
