@@ -31,13 +31,14 @@ _EOL = rb"(?:\r\n?+|\n)"  # Classic Mac programs end a line with a carriage retu
 _VALUE = rb"[^\r\n]*+(?:%s[ \t][^\r\n\0]*+(?!\0))*+" % _EOL
 _NAME = rb"[\w.$-]++:"
 # A line that is no field may stand before one: an envelope, the size in an .emlx, or damage.
-HEADER = re.compile(rb"(?:%s%s(?:%s|\Z)|[^\r\n]++%s(?=%s))*+" % (_NAME, _VALUE, _EOL, _EOL, _NAME))
+_ODD_LINE = rb"(?!.?--)[^\r\n]++%s(?=%s)" % (_EOL, _NAME)
+HEADER = re.compile(rb"(?:%s%s(?:%s|\Z)|%s)*+" % (_NAME, _VALUE, _EOL, _ODD_LINE))
 CONTENT_FIELD = re.compile(rb"(?i)(?<![^\r\n])(?:x-apple-)?content-[\w-]++:%s" % _VALUE)
 DAMAGED_ENCODING = re.compile(rb"(?is)(?:transfer-.{9}|encoding:).(base64|quoted-printable)")
 PLAIN_ENCODING = re.compile(r"bit|none|plain|text|utf|\A\s*\Z")
 AFTER_BOUNDARY = re.compile(rb"(--)|[ \t]*+(%s|\Z)" % _EOL)
 ANY_BOUNDARY = re.compile(rb"%s--(?=\S)" % _EOL)
-BASE64_LINE = re.compile(rb"\s{0,20}+[A-Za-z0-9+/=]++[ \t]*+(?![^\r\n])")
+BASE64_LINE = re.compile(rb"\s{0,20}+(?:[A-Za-z0-9+/]{24}|[A-Za-z0-9+/=]++[ \t]*+(?![^\r\n]))")
 AFTER_BASE64 = re.compile(rb"[\r\n](?:--|(?<=\n)[\r\n]|\r)(?!%s)" % BASE64_LINE.pattern)
 NOT_BASE64 = re.compile(rb"[^A-Za-z0-9+/=]")
 

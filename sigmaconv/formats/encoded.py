@@ -27,6 +27,7 @@ _RUN = re.compile(
 _TRACES: dict[bytes, Encoding] = {
     rb"(?s)begin [0-7]{3,6} .{1,99}?[!-`]{20}": "uuencode",
     rb"`[\r\n]++[> ]*+end\b": "uuencode",
+    rb"must be converted with BinHex.{0,9}\s+:": "BinHex",
     rb"=00(?:=[0-9A-F]{2}|.{0,70}=00)": "quoted-printable",
 }
 _ALPHABETS = [bytes(low <= byte <= high for byte in range(256)) for low, high in (b"!z", b" `")]

@@ -191,7 +191,7 @@ def _by_signature(start: bytes, name: str) -> Foreign | None:
 @cache
 def _marks_by_offset() -> dict[int, tuple[bytes, ...]]:
     """Return the library's signatures in a form that refuses a file fifty times as fast."""
-    from puremagic import magic_header_array as rows
+    from puremagic.main import magic_header_array as rows
 
     offsets = {row.offset for row in rows}
     return {at: tuple(row.byte_match for row in rows if row.offset == at) for at in offsets}
