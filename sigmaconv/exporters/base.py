@@ -104,6 +104,10 @@ class Exporter(ABC, Generic[Piece]):
         """The content of a file that holds one library, in a format of `LIBRARY_FORMATS`."""
         raise NotImplementedError
 
+    def counts(self, piece: Piece) -> bool:
+        """Whether the game of this piece will be in the output."""
+        return True
+
     def room(self) -> Callable[[Piece], bool]:
         """A test for a new part, asked once for each piece in turn: does this one still fit?"""
         return lambda piece: True

@@ -58,6 +58,9 @@ class PdfExporter(Exporter[Page]):
         memory = max(_memory(blocks), _PART // _MAX_GAMES)
         return Page(heading, exercise_data(game.fen, heading, blocks), memory)
 
+    def counts(self, piece: Page) -> bool:
+        return bool(piece.body)
+
     def room(self) -> Callable[[Page], bool]:
         memory = 0
 

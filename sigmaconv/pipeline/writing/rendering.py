@@ -100,5 +100,5 @@ def _render(exporter: Exporter[Any], share: _Share, games: Iterable[Game]) -> li
         problems = game.problems
         if new:
             problems += tuple(replace(in_game(in_its_file, p), game=game.number) for p in new)
-        rendered.append((piece, share.name, not is_lost, problems))
+        rendered.append((piece, share.name, not is_lost and exporter.counts(piece), problems))
     return rendered

@@ -37,7 +37,7 @@ def test_the_side_to_move_is_at_the_bottom(tmp_path):
 def test_other_entries_are_counted_in_one_warning_and_take_no_number(tmp_path):
     games = [game_of("e4"), game_of(number=2), puzzle(3, heading="", heading_type="game_no")]
     pdf = pdf_of(games, tmp_path, worksheet=True)
-    assert codes(pdf.report) == ["no_exercise"]
+    assert (codes(pdf.report), pdf.report.games) == (["no_exercise"], 1)
     assert "2 entries" in pdf.report.problems[0].message
     assert " 1 White to move" in pdf.pages[0]
     assert "Game" not in pdf.text
