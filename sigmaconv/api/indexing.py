@@ -35,12 +35,11 @@ def positions(picks: Iterable[object], length: int) -> list[int]:
 
 def positions_in_table(table: Any, numbers: list[int]) -> list[int]:
     """Return those of the games in some rows of either table. `numbers` are the collection's."""
-    is_of_moves = "ply" in table or "position" in table
-    if is_of_moves and "position" not in table:
-        raise NoSuchIndexError("a table of moves needs its column `position`, to pick games")
-    rows = table.drop_duplicates("position").set_index("position") if is_of_moves else table
-    picked = [position(label, len(numbers)) for label in rows.index]
-    column = "game" if is_of_moves else "number"
-    if column in rows and list(rows[column]) != [numbers[each] for each in picked]:
+    column = "game" if "position" in table else "number"
+    rows = table.drop_duplicates("position").set_index("position") if column == "game" else table
+    if column not in rows:  # Without it, an index that was reset would pick the wrong games.
+        raise NoSuchIndexError("to pick games, a table needs `number`, or `game` and `position`")
+    known = dict(enumerate(numbers))
+    if list(rows[column]) != [known.get(label) for label in rows.index]:
         raise NoSuchIndexError("the table is not of this collection, or its index was changed")
-    return picked
+    return list(map(int, rows.index))

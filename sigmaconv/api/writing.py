@@ -221,7 +221,7 @@ def _options(given: Mapping[str, object], function: Callable[..., object]) -> Op
         if name in Filters.__annotations__:
             ways = f"book.select({name}=...), or convert(..., select={{{name!r}: ...}})"
             raise OptionError(f"unknown option: {name}; it is a filter, as in {ways}")
-        known = signature(function).parameters.keys() - {name, "options"}
+        known = {*signature(function).parameters, *Filters.__annotations__} - {"options", "played"}
         raise OptionError(f"unknown option: {name}{did_you_mean(name, sorted(known))}")
     return replace(Options(), **given)  # type: ignore[arg-type]
 

@@ -57,13 +57,14 @@ def _option(name: str, kind: object, flag: Flag, declaration: type) -> Decorator
         )
     if not hasattr(declaration, name):  # A filter, which has no default.
         return once(spelling, group=group, help=help, metavar=metavar)
+    is_choice = get_origin(kind) is Literal
     return option(
         spelling,
         group=group,
         help=help,
         metavar=metavar,
         default=getattr(declaration, name),
-        type=click.Choice(get_args(kind)) if get_origin(kind) is Literal else str,
+        type=click.Choice(get_args(kind), case_sensitive=False) if is_choice else str,
         callback=_number_or_word if int in get_args(kind) else None,
     )
 

@@ -68,3 +68,7 @@ def test_rows_of_either_table_pick_their_games():
     assert len(book[moves]) == sum(bool(game.moves) for game in book)
     with pytest.raises(sigmaconv.NoSuchIndexError, match="index was changed"):
         book[games[games.plies > 30].reset_index(drop=True)]
+    with pytest.raises(sigmaconv.NoSuchIndexError, match="index was changed"):
+        book[games.set_index("white")]
+    with pytest.raises(sigmaconv.NoSuchIndexError, match="needs `number`"):
+        book[games[["white"]]]

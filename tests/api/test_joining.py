@@ -113,6 +113,7 @@ def test_a_joined_book_is_named_after_its_file():
 def test_joined_pgn_names_the_file_of_a_game_whose_collection_has_no_title():
     text, _ = converted(format="pgn", played=True)
     assert (text.count("[SourceFile "), '[SourceFile "From Boris"]' in text) == (1, True)
+    assert converted(format="pgn", played=True, title="Dad")[0].count("[SourceFile ") == 2
     assert "SourceFile" not in converted("mac/Letters", "pgn")[0]
 
 
@@ -160,6 +161,7 @@ def test_read_all_tells_of_a_loss_and_guards_its_files():
         (lambda: sigmaconv.Collection().select(playr="x"), "did you mean 'player'"),
         (lambda: converted(variation=True), "did you mean 'variations'"),
         (lambda: converted(uniqe=True), "did you mean 'unique'"),
+        (lambda: converted(playr="x"), "did you mean 'player'"),
         (lambda: converted(player="x"), "it is a filter"),
     ],
 )

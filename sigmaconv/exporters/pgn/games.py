@@ -51,7 +51,8 @@ class PgnExporter(Exporter[PgnGame]):
         tags, header = pgn_tags(game), source.header
         if header.title:
             tags["Collection"] = header.title
-        elif source.arrangement != "own" and game.file:
+        has_own_title = header.title and self.options.title is None
+        if source.arrangement != "own" and game.file and not has_own_title:
             tags["SourceFile"] = game.file
         if header.author:
             tags["CollectionAuthor"] = header.author

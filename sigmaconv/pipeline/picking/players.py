@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from sigmaconv.model.errors import OptionError
 from sigmaconv.model.game import Game
@@ -27,46 +27,44 @@ class NameTest:
     def __init__(self, wanted: Sequence[str], sides: Sequence[str], whole_words: bool) -> None:
         if not wanted or not all(map(folded, wanted)):
             raise OptionError(f"there is nothing to search for in {', '.join(wanted)!r}")
-        self._wanted, self._sides = wanted, sides
-        as_typed = "|".join(re.escape(folded(name)) for name in wanted)
-        in_words = "|".join(order for name in wanted for order in _orders(name))
-        template = r"(?<!\w)(?:{})(?!\w)" if whole_words else "{}"
-        self._as_typed = re.compile(template.format(as_typed))
-        self._in_words = re.compile(template.format(in_words)) if in_words else None
-        self._is_picked: dict[str, bool] = {}
+        self._tests = {name: _test_for(name, whole_words) for name in wanted}
+        self._sides = sides
+        self._picked_by: dict[str, list[str]] = {}
+        """For each spelling that it has met, the wanted names that fit it."""
         self._left_out = Counter[str]()
 
     def __call__(self, game: Game) -> bool:
-        names = [getattr(game, side) for side in self._sides]
-        if any(map(self._picks, names)):
+        spellings = [getattr(game, side) for side in self._sides]
+        for each in spellings:
+            if each not in self._picked_by:
+                self._picked_by[each] = [name for name, fits in self._tests.items() if fits(each)]
+        if any(map(self._picked_by.__getitem__, spellings)):
             return True
-        self._left_out.update(names)
+        self._left_out.update(spellings)
         return False
 
-    def other_spellings(self) -> str:
-        """Return, in words, those of a wanted surname that were not picked; empty if none."""
-        picked = [name for name, is_picked in self._is_picked.items() if is_picked]
-        surnames = {surname for name in self._wanted for surname in _surnames(name, picked)}
-        return self._listed([name for name in self._left_out if surnames & set(_words(name))])
+    def remarks(self) -> list[str]:
+        """Return, in words, the wanted names that fit nobody, and the spellings left out."""
+        picked = [spelling for spelling, names in self._picked_by.items() if names]
+        found = {name for names in self._picked_by.values() for name in names}
+        said = [self._nearest(name) for name in self._tests if name not in found]
+        surnames = {surname for name in found for surname in _surnames(name, picked)}
+        if others := [each for each in self._left_out if surnames & set(_words(each))]:
+            advice = "repeat the option for any that is the same person"
+            said.append(f"did not pick {self._listed(others)}; {advice}")
+        return said
 
-    def nearest(self) -> str:
-        """Return, in words, the spellings that are most like those wanted, if none was picked."""
-        from difflib import get_close_matches  # Only an error needs it.
+    def _nearest(self, name: str) -> str:
+        from difflib import get_close_matches  # Seldom needed.
 
-        if any(self._is_picked.values()):
-            return ""
-        known = {word for name in self._left_out for word in _words(name)}
-        typed = {word for name in self._wanted for word in _words(name) if len(word) > 2}
+        known = {word for each in self._left_out for word in _words(each)}
+        typed = (word for word in _words(name) if len(word) > 2)
         near = {each for word in typed for each in get_close_matches(word, known, 2, 0.75)}
-        shared = {name: sum(map(len, near & set(_words(name)))) for name in self._left_out}
+        shared = {each: sum(map(len, near & set(_words(each)))) for each in self._left_out}
         most = max(shared.values(), default=0)
-        return self._listed([name for name, size in shared.items() if size and size == most])
-
-    def _picks(self, name: str) -> bool:
-        if name not in self._is_picked:
-            by_words = self._in_words and self._in_words.search(" ".join(_words(name)))
-            self._is_picked[name] = bool(by_words or self._as_typed.search(folded(name)))
-        return self._is_picked[name]
+        nearest = self._listed([each for each, size in shared.items() if size and size == most])
+        hint = f"; the nearest names, with their games, are {nearest}" if nearest else ""
+        return f'found no "{name}"{hint}'
 
     def _listed(self, names: list[str]) -> str:
         names.sort(key=self._left_out.__getitem__, reverse=True)
@@ -74,16 +72,25 @@ class NameTest:
         return listed + (f" and {len(names) - _MAX_NAMED:,} more" if names[_MAX_NAMED:] else "")
 
 
+def _test_for(name: str, whole_words: bool) -> Callable[[str], bool]:
+    """Return the test that a spelling holds `name`: just as typed, or as words in either order."""
+    words, template = _words(name), r"(?<!\w)(?:{})(?!\w)" if whole_words else "{}"
+    orders = [words[at:] + words[:at] for at in range(len(words))]
+    patterns = [" ".join(order) for order in orders[:1]]
+    # Else "Tal, M" would find Adam Talbot.
+    patterns += [r"\b" + " ".join(order) for order in orders[1:]]
+    # Whole words may be parted otherwise, as "M.N." and "MN" are.
+    patterns += [r"\b" + " ?".join("".join(order)) + r"\b" for order in orders]
+    as_typed = re.compile(template.format(re.escape(folded(name))))
+    as_words = re.compile(template.format("|".join(patterns)))
+    return lambda spelling: bool(
+        as_typed.search(folded(spelling)) or (words and as_words.search(" ".join(_words(spelling))))
+    )
+
+
 def _words(name: str) -> list[str]:
     """Return a name without its punctuation. An apostrophe parts no words, as in O'Kelly."""
     return re.findall("[a-z0-9]+", re.sub("['`]", "", folded(name)))
-
-
-def _orders(name: str) -> list[str]:
-    """Return patterns for a name as it was typed, and with each later word in front."""
-    words = _words(name)
-    turned = [r"\b" + " ".join(words[at:] + words[:at]) for at in range(1, len(words))]
-    return [" ".join(words), *turned] if words else []
 
 
 def _surnames(name: str, picked: Iterable[str]) -> set[str]:

@@ -19,18 +19,16 @@ def select(inputs: Sequence[Contents], wanted: Selection) -> Sequence[Contents]:
     picked = [pick(each, wanted) for each in inputs if not each.library]
     if not any(each.size for each in picked):
         doubts = (problem.message for each in picked for problem in losses(each.problems))
-        nearest = filter(None, (test.nearest() for test in wanted.name_tests()))
-        hints = (f"the nearest names, with their games, are {names}" for names in nearest)
+        hints = (remark for test in wanted.name_tests() for remark in test.remarks())
         said = "; ".join(["no game matches", *hints, *islice(doubts, 3)])
         raise SigmaError(said if picked else "an opening library has no games to pick")
     return picked
 
 
 def other_spellings(wanted: Selection) -> list[Problem]:
-    """Return, after `select`, a warning for each filter that left out spellings of a surname."""
-    others = filter(None, (test.other_spellings() for test in wanted.name_tests()))
-    advice = "repeat the option for any that is the same person"
-    return [warning("other_spellings", f"did not pick {names}; {advice}") for names in others]
+    """Return, after `select`, warnings on the names that found nobody, or not every spelling."""
+    remarks = (remark for test in wanted.name_tests() for remark in test.remarks())
+    return [warning("other_spellings", remark) for remark in remarks]
 
 
 def pick(contents: Contents, wanted: Selection, progress: Progress | None = None) -> Contents:

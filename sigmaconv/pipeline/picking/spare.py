@@ -81,16 +81,17 @@ class _Pool:
     def __init__(self, sorted_lines: list[str]) -> None:
         self._lines = sorted_lines
         self._by_line: dict[str, list[Candidate]] = {}
-        self._by_fact: dict[tuple[str, Fact], list[Candidate]] = defaultdict(list)
+        self._by_fact: dict[tuple[str, Fact], set[int]] = defaultdict(set)
+        """The indices, in `_by_line`, of the games that have a fact."""
 
     def add(self, game: Candidate) -> None:
         line = game.content.line
         alike = self._by_line.setdefault(line, [])
         alike.append(game)
         if len(alike) >= _CROWD:
-            for each in alike if len(alike) == _CROWD else [game]:
-                for fact in ("title", each.title), *each.content.facts():
-                    self._by_fact[line, fact].append(each)
+            for index in range(0 if len(alike) == _CROWD else len(alike) - 1, len(alike)):
+                for fact in ("title", alike[index].title), *alike[index].content.facts():
+                    self._by_fact[line, fact].add(index)
 
     def rivals(self, game: Candidate) -> Iterator[Candidate]:
         """Yield every game that includes `game`, and perhaps some others."""
@@ -99,8 +100,10 @@ class _Pool:
             if len(alike) >= _CROWD:
                 facts = game.content.sure_facts()
                 facts += [] if game.content.has_moves else [("title", game.title)]
-                with_each = (self._by_fact.get((line, fact), []) for fact in facts)
-                alike = min(with_each, key=len, default=alike)
+                with_each = [self._by_fact.get((line, fact), set()) for fact in facts]
+                if with_each:
+                    with_all = set.intersection(*sorted(with_each, key=len))
+                    alike = [alike[index] for index in sorted(with_all)]
             yield from alike
 
     def _lines_for(self, content: GameContent) -> Iterable[str]:

@@ -26,7 +26,7 @@ def test_neither_punctuation_nor_the_order_of_names_counts(typed, whole_words):
     assert (picked(white=typed), picked(black=typed)) == (NAMES[:4], [])
 
 
-@pytest.mark.parametrize("typed", ["OKelly", "O’Kelly", "A O'Kelly", "kelly"])
+@pytest.mark.parametrize("typed", ["OKelly", "O Kelly", "O’Kelly", "A O'Kelly", "kelly"])
 def test_an_apostrophe_does_not_count(typed):
     assert picked(player=typed) == ["O'Kelly, A."]
 
@@ -39,6 +39,16 @@ def test_what_is_in_a_name_just_as_typed_is_picked():
 
 def test_an_initial_that_moves_to_the_front_is_not_the_end_of_another_name():
     assert "Oleg Kasparov" not in picked(player="Kasparov, G")
+
+
+def test_initials_may_be_typed_with_or_without_stops():
+    book = Collection([Game(white="Tal, M.N."), Game(white="MN Tal"), Game(white="Talmney")])
+    assert [len(book.select(player=each)) for each in ("MN Tal", "Tal, M. N.")] == [2, 2]
+
+
+def test_an_alternative_that_finds_nobody_is_a_warning(run):
+    result = run("-", "--player", "Lane", "--player", "Kellie", input=gc5(BOOK))
+    assert result.stderr.startswith('warning: found no "Kellie"')
 
 
 def test_a_list_gives_alternatives(run):
@@ -75,7 +85,10 @@ def test_if_nothing_matches_the_command_names_the_nearest(run):
     result = run("-", "--player", "Olek Kasparow", input=gc5(BOOK))
     assert result.exit_code == 1
     assert result.stderr.endswith('the nearest names, with their games, are "Oleg Kasparov" (1)\n')
-    assert run("-", "--player", "Fischer", input=gc5(BOOK)).stderr == "error: no game matches\n"
+    assert (
+        run("-", "--player", "Fischer", input=gc5(BOOK)).stderr
+        == 'error: no game matches; found no "Fischer"\n'
+    )
 
 
 def test_three_spellings_pick_the_same_games_of_the_large_file():
