@@ -19,6 +19,10 @@ Test = Callable[[MacFile], bool]
 
 # What stands before a mail's header: a few binary bytes of Outlook's, or the size of an .emlx.
 MAIL_START = re.compile(rb"(?s)(?:\d+\s+)?(?=From |[!-9;-~]+:)|.{0,99}\0(?=[A-Z][\w-]+: )")
+_MIME = re.compile(rb"(?i)content-t(?:ype|ransfer-)")
+_UU_BEGIN = re.compile(rb"begin [0-7]{3}")
+_BINHEX_BANNER = re.compile(rb"\(This file must be converted")
+_BINHEX_START = re.compile(rb":(?<![^\r\n]:)[!-r]{63}[\r\n]")
 
 
 class Kind(NamedTuple):
@@ -53,24 +57,22 @@ def _macbinary(file: MacFile) -> bool:
     return len(file.data) >= 128 and file.data[0] == 0 and 1 <= file.data[1] <= 63
 
 
-def _in_text(file: MacFile, pattern: bytes, start: int = 0) -> bool:
+def _in_text(file: MacFile, pattern: re.Pattern[bytes], start: int = 0) -> bool:
     """Only text is searched, so a video costs nothing. One NUL may be damage."""
-    zero = file.data.find(b"\0", file.data.find(b"\0", start, 4096) + 1 or 4096, 4096)
-    end = len(file.data) if zero < 0 else zero
-    return re.compile(pattern).search(file.data, start, end) is not None
+    first_nul = file.data.find(b"\0", start, 4096)
+    end = file.data.find(b"\0", first_nul + 1, 4096) if first_nul >= 0 else -1
+    return pattern.search(file.data, start, len(file.data) if end < 0 else end) is not None
 
 
 def _binhex(file: MacFile) -> bool:
     """By its banner, or by its first line."""
-    return _in_text(file, rb"\(This file must be converted") or _in_text(
-        file, rb":(?<![^\r\n]:)[!-r]{63}[\r\n]"
-    )
+    return _in_text(file, _BINHEX_BANNER) or _in_text(file, _BINHEX_START)
 
 
 def _mail(file: MacFile) -> bool:
     """One that uses MIME. BinHex and uuencode are found in any text."""
     start = MAIL_START.match(file.data[:200])
-    return start is not None and _in_text(file, rb"(?i)content-t(?:ype|ransfer-)", start.end())
+    return start is not None and _in_text(file, _MIME, start.end())
 
 
 def _program(file: MacFile) -> bool:
@@ -145,7 +147,7 @@ LIKELY = (
     Kind("LHA", _both(_at(2, b"-lh", b"-lz"), _at(6, b"-")), "packers", "lha"),
     Kind("compress", _at(0, b"\x1f\x9d\x90")),
     Kind("mail", _mail, "mail"),
-    Kind("uuencode", lambda file: _in_text(file, rb"begin [0-7]{3}"), "uuencode"),
+    Kind("uuencode", lambda file: _in_text(file, _UU_BEGIN), "uuencode"),
     Kind("BinHex", _binhex, "binhex"),
     Kind(".dmg", _dmg, "disks.dmg"),
     Kind(

@@ -28,7 +28,7 @@ _TRACES: dict[bytes, Encoding] = {
     rb"(?s)begin [0-7]{3,6} .{1,99}?[!-`]{20}": "uuencode",
     rb"`[\r\n]++[> ]*+end\b": "uuencode",
     rb"must be converted with BinHex.{0,9}\s+:": "BinHex",
-    rb"=00(?:=[0-9A-F]{2}|.{0,70}=00)": "quoted-printable",
+    rb"=0(?:0=[0-9A-F]{2}|0.{0,70}=00|A.{0,76}=[\r\n])": "quoted-printable",
 }
 _ALPHABETS = [bytes(low <= byte <= high for byte in range(256)) for low, high in (b"!z", b" `")]
 _CAPITALS = re.compile(rb"(?:[A-Z0-9,.!?']++ ){4}")  # A sentence can pass for uuencode.

@@ -1,7 +1,7 @@
 """The records of an HFS+ volume, with the names of Apple's Technical Note 1150 for their fields."""
 
 from construct import (  # isort: skip
-    Byte, Bytes, FocusedSeq, GreedyBytes, If, Int16ub, Int32ub, Int64ub, Padding, Prefixed,
+    Byte, Bytes, GreedyBytes, If, Int16ub, Int32ub, Int64ub, Padding, Prefixed,
     Struct, Switch, this,
 )  # fmt: skip
 
@@ -14,9 +14,10 @@ UNMOUNTED, JOURNALED = 1 << 8, 1 << 13
 COMPRESSED = 0x20
 
 NAME = decoded(
-    FocusedSeq("text", "length" / Int16ub, "text" / Bytes(2 * this.length)),
+    Bytes(2 * this.name_length),
     lambda raw: composed(raw.decode("utf-16-be", "replace")).replace("\0", "␀"),  # As macOS does.
 )
+_PLACE = "parent" / Int32ub, "name_length" / Int16ub, "name" / NAME  # parentID, nodeName
 EXTENTS = extents(8, ">II")
 
 VOLUME_HEADER = Struct(
@@ -76,9 +77,9 @@ FILE_RECORD = Struct(
     "rsrc_extents" / EXTENTS,
 )
 FOLDER_RECORD = Struct(Padding(6), "id" / Int32ub)  # folderID
-THREAD_RECORD = Struct(Padding(2), "parent" / Int32ub, "name" / NAME)  # parentID, nodeName
+THREAD_RECORD = Struct(Padding(2), *_PLACE)
 
-CATALOGUE_KEY = Struct("parent" / Int32ub, "name" / NAME)  # parentID, nodeName
+CATALOGUE_KEY = Struct(*_PLACE)
 CATALOGUE_RECORD = Struct(
     "key" / Prefixed(Int16ub, CATALOGUE_KEY),
     "kind" / Int16ub,  # recordType

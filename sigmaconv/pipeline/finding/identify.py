@@ -104,8 +104,9 @@ def _foreign_or_damaged(entry: Entry, named: bool) -> Iterator[Identified]:
 
 def _is_text_of_mail(entry: Entry, looks: Foreign) -> bool:
     """Return whether encoded lines in it should have given a file. Source code may hold any."""
-    is_text = looks.nature not in ("media", "container") and entry.file.data[:4096].count(0) < 2
-    return is_text and (entry.wrappers[-1:] in _TEXT_WRAPPERS or foreign.is_mail(entry.file))
+    if looks.nature in ("media", "container") or entry.file.data[:4096].count(0) > 1:
+        return False
+    return entry.wrappers[-1:] in _TEXT_WRAPPERS or foreign.is_mail(entry.file)
 
 
 def _scanned(entry: Entry, looks: Foreign) -> Iterator[Identified]:
