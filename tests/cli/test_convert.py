@@ -136,7 +136,7 @@ def test_games_are_picked_and_no_match_is_exit_1(run):
     result = run(TUTORIAL, "--player", "nobody", "-o", "out.pgn")
     assert (result.exit_code, result.stderr, list(Path().iterdir())) == (
         1,
-        "error: no game matches\n",
+        'error: no game matches; found no "nobody"\n',
         [],
     )
 
