@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from pathlib import PurePath
 from typing import NamedTuple
 
-from sigmaconv.advice import Tally, explain, tally
+from sigmaconv.advice import explain, tally
 from sigmaconv.exporters.base import Part
 from sigmaconv.exporters.book.heading import Heading
 from sigmaconv.exporters.book.text import one_line
@@ -27,6 +27,7 @@ class DamageNotes:
 
     def __init__(self, part: Part) -> None:
         self._part = part
+        self._whole = "part" if part.count > 1 else "book"
         self._saved: Counter[str] = Counter()
         self._damaged: defaultdict[str, set[int]] = defaultdict(set)
 
@@ -60,17 +61,22 @@ class DamageNotes:
         names += [f"{len(losses) - _FEW_FILES:,} more"] if len(losses) > _FEW_FILES else []
         said = (
             f"{counted(len(losses), 'other file')} could not be read in full: {', '.join(names)}. "
-            f"No game in this {'part' if self._part.count > 1 else 'book'} comes from there."
+            f"No game in this {self._whole} comes from there."
         )
         return Note([said], self._details(losses)) if losses else None
 
     def _explained(self, file: str, problems: list[Problem]) -> str:
-        saved = self._saved[file]
-        games = Tally(saved, len(self._damaged[file]), tally(problems, saved).lost)
-        where = ["In this part"] if self._part.count > 1 else []
-        where += [f"{'from' if where else 'From'} the file {_quoted(file)}"] if file else []
-        said = str(explain(problems, games if saved or not file else None))
-        return one_line(f"{', '.join(where)}: {said}" if where else said)
+        """Games may have been picked, or come from another copy: so only those here are counted."""
+        here, damaged = self._saved[file], len(self._damaged[file])
+        said = f"This {self._whole} has {counted(here, 'game') if here else 'games'}"
+        said += f" from the file {_quoted(file)}" if file else ""
+        said += f", {damaged:,} only in part." if damaged else "."
+        if lost := tally(problems, here).lost:
+            said += f" At least {lost:,} of the file's games could not be read"
+            is_joined = len(self._saved.keys() - {""}) > 1
+            said += ", though the other files may have them." if is_joined else "."
+        _, why, advice = explain(problems)
+        return one_line(f"{said} {why} If you miss anything here: {advice[0].lower()}{advice[1:]}")
 
     def _details(self, losses: dict[str, list[Problem]]) -> list[str]:
         return [

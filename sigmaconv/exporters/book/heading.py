@@ -21,7 +21,7 @@ class Heading:
     number: int
     title: str
     plain_title: str
-    """The title without the game's number, if it has anything else to go by."""
+    """The title without the game's number; empty if it has nothing else to go by."""
     kind: HeadingType | Literal["collection"]
     source: Source
     players: str = ""
@@ -50,7 +50,7 @@ class Heading:
         if self.title == self.plain_title:
             return self
         info = tuple(line for line in self.info if line != self.plain_title)
-        return replace(self, title=self.plain_title, info=info)
+        return replace(self, title=self.plain_title or "Untitled game", info=info)
 
 
 def collection_heading(source: Source) -> Heading:
@@ -102,10 +102,10 @@ def _titles(game: Game, players: str) -> tuple[str, str]:
     """Return the title and the plain title."""
     # A stored heading is shown even where its type is `none`: it has no other place.
     heading, numbered = one_line(game.heading or file_title(game)), f"Game {game.number}"
-    plain = heading or players or numbered
+    plain = heading or players
     if game.heading_type == "game_no":
         return f"{numbered}: {heading}" if heading else numbered, plain
-    return plain, plain
+    return plain or numbered, plain
 
 
 def _players(game: Game) -> str:

@@ -6,10 +6,11 @@ from itertools import takewhile
 
 from sigmaconv.exporters.book.heading import Heading
 from sigmaconv.exporters.book.walk import Block, Diagram, Paragraph, Remark, Run
+from sigmaconv.model.game import Game
 
 Data = dict[str, object]
 
-_HEADING_FIELDS = "title", "plain_title", "players", "info", "marks", "kind", "page_break"
+_HEADING_FIELDS = "title", "players", "info", "marks", "kind", "page_break"
 _NO_BREAK_SPACE = "\xa0"
 _SPACE_AFTER_MOVE_NUMBER = re.compile(r"(?<=[\d.]\.) (?=\w{0,3}[a-h][1-8]|O-O)")
 
@@ -17,6 +18,7 @@ _SPACE_AFTER_MOVE_NUMBER = re.compile(r"(?<=[\d.]\.) (?=\w{0,3}[a-h][1-8]|O-O)")
 def heading_data(heading: Heading, depth: int) -> Data:
     """Return an entry whose blocks are a collection's description, if it is one."""
     fields = {name: getattr(heading, name) for name in _HEADING_FIELDS}
+    fields["plain_title"] = heading.without_number().title
     return {**fields, "depth": depth, **game_data(map(Paragraph, heading.description))}
 
 
@@ -24,15 +26,16 @@ def game_data(blocks: Iterable[Block]) -> Data:
     return {"blocks": [_block_data(block) for block in blocks]}
 
 
-def exercise_data(fen: str, heading: Heading, blocks: Sequence[Block]) -> Data:
+def exercise_data(game: Game, heading: Heading, blocks: Sequence[Block]) -> Data:
     """Part the text that sets the task from all that could give the solution away."""
     opening = list(takewhile(lambda block: not isinstance(block, Run), blocks))
     remarks = [block for block in opening if isinstance(block, Remark)]
+    remarks += [] if game.moves else [Remark("The file has no moves for this position.")]
     return {
         # The game's number in its collection would be at odds with that of the exercise.
-        "title": "" if heading.plain_title == f"Game {heading.number}" else heading.plain_title,
+        "title": heading.plain_title,
         "info": heading.without_number().info,
-        "fen": fen,
+        "fen": game.fen,
         "task": [_block_data(block) for block in opening if isinstance(block, Paragraph)],
         **game_data([*remarks, *blocks[len(opening) :]]),
     }

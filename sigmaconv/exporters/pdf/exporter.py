@@ -15,7 +15,7 @@ from sigmaconv.exporters.pdf.pictures import pictures
 from sigmaconv.exporters.pdf.typesetter import typeset
 from sigmaconv.model.errors import FormatError, OptionError
 from sigmaconv.model.game import Game
-from sigmaconv.model.problems import Problem, warning
+from sigmaconv.model.problems import Problem, losses, warning
 from sigmaconv.model.text import counted
 
 _MAX_GAMES = 1000
@@ -42,7 +42,7 @@ class PdfExporter(Exporter[Page]):
     def __init__(self, options: Options, file_name: str | None = None) -> None:
         super().__init__(options, file_name)
         self._is_stream = file_name is None
-        self._entries_so_far = 0
+        self._entries_so_far = self._left_out = 0
         if options.worksheet:
             self.understands -= {"flip"}
             self.max_games = None  # What is left out takes no room.
@@ -56,7 +56,7 @@ class PdfExporter(Exporter[Page]):
         if not game.fen:
             return Page(heading, {})
         memory = max(_memory(blocks), _PART // _MAX_GAMES)
-        return Page(heading, exercise_data(game.fen, heading, blocks), memory)
+        return Page(heading, exercise_data(game, heading, blocks), memory)
 
     def counts(self, piece: Page) -> bool:
         return bool(piece.body)
@@ -74,10 +74,10 @@ class PdfExporter(Exporter[Page]):
         return fits
 
     def assemble(self, pieces: Iterable[Page], part: Part) -> Iterator[bytes]:
-        outline, entries, left_out = Outline(part), [], 0
+        outline, entries = Outline(part), []
         for heading, body, _ in pieces:
             if not body:
-                left_out += 1
+                self._left_out += 1
                 continue
             *above, own = (heading_data(*entry) for entry in outline.add(heading))
             if self.options.worksheet:
@@ -86,8 +86,8 @@ class PdfExporter(Exporter[Page]):
                 entries += [*above, own | body]
         first_number = self._entries_so_far + 1
         self._entries_so_far += len(entries)
-        if left_out:
-            self._tell_left_out(left_out, part)
+        if self.options.worksheet and not part.has_next():
+            self._tell_left_out(part)
         book = {
             **asdict(outline.finish()),
             "part": f"Part {part.number}" if part.number > 1 or part.has_next() else "",
@@ -101,16 +101,18 @@ class PdfExporter(Exporter[Page]):
         }
         yield typeset(book, part.report)
 
-    def _tell_left_out(self, count: int, part: Part) -> None:
-        if not (self._entries_so_far or part.has_next()):
+    def _tell_left_out(self, part: Part) -> None:
+        # If all games are lost, the error about that says more.
+        all_are_lost = not self._left_out and losses(each.named for each in part.problems)
+        if not (self._entries_so_far or all_are_lost):
             raise FormatError(
                 "no game starts from a set-up position, so there is no exercise for a worksheet; "
                 "leave out --worksheet to get the book"
             )
-        what = counted(count, "entry", "entries")
-        part.report(
-            warning("no_exercise", f"the worksheet leaves out {what} without a set-up position")
-        )
+        if self._left_out:
+            what = counted(self._left_out, "entry", "entries")
+            message = f"the worksheet leaves out {what} without a set-up position"
+            part.report(warning("no_exercise", message))
 
 
 def _memory(blocks: Iterable[Block]) -> int:

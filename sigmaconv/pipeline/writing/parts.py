@@ -52,7 +52,7 @@ class Parts:
         return self._upcoming is not None
 
     def next_pieces(self, on_game: Callable[[Rendered], None]) -> Iterator[Any]:
-        """The pieces of the next part. Each has at least one, if any is left."""
+        """The pieces of the next part. Each has at least one that counts, if any is left."""
         self.number += 1
         return self._pieces(on_game)
 
@@ -60,11 +60,12 @@ class Parts:
         fits, taken = self._exporter.room(), 0
         while game := self._upcoming:
             piece = game[0]
-            if piece is not None and (not fits(piece) or taken == self._max_games) and taken:
+            counts = piece is not None and self._exporter.counts(piece)
+            if counts and (not fits(piece) or taken == self._max_games) and taken:
                 return
             on_game(game)
+            taken += counts
             if piece is not None:
-                taken += 1
                 yield piece
             self._upcoming = next(self._games, None)
 

@@ -88,10 +88,32 @@ def test_a_note_on_damage_names_its_file_and_comes_last_if_that_gave_no_game(
     note = next(line for line in lines if line.startswith("sigmaconv:"))
     assert (lines.index(note) < lines.index("1960.01.01")) is gives_games
     assert note.startswith(
-        "sigmaconv: From the file “club.gc5”: 6 games were saved, 1 of them only in part; 12 games"
+        "sigmaconv: This book has 6 games from the file “club.gc5”, 1 only in part. At least 12 of"
         if gives_games
         else "sigmaconv: 1 other file could not be read in full: “club.gc5”. No game in this book"
     )
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        (["--player=spassky"], "This book has 4 games. The end of the file is missing"),
+        (["whole.gc5", "--unique"], "could not be read, though the other files may have them."),
+    ],
+)
+def test_a_note_on_damage_claims_no_more_than_the_book_knows(book_of, tmp_path, flags, said):
+    masters = corpus("sigma/masters.gc5").read_bytes()
+    (tmp_path / "whole.gc5").write_bytes(masters)
+    (tmp_path / "cut.gc5").write_bytes(masters[:30_000])
+    assert said in next(x for x in book_of("cut.gc5", *flags).lines() if x.startswith("sigmaconv:"))
+
+
+def test_sorted_contents_give_no_number_to_a_game_without_a_name(book_of, tmp_path):
+    games = [game_of("e4", number=1, date="1990.01.01"), game_of("d4", number=2, date="1980.01.01")]
+    sigmaconv.write(games, tmp_path / "anon.gc5")
+    assert [text[:13] for text in listed(book_of("anon.gc5", "--sort=date"))] == [
+        "Untitled game"
+    ] * 2
 
 
 def test_of_many_damaged_files_the_first_page_shows_three_and_folds_the_rest(folder, book_of):
@@ -100,8 +122,8 @@ def test_of_many_damaged_files_the_first_page_shows_three_and_folds_the_rest(fol
             corpus("real/rules-of-chess.gc5").read_bytes()[:9000]
         )
     page = book_of(folder)
-    assert sum("From the file" in text for text in page.texts("p")) == 3
-    assert sum("From the file" in text for text in page.texts("details//li")) == 2
+    assert sum("from the file" in text for text in page.texts("p")) == 3
+    assert sum("from the file" in text for text in page.texts("details//li")) == 2
 
 
 def test_a_final_board_is_added_on_request(folder, book_of):

@@ -92,9 +92,10 @@ def test_losses_are_summed_up_and_each_is_told_once_behind_a_fold_or_at_its_game
     )
     assert page.texts("details//li") == ["the <map> is gone", "game 2: unreadable"]
     assert [line for line in page.lines() if line.startswith("sigmaconv")] == [
-        "sigmaconv: 1 game was saved only in part; 1 game was lost. The end of the file is "
-        "missing, as when a copy or a download stops early. Look for another copy, such as a "
-        "backup or the disk that it came from.",
+        "sigmaconv: This book has 1 game, 1 only in part. At least 1 of the file's games could not "
+        "be read. The end of the file is missing, as when a copy or a download stops early. If you "
+        "miss anything here: look for another copy, such as a backup or the disk that it came "
+        "from.",
         "sigmaconv: Damaged: move 2 is not legal.",
     ]
 

@@ -162,6 +162,15 @@ def test_joined_collections_are_chapters(tmp_path):
 
 def test_damage_is_told_on_the_title_page_in_the_contents_and_at_the_game(tmp_path):
     pdf = pdf_of(sigmaconv.read(TUTORIAL.read_bytes()[:-300]), tmp_path)
-    assert "sigmaconv: 24 games were saved, 1 of them only in part." in pdf.pages[0]
+    assert "sigmaconv: This book has 24 games, 1 only in part." in pdf.pages[0]
     assert "(damaged)" in pdf.pages[1]
     assert pdf.page_with("sigmaconv: Damaged:") == pdf.page_with("The Opera Game")
+
+
+def test_the_details_of_damage_come_last_and_are_cut_short(tmp_path):
+    cut = sigmaconv.read(corpus("sigma/masters.gc5").read_bytes()[:6000])
+    pdf = pdf_of(cut, tmp_path)
+    assert "The details are at the end." in pdf.pages[0]
+    assert pdf.pages[1].startswith("Games")
+    assert " ".join(pdf.pages[-2:]).count("•") == pdf.text.count("•") == 21
+    assert "more, which the HTML book lists" in pdf.pages[-1]

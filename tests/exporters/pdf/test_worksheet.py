@@ -54,18 +54,40 @@ def test_a_remark_on_damage_goes_with_the_solution(tmp_path):
     assert ["Damaged:" in page for page in pages] == [False, True]
 
 
-def test_joined_collections_keep_their_headers_among_the_solutions(tmp_path):
-    sources = [gc5([puzzle(1)], title=name, description=f"On {name}.") for name in ("Ab", "Cd")]
+@pytest.mark.parametrize(("lines", "counts"), [(2, [6, 1]), (15, [4, 3])])
+def test_the_description_stands_above_the_exercises(lines, counts, tmp_path):
+    puzzles = Collection([puzzle(n) for n in range(1, 8)], description="Be quick.\n" * lines)
+    pdf = pdf_of(puzzles, tmp_path, worksheet=True)
+    assert [page.count("Puzzle") for page in pdf.pages[:2]] == counts
+    assert pdf.pages[0].count("Be quick.") == pdf.text.count("Be quick.") == lines
+
+
+def test_joined_collections_keep_their_instructions_and_titles(tmp_path):
+    headers = {"Ab": "On Ab.", "Cd": "On Cd.", "Ef": "", "Gh": ""}
+    sources = [gc5([puzzle(1)], title=name, description=text) for name, text in headers.items()]
     sigmaconv.convert(sources, tmp_path / "w.pdf", worksheet=True)
-    assert "Cd On Cd. 2 Puzzle1" in Pdf(tmp_path / "w.pdf").pages[1]
+    *sheets, solutions = Pdf(tmp_path / "w.pdf").pages
+    assert [page.count("Puzzle") for page in sheets] == [1, 1, 2]
+    assert "On Cd. 2 Puzzle1" in sheets[1]
+    assert "Cd 2 Puzzle1" in solutions
 
 
-def test_the_numbers_run_on_through_the_parts(tmp_path):
-    report = sigmaconv.write(map(puzzle, (1, 2, 3)), tmp_path / "w.pdf", worksheet=True, split=2)
-    assert "3 Puzzle3" in Pdf(report.outputs[1]).pages[0]
+def test_an_exercise_without_moves_says_so_in_place_of_its_solution(tmp_path):
+    pages = pdf_of(game_of("", MATE_IN_TWO), tmp_path, worksheet=True).pages
+    assert "1 sigmaconv: The file has no moves for this position." in pages[1]
 
 
-def test_without_an_exercise_nothing_is_written(tmp_path):
+def test_a_split_counts_only_exercises_and_their_numbers_run_on(tmp_path):
+    games = [puzzle(n) if n in (2, 4, 6) else game_of("e4", number=n) for n in range(1, 9)]
+    report = sigmaconv.write(games, tmp_path / "w.pdf", worksheet=True, split=2)
+    first, second = (Pdf(path).pages[0] for path in report.outputs)
+    assert "2 Puzzle4" in first and "3 Puzzle6" in second
+    [problem] = report.problems
+    assert "5 entries" in problem.message
+
+
+@pytest.mark.parametrize("games", [[], [game_of("e4")]])
+def test_without_an_exercise_nothing_is_written(games, tmp_path):
     with pytest.raises(sigmaconv.FormatError, match="no game starts from a set-up position"):
-        pdf_of(game_of("e4"), tmp_path, worksheet=True)
+        pdf_of(games, tmp_path, worksheet=True)
     assert list(tmp_path.iterdir()) == []

@@ -1,10 +1,15 @@
 // The book: a title page, the contents, and the entries in two columns.
 
 #import "page.typ": *
-#import "text.typ": blocks, info-lines, note, preface
+#import "text.typ": blocks, damage-details, damage-summary, info-lines, paragraph
 
 #let heading-sizes = (collection: 19pt, chapter: 16pt, section: 13pt)
 #let target(index) = label("entry-" + str(index))
+
+#let preface() = {
+  for words in book.description { block(paragraph(words)) }
+  damage-summary()
+}
 
 #let title-page() = page(footer: none, {
   set align(center)
@@ -89,5 +94,5 @@
     stretches.last().push((index, entry))
   }
   stretches.map(each => stretch(each, is-handout)).join(pagebreak())
-  note(book.other_files)
+  damage-details()
 }

@@ -29,9 +29,22 @@
   text(9pt)[*sigmaconv:* #body]
 })
 
-#let note(damage) = if damage != none {
-  let (paragraphs, details) = damage
-  remark[#paragraphs.join(parbreak()) #list(..details)]
+#let damage-summary() = if book.damage != none {
+  let (paragraphs, details) = book.damage
+  remark(paragraphs.join(parbreak()) + if details != () [ The details are at the end.])
+}
+
+// Paper has no fold, so details stand at the end, and a long list of them is cut short.
+#let damage-details() = {
+  let listed(details, most: 20) = list(..details.slice(0, calc.min(most, details.len())), ..{
+    if details.len() > most { ([and #(details.len() - most) more, which the HTML book lists],) }
+  })
+  if book.damage != none and book.damage.last() != () {
+    remark[Details of the damage: #listed(book.damage.last())]
+  }
+  if book.other_files != none {
+    remark(book.other_files.first().join() + listed(book.other_files.last()))
+  }
 }
 
 #let diagram(fen, caption, flip) = block(width: 100%, spacing: 1.2em, breakable: false, {
@@ -63,9 +76,4 @@
 
 #let info-lines(entry) = for line in entry.info {
   block(above: 0.7em, text(9.5pt, if line == entry.players { strong(line) } else { emph(line) }))
-}
-
-#let preface() = {
-  for words in book.description { block(paragraph(words)) }
-  note(book.damage)
 }
