@@ -26,6 +26,8 @@ _QUIET_FIREFOX = {
     "network.dns.disabled": True,
     "services.settings.server": "data:,#remote-settings-dummy/v1",
 }
+# Playwright would set these by a command that Firefox ESR lacks.
+_OWN_MEDIA = dict.fromkeys(["color_scheme", "contrast", "forced_colors", "reduced_motion"], "null")
 
 
 def build(output, root=ROOT):
@@ -56,7 +58,7 @@ class Visit:
     def __init__(self, browser, address, offline=True, first_script=""):
         self.address, self.logged, self.requested = address, [], []
         self.downloads = browser.downloads
-        self.tab = browser.new_context(offline=offline).new_page()
+        self.tab = browser.new_context(offline=offline, **_OWN_MEDIA).new_page()
         self.tab.set_default_timeout(PATIENCE_MS)
         self.tab.on("console", lambda message: self.logged.append(message.text))
         self.tab.on("pageerror", lambda error: self.logged.append(str(error)))

@@ -6,7 +6,7 @@ import pytest
 
 from tests.fixtures import containers, v4
 from tests.fixtures.v5 import collection, note, record
-from tests.web.driver import Visit
+from tests.web.driver import IS_FIREFOX, Visit
 
 GAMES = collection(record("Tal"), record("Larsen"))
 MARKUP = "<img src=x onerror=console.error('ran')>"
@@ -115,7 +115,7 @@ def test_the_keyboard_leads_from_the_example_to_its_pgn(page):
     page.tab.focus("#try")
     page.tab.keyboard.press("Enter")
     page.wait()
-    for _ in "Read and play", "Garbled?", "PGN":
+    for _ in "Read and play", "Garbled text?", "PGN":
         page.tab.keyboard.press("Tab")
     assert page.downloaded_by(lambda: page.tab.keyboard.press("Enter"))[0] == "tutorial.pgn"
 
@@ -128,7 +128,7 @@ def test_nothing_is_wider_than_a_phone(page, saved):
     assert page.tab.evaluate("document.documentElement.scrollWidth") <= 320
 
 
-def test_on_a_host_it_works_and_neither_page_nor_worker_nor_book_can_call_it(browser, host):
+def test_on_a_host_it_works_and_neither_page_nor_worker_nor_book_can_call_it(browser, host, saved):
     address, served = host
     page = Visit(browser, address, offline=False)
     page.press("Try an example")
@@ -138,12 +138,17 @@ def test_on_a_host_it_works_and_neither_page_nor_worker_nor_book_can_call_it(bro
 
     call = f"fetch('{address}?call', {{ mode: 'no-cors' }}).then(() => 'sent', () => 'refused')"
     in_worker = """call => new Promise((resolve) => {
-      const script = `data:text/javascript,${encodeURIComponent(`${call}.then(postMessage)`)}`;
-      new Worker(script, { type: "module" }).onmessage = ({ data }) => resolve(data);
+      const script = new Blob([`${call}.then(postMessage)`], { type: "text/javascript" });
+      new Worker(URL.createObjectURL(script), { type: "module" }).onmessage = ({ data }) => resolve(data);
     })"""
     answers = [page.tab.evaluate(call), book.evaluate(f"() => {call}")]
     assert [*answers, page.tab.evaluate(in_worker, call)] == ["refused"] * 3
     assert served == ["/sigmaconv.html"]
+
+    if not IS_FIREFOX:  # Here a dragged folder is listed as in the other browsers.
+        page.tab.click("#close-reader")
+        page.drop(saved("Deep/Who won?", GAMES).parents[1])
+        assert page.text(".place").startswith("mine › Deep › Who won?")
     page.tab.close()
 
 

@@ -36,6 +36,8 @@ class Card:
     codes: list[str] = field(default_factory=list)
     """Those of its problems."""
     scripts: list[Script] = field(default_factory=list)
+    has_accents: bool = False
+    """Whether its samples have letters beyond ASCII, and not only marks such as quotes."""
     codec: str = USUAL
     copies: list[Copy] = field(default_factory=list)
 
@@ -122,7 +124,7 @@ def _what_it_gave(search: Search) -> str:
 
 def _card(found: Found, codec: str) -> Card:
     info = found.summaries[codec]
-    problems = info.problems
+    problems, samples = info.problems, found.summaries[USUAL].samples or ()
     games, deleted = tally(problems, info.games or 0), sum(g.deleted for g in info.contents or ())
     if info.positions:
         outcome = f"It holds {counted(info.positions, 'position')}."
@@ -148,7 +150,8 @@ def _card(found: Found, codec: str) -> Card:
         is_loss=bool(losses(problems)),
         details=details(problems),
         codes=sorted({problem.code for problem in problems}),
-        scripts=scripts_for(found.summaries[USUAL].samples or ()),
+        scripts=scripts_for(samples),
+        has_accents=any(char.isalpha() and not char.isascii() for char in "".join(samples)),
         codec=codec,
     )
 
@@ -163,7 +166,7 @@ def _together(cards: Sequence[Card]) -> Card | None:
     outcome = f"{' and '.join(held)}, from {counted(len(usable), 'file')}."
     if damaged := sum(card.is_loss for card in cards):
         outcome += f" See the {counted(damaged, 'marked file')} below for what was lost."
-    if any(card.scripts for card in usable):
+    if any(card.has_accents for card in usable):
         outcome += " Before you download, check the words after “Garbled?” below."
     files = [card.key for card in usable]
     targets = targets_for(games=games, libraries=libraries)

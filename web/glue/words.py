@@ -40,14 +40,14 @@ _PAGE_ADVICE: dict[Code, str] = {
         f"Then select what comes out, {_COMPRESS} On Windows, unpack it with unar, "
         "from theunarchiver.com/command-line, and drop the folder that comes out."
     ),
-    "source_encoding": "Choose another line under “Garbled?”.",
+    "source_encoding": "Choose another line where its card asks if it is garbled.",
 }
 
 # The package speaks to someone who has the command.
 _PAGE_WORDS = {
     "--include-deleted": "the option “Bring back deleted games”",
     "--variations": "the option “Add variations”",
-    "another --source-encoding": "another line under “Garbled?”",
+    "another --source-encoding": "another line where its card asks if it is garbled",
     "`sigmaconv info` on it alone does": "drop it here by itself to have it scanned",
     ", or install sigmaconv": "",
     "convert what comes out": "drop what comes out here",

@@ -38,7 +38,7 @@ function scriptChoice(card, others) {
   return make(
     "details",
     { className: "scripts", id: `scripts ${card.key}` },
-    make("summary", {}, "Garbled? It has words such as ", sampleOf(chosen)),
+    make("summary", {}, ...(card.has_accents ? ["Garbled? It has words such as ", sampleOf(chosen)] : ["Garbled text?"])),
     make("fieldset", {}, make("legend", {}, "Choose the line that looks right for this file."), make("div", {}, ...rows)),
     unlike.length > 1 && make("button", forAll, `Read ${unlike.length} other files as ${chosen.name} too`),
   );
