@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Self
 
-from sigmaconv.sidelines.move_text import letter_of, pieces_of
+from sigmaconv.sidelines.move_text import Word, letter_of, pieces_of
 from sigmaconv.sidelines.reader import Positions, Reader
 from sigmaconv.sidelines.score import Score
 from sigmaconv.sidelines.tokens import Run, tokens
@@ -29,10 +29,12 @@ _PIECES = {letters: pieces_of([letters]) for letters in LANGUAGES}
 
 
 class Evidence:
-    """For each set, the letters of the moves that are legal with it."""
+    """For each set, how many moves with one of its letters are legal."""
 
     def __init__(self) -> None:
-        self._legal = {letters: Counter[str]() for letters in LANGUAGES}
+        self._legal = Counter(dict.fromkeys(LANGUAGES, 0))
+        self._foreign: set[str] = set()
+        """The sets with a legal move that no English writer would type."""
         self.characters = self.moves = 0
         """How much it has read."""
 
@@ -49,16 +51,25 @@ class Evidence:
         typed = [letter_of(word) for run in runs for word in run.words]
         self.characters += len(text)
         self.moves += len(typed)
-        for letters, legal in self._legal.items():
+        for letters in LANGUAGES:
             if not set(letters).isdisjoint(typed):
                 played = Reader(positions, ply, _PIECES[letters]).read(comment).played
-                legal.update(filter(set(letters).__contains__, (letter_of(s.word) for s in played)))
+                words = [step.word for step in played if letter_of(step.word) in set(letters)]
+                self._legal[letters] += len(words)
+                if not all(map(_may_be_english, words)):
+                    self._foreign.add(letters)
 
     def likeliest(self) -> tuple[str, ...]:
         """Return the sets with the most legal moves: English, unless others are clearly ahead."""
-        most = max(legal.total() for legal in self._legal.values())
-        best = {letters: legal for letters, legal in self._legal.items() if legal.total() == most}
-        lead = most - self._legal[ENGLISH].total()
+        most = max(self._legal.values())
+        best = tuple(letters for letters, legal in self._legal.items() if legal == most)
+        lead = most - self._legal[ENGLISH]
         # One slip, such as Rf1 for Kf1, must not turn English into French.
-        is_foreign = any(legal.keys() - set(ENGLISH) for legal in best.values())
-        return tuple(best) if lead > 1 or (lead and is_foreign) else (ENGLISH,)
+        return best if lead > 1 or (lead and self._foreign.intersection(best)) else (ENGLISH,)
+
+
+def _may_be_english(word: Word) -> bool:
+    """Whether its letter is an English piece's, or it may be a pawn's move: `Pc3`, `Cxd4`."""
+    letter = letter_of(word)
+    is_next_file = word["link"] == "x" and abs(ord(letter.lower()) - ord(word["target"][0])) == 1
+    return letter in ENGLISH or letter == "P" or is_next_file

@@ -1,7 +1,7 @@
 """What the words between moves say about them. Every word that the finder knows is here."""
 
 import re
-from enum import IntEnum
+from enum import Enum, IntEnum, auto
 
 
 class Pause(IntEnum):
@@ -12,6 +12,18 @@ class Pause(IntEnum):
     PARAGRAPH = 2
 
 
+class Role(Enum):
+    """What the words around some moves say that they are."""
+
+    PLAIN = auto()
+    UNPLAYED = auto()
+    """A threat or a plan, or their number is a label's."""
+    PROPOSED = auto()
+    """They are offered in place of a move."""
+    REJECTED = auto()
+    """The sentence goes on about another move."""
+
+
 def _words(pattern: str) -> re.Pattern[str]:
     """Compile alternatives, one a line, for text with single spaces."""
     return re.compile(rf"\b(?:{'|'.join(map(str.strip, pattern.strip().splitlines()))})", re.I)
@@ -19,12 +31,16 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 # In a table of what stands before a move, `$` is the move.
 _THREAT_BEFORE = _words(r"""
-    (threaten|menac)\w*( to play| the \w+| \w+ly| both| now)?:? $
+    threaten\w*( (?!(and|but|so|as|after|if|when|while|which|nothing)\b)\w+){0,8}[:,]? (\( )?$
     (threat|menac)\w* (to|of|mate|a)( \w+){0,8} (by|with) $
     threats?( here| now)?( is| was| of| being| are| were)?( \w+ly| now)?[:,]? $
     (prevent|stop|parr[yi]|forestall|discourag)\w* $
     (rul\w+ out|not allowing|(guard|defend|protect|direct|aim)\w* against) $
-    (droh|dreig|amenaz|amea[cç]|minacc|true[rtn]|trus[sl]e|hota)\w*( \w+)?:? $
+    (droh|dreig|menac|amenaz|amea[cç]|minacc|true[rtn]|trus[sl]e|hota)\w*( \w+){0,2}:? $
+""")
+_THREAT_SIGN = re.compile(r"[∆Δ△] $")
+_DEFENCE_BEFORE = _words(r"""
+    (meet|answer|parr[yi]|counter|stop|against|with)\w* \S+ threats?(,| is| was| with| by) $
 """)
 _THREAT_AFTER = _words(r"""
     (is|was|being) (now |the |a )?threat
@@ -34,7 +50,9 @@ _PLAN_BEFORE = _words(r"""
     (intend|plann|prepar|anticipat)ing( for| to play)? $
     (plan|idea|intention)( is| of)( to play)? $
 """)
-_LABEL_BEFORE = _words(r"(diagram|figure|page|chapter|exercise|round) $")
+_LABEL_BEFORE = _words(r"(diagram|figure|page|chapter|exercise|round|(?<!the )(?<!this )game) $")
+_PROPOSAL_BEFORE = _words(r"((better|best|stronger|safer|correct) (is|was)|(?-i:Or|Try)) $")
+_REJECTION_BEFORE = _words(r"(instead of|rather than) $")
 _SQUARE_AFTER = _words(r"""
     (square|pawn|hangs|falls|becomes)\b
     is (under|weak|covered|guarded|protected|attacked|hanging)\b
@@ -61,18 +79,28 @@ def pause_in(text: str, start: int, end: int) -> Pause:
     return Pause.NONE if goes_on and not _BACK_TO_THE_GAME.search(text) else Pause.SENTENCE
 
 
-def is_not_to_be_played(text: str, start: int, end: int, *, is_one_move: bool) -> bool:
-    """Whether the moves in `text[start:end]` are a threat or a plan, or their number is a label's.
+def role_of(text: str, start: int, end: int, *, is_one_move: bool) -> Role:
+    """Return the role of the moves in `text[start:end]`.
 
     Several moves after a word for a plan are a line, as in "intending 5. Nxe5 Qa5+".
     """
-    before = " ".join(text[max(start - _REACH, 0) : start].split()) + " "
-    return bool(
-        _THREAT_BEFORE.search(before)
+    before = _before(text, start)
+    if (
+        (_THREAT_BEFORE.search(before) and not _DEFENCE_BEFORE.search(before))
+        or _THREAT_SIGN.search(before)
         or _THREAT_AFTER.match(_after(text, end))
         or _LABEL_BEFORE.search(before)
         or (is_one_move and _PLAN_BEFORE.search(before))
-    )
+    ):
+        return Role.UNPLAYED
+    if _PROPOSAL_BEFORE.search(before):
+        return Role.PROPOSED
+    return Role.REJECTED if _REJECTION_BEFORE.search(before) else Role.PLAIN
+
+
+def speaks_of_a_move(text: str, start: int) -> bool:
+    """Whether the words before `start` make a move of the `d5` after them."""
+    return bool(_PROPOSAL_BEFORE.search(_before(text, start)))
 
 
 def speaks_of_a_square(text: str, end: int) -> bool:
@@ -83,6 +111,10 @@ def speaks_of_a_square(text: str, end: int) -> bool:
 def only_joins(text: str) -> bool:
     """Whether `text` only makes a list of the moves on its two sides."""
     return text.replace(",", " ").split() in ([], ["and"], ["or"], ["as", "well", "as"])
+
+
+def _before(text: str, start: int) -> str:
+    return " ".join(text[max(start - _REACH, 0) : start].split()) + " "
 
 
 def _after(text: str, end: int) -> str:

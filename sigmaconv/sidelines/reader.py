@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 import chess
 
 from sigmaconv.sidelines.move_text import Pieces, Word, legal_move
-from sigmaconv.sidelines.prose import Pause
+from sigmaconv.sidelines.prose import Pause, Role
 from sigmaconv.sidelines.score import Score
 from sigmaconv.sidelines.tokens import Bracket, Run, Token
 
@@ -106,18 +106,22 @@ class Reader:
     def _note_unnumbered(self, run: Run, context: _Context) -> None:
         """Keep what follows "better is ...Nc6" from being played in the game."""
         ply = self.comment_ply - 1
-        if not run.is_threat and (not context.line or context.pause):
+        if run.role is not Role.UNPLAYED and (not context.line or context.pause):
             steps = self._in_game(run, ply)
             if len(steps) > self.game.shared(ply, steps):
                 context.unread = range(ply + 1, ply + len(run.words) + 1)
 
     def _read_run(self, run: Run, ply: int, context: _Context) -> None:
         is_unread = ply in context.unread or ply == context.plan
-        steps = [] if run.is_threat or is_unread else self._place(run, ply, context)
+        steps = [] if run.role is Role.UNPLAYED or is_unread else self._place(run, ply, context)
         self.played += steps
         start = context.unread.start if is_unread else ply + len(steps) + 1
         context.plan = ply + len(run.words) + 1
         context.unread = range(start, context.plan)
+        if run.role is Role.PROPOSED and not steps:  # Its number may be mistyped.
+            self._note_unnumbered(run, context)
+        elif run.role is Role.REJECTED:
+            context.pause = max(context.pause, Pause.SENTENCE)
 
     def _place(self, run: Run, ply: int, context: _Context) -> list[Step]:
         """Add `run` where more of its moves are legal, to the line or to the game; return those."""

@@ -9,9 +9,11 @@ from typing import NamedTuple
 from sigmaconv.sidelines.move_text import MOVE, NUMBER, SPACE, Word, is_surely_a_move, ply_of
 from sigmaconv.sidelines.prose import (
     Pause,
-    is_not_to_be_played,
+    Role,
     only_joins,
     pause_in,
+    role_of,
+    speaks_of_a_move,
     speaks_of_a_square,
 )
 
@@ -36,8 +38,7 @@ class Run(NamedTuple):
     ply: int | None
     """How many half-moves lie before the first, going by their numbers; None if they have none."""
     words: list[Word]
-    is_threat: bool = False
-    """Whether the words around it say that it is not to be played."""
+    role: Role
 
     @property
     def end(self) -> int | None:
@@ -60,7 +61,7 @@ def tokens(text: str) -> Iterator[Token]:
     end = place = 0  # The ends of the last token, and of the last match.
     while word := _FIRST.search(text, place):
         place = word.end()
-        is_move = word["ellipsis"] or is_surely_a_move(word)
+        is_move = word["ellipsis"] or is_surely_a_move(word) or speaks_of_a_move(text, word.start())
         if word["move"] and (not is_move or word.start("number") in items):
             continue
         between, run = text[end : word.start()], None
@@ -68,8 +69,8 @@ def tokens(text: str) -> Iterator[Token]:
             yield pause
         if word["move"]:
             run = _run(text, word, None)
-            if last and last.is_threat and last.ply == run.ply and only_joins(between):
-                run = run._replace(is_threat=True)
+            if last and last.role is Role.UNPLAYED and last.ply == run.ply and only_joins(between):
+                run = run._replace(role=last.role)
         elif word[0] in Bracket.OPEN.value:
             before_brackets.append(last if _BRACKET_FOLLOWS.match(text, end) else None)
             last = None
@@ -78,7 +79,7 @@ def tokens(text: str) -> Iterator[Token]:
             last = before_brackets.pop()
             yield Bracket.CLOSE
             if last and last.end and (after := _next_word(text, place, last.end)):
-                run = _run(text, after, last.end)._replace(is_threat=last.is_threat)
+                run = _run(text, after, last.end)._replace(role=last.role)
         if run:
             yield run
             last, place = run, run.words[-1].end()
@@ -94,8 +95,8 @@ def _run(text: str, first: Word, ply: int | None) -> Run:
             ply = ply_of(word) - len(words)
         words.append(word)
         word = _next_word(text, word.end(), None if ply is None else ply + len(words))
-    span = first.start(), words[-1].end()
-    return Run(ply, words, is_not_to_be_played(text, *span, is_one_move=len(words) == 1))
+    role = role_of(text, first.start(), words[-1].end(), is_one_move=len(words) == 1)
+    return Run(ply, words, role)
 
 
 def _next_word(text: str, place: int, ply: int | None) -> Word | None:

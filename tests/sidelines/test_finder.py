@@ -329,3 +329,28 @@ def test_the_manuals_examples_give_what_it_says():
     for comment, said in rows:
         lines = [line.split(": ")[1] for line in found(comment.replace("¶", "\n\n"))]
         assert lines == re.findall(r"`\d\. (.+?)`", said), comment
+
+
+@pytest.mark.parametrize(
+    ("comment", "lines"),
+    [
+        ("Better is d6. If 3. d4, Nf6", []),
+        ("Better is 22... d6, and if 3. d4 Nf6", []),
+        ("Or d6 3. d4", ["3: d6 d4"]),
+        ("He eyes e5 or d6. Now 3. d4", ["4: d4"]),
+        ("Instead of 2... d6, Black allows 3. Bb5", ["3: d6"]),
+        ("Instead of 2... d6 3. d4 he develops", ["3: d6 d4"]),
+        ("White threatens to win the pawn: 3. Nxe5", []),
+        ("White threatens mischief, 3. Nxe5", []),
+        ("White was threatening (3. Nxe5)", []),
+        ("∆3. Nxe5", []),
+        ("La menace est 3. Nxe5", []),
+        ("White threatens the pawn so 2... d6 is natural", ["3: d6"]),
+        ("Another way to meet the threat is 2... d6 3. d4", ["3: d6 d4"]),
+        ("To meet the threat of 3. Nxe5", []),
+        ("Game 3 d4 openings", []),
+        ("In the game 3. d4 was ignored", ["4: d4"]),
+    ],
+)
+def test_the_words_before_a_move_say_what_it_is(comment, lines):
+    assert found(comment) == lines

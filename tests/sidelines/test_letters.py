@@ -70,6 +70,17 @@ def test_english_wins_a_tie_and_outlasts_one_slip(comment, tmp_path):
     assert lines(games) == lines(games, comment_letters="KQRBN")
 
 
+@pytest.mark.parametrize(
+    "game",
+    [
+        game_of("e4 e5 Nf3 Nc6 Bb5", comments={5: "3. Pc3"}),
+        game_of("e4 c5 Nf3 Nc6 d4 e6", comments={6: "3... Cxd4"}),
+    ],
+)
+def test_a_pawn_move_in_capitals_is_no_foreign_knight(game):
+    assert lines(Collection([game])) == [[]]
+
+
 def test_sets_that_tie_give_only_what_they_read_alike(tmp_path):
     either = Collection([game_of("d4 d5 e3", comments={3: "2. Dd3 e6 3. Sd2"})])
     assert lines(either) == [["2. Qd3 e6"]]  # A German knight, or a Czech bishop.

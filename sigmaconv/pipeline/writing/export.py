@@ -18,7 +18,7 @@ from sigmaconv.model.game import HEADER_TEXTS
 from sigmaconv.model.problems import FileProblem, Problem, Progress, losses, warn_or_raise, warning
 from sigmaconv.pipeline.writing.destination import Destination
 from sigmaconv.pipeline.writing.joining import Joining
-from sigmaconv.pipeline.writing.letters import letters_of
+from sigmaconv.pipeline.writing.letters import with_letters
 from sigmaconv.pipeline.writing.parts import Parts, reordered
 from sigmaconv.pipeline.writing.rendering import Rendered, render_all
 
@@ -151,8 +151,7 @@ def _sources(
         source = joining.source(each, place)
         log.add(each.name, *joining.dropped_header(each))
         if "comment_letters" in exporter.understands:
-            letters, remarks = letters_of(each, exporter.options.comment_letters)
-            source = source._replace(letters=letters)
+            source, remarks = with_letters(source, each, exporter.options.comment_letters)
             log.add(each.name, *remarks)
         sources.append(source)
         place += bool(each.size)

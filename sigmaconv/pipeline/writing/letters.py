@@ -1,11 +1,14 @@
 """Which piece letters the comments of a collection use."""
 
+from collections import defaultdict
+from dataclasses import replace
 from math import ceil
 from random import Random
 
-from sigmaconv.model.contents import Contents, OnePass
+from sigmaconv.exporters.base import Source
+from sigmaconv.model.contents import Contents, Decoded
 from sigmaconv.model.game import score_of
-from sigmaconv.model.problems import Problem, warning
+from sigmaconv.model.problems import Problem, prefixed, warning
 
 # A large collection is judged by a sample, which has at most so many of each.
 MAX_RECORDS = 20_000
@@ -17,14 +20,32 @@ MIN_MOVES = 50
 """A sample with fewer moves in its comments does not show that the rest is English."""
 
 
-def letters_of(contents: Contents, given: str | None) -> tuple[tuple[str, ...], list[Problem]]:
-    """Return the sets of letters to read its comments with, and what to tell the user of that.
+def with_letters(
+    source: Source, contents: Contents, given: str | None
+) -> tuple[Source, list[Problem]]:
+    """Return `source` with its letters, and what to tell the user. Each file has its own."""
+    if given or not contents.size:
+        return source._replace(letters=(given,) if given else ()), []
+    files = defaultdict(list)
+    if isinstance(contents.source, Decoded):  # Only such games can come from several files.
+        for game in map(contents.source.tags, range(len(contents.source))):
+            files[game.file].append(game)
+    if len(files) < 2:
+        letters, remarks = _letters_of(contents)
+        return source._replace(letters=letters), remarks
+    by_file, remarks = {}, []
+    for file in dict.fromkeys(game.file for game in contents.tags()):
+        by_file[file], said = _letters_of(replace(contents, source=Decoded(files[file])))
+        remarks += (prefixed(file, problem) for problem in said)
+    return source._replace(letters_by_file=by_file), remarks
+
+
+def _letters_of(contents: Contents) -> tuple[tuple[str, ...], list[Problem]]:
+    """Return the sets of letters to read its comments with, and a warning that names them.
 
     With no set, each game is its own evidence. Games count whether or not they were picked.
     """
     source = contents.source
-    if given or isinstance(source, OnePass) or not contents.size:
-        return (given,) if given else (), []
     records = range(0, len(source), ceil(len(source) / MAX_RECORDS))
     annotated = list(filter(source.is_annotated, records))
     if not annotated:

@@ -96,7 +96,10 @@ def _render(exporter: Exporter[Any], share: _Share, games: Iterable[Game]) -> li
         is_lost = game.status == "lost"
         new: list[Problem] = []
         left_out = is_lost and not exporter.keeps_lost_games
-        piece = None if left_out else exporter.render(game, share.source, new)
+        source = share.source
+        if source.letters_by_file:
+            source = source._replace(letters=source.letters_by_file[game.file])
+        piece = None if left_out else exporter.render(game, source, new)
         problems = game.problems
         if new:
             problems += tuple(replace(in_game(in_its_file, p), game=game.number) for p in new)
