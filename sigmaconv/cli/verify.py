@@ -12,7 +12,8 @@ from sigmaconv.model.text import counted
 _FOREIGN_SHOWN = 20
 _WAY_BACK = (
     "To get a file back, copy it from a backup. Or move any changed file away, and migrate its "
-    "source again with the same options: that remakes all but what lies in earlier/."
+    "source again, from the same path and with the same options: that remakes all but what lies "
+    "in earlier/."
 )
 
 
@@ -25,21 +26,26 @@ def verify(folders: Sequence[str], quiet: bool, verbose: bool) -> int:
 
     It writes nothing. The exit code is 3 if a file is changed or missing.
     """
-    status = terminal.OK
-    for folder in folders:
+    return max(_verify_one(folder, quiet, verbose) for folder in folders)
+
+
+def _verify_one(folder: str, quiet: bool, verbose: bool) -> int:
+    try:
         with terminal.progress_bar("Verifying", quiet=quiet) as progress:
             found = sigmaconv.verify(folder, progress=progress)
-        foreign = () if quiet else found.foreign if verbose else found.foreign[:_FOREIGN_SHOWN]
-        kinds = {"not ours": foreign, "changed": found.changed, "missing": found.missing}
-        for kind, paths in kinds.items():
-            for path in paths:
-                terminal.show(f"{kind}: {path}")
-        if not (quiet and found.ok):
-            terminal.show(f"{folder}: {_summary(found, len(foreign))}", err=True)
-        if not found.ok:
-            terminal.show(_WAY_BACK, err=True)
-            status = terminal.LOSS
-    return status
+    except (sigmaconv.SigmaError, OSError) as error:
+        terminal.show(f"error: {terminal.explain(error)}", err=True)
+        return terminal.FAILED
+    foreign = () if quiet else found.foreign if verbose else found.foreign[:_FOREIGN_SHOWN]
+    kinds = {"not ours": foreign, "changed": found.changed, "missing": found.missing}
+    for kind, paths in kinds.items():
+        for path in paths:
+            terminal.show(f"{kind}: {path}")
+    if not (quiet and found.ok):
+        terminal.show(f"{folder}: {_summary(found, len(foreign))}", err=True)
+    if not found.ok:
+        terminal.show(_WAY_BACK, err=True)
+    return terminal.OK if found.ok else terminal.LOSS
 
 
 def _summary(found: Verification, foreign_shown: int) -> str:

@@ -10,11 +10,12 @@ from sigmaconv.model.codes import Code
 from sigmaconv.model.problems import Problem, warning
 from sigmaconv.model.text import counted
 
-NEWS: tuple[Code, ...] = ("source_changed", "source_gone", "not_named", "set_aside")
+NEWS: tuple[Code, ...] = ("source_changed", "source_gone", "not_named", "fewer_games", "set_aside")
 """The codes of what one run tells about the run before it."""
 
 _NOT_NAMED = "it was not named, and so has left the manifest; to keep it, name it with --add"
-_HINT = " (--add keeps the sources that are not named)"
+_DELETED = "its outputs have lost the deleted games; to keep them, give --include-deleted again"
+_HINT = " (if it was only taken away, name it again later, with --add)"
 
 
 def changes(last: Manifest, now: Manifest) -> Iterator[Problem]:
@@ -24,6 +25,8 @@ def changes(last: Manifest, now: Manifest) -> Iterator[Problem]:
     for source, files in files_by_source(last):
         if source.name in names or any(record.source in records for record in files):
             yield from _changes_in(files, records, hint="")
+            if now.add and source.options.include_deleted and not now.options.include_deleted:
+                yield from _fewer_games(files, records)
         elif not os.path.lexists(source.path):
             yield from _changes_in(files, records, hint=_HINT)
         else:
@@ -46,6 +49,15 @@ def _changes_in(
             yield warning("source_gone", f"{old.source}: it is gone since the last run{hint}")
         elif is_changed:
             yield warning("source_changed", f"{old.source}: {_difference(old, new)}")
+
+
+def _fewer_games(
+    files: Sequence[FileRecord], records: Mapping[str, FileRecord]
+) -> Iterator[Problem]:
+    for old in files:
+        new = records.get(old.source, old)
+        if _content(old) == _content(new) and (old.games or 0) > (new.games or 0):
+            yield warning("fewer_games", f"{old.source}: {_DELETED}")
 
 
 def says_the_same(last: Manifest, now: Manifest) -> bool:

@@ -35,14 +35,15 @@ from sigmaconv.pipeline.processes import signals
 
 _LOCKED = "is locked, and was left; close any program that has it open, then run again"
 _DIFFERS = "was edited or is corrupt, and was left; to get it back, move it away and run again"
+_TABLE_START = "source,sha256,size,rsrc_sha256,".encode("utf-8-sig")
 _STAND_IN = re.compile(rf"run-\d+-({'|'.join(REPORTS)})")
 
 
 class Folder:
     """Paths in it are text, relative to it, with `/` between their parts.
 
-    Without a journal, its `SHA256SUMS` says what we wrote, if it covers a manifest of ours or we
-    are told that the folder `is_ours`.
+    Without a journal, its `SHA256SUMS` says what we wrote, if it covers a manifest of ours. If
+    we are told that the folder `is_ours`, it need only name a report.
     """
 
     def __init__(self, path: Path, is_ours: bool = False) -> None:
@@ -64,16 +65,23 @@ class Folder:
         name = self.last_reports[SUMS].path
         sha256 = sha256_at(self._file(name)) or ""
         listed, is_sound = checksums.read_listing(self._file(name))
-        if name in self.journal.written:
-            return listed if sha256 in self.journal.written[name] else {}
-        if sha256 and (is_ours or (is_sound and self._has_our_manifest(listed))):
-            self.journal.confirm(OutputFile(name, sha256 if is_sound else None), None)
+        if sha256 in self.journal.written.get(name, ()):
             return listed
-        return {}
+        if name in self.journal.written:  # The journal has the hash twice, and one may be rotten.
+            we_wrote_it = sha256 == self.last_reports[SUMS].sha256
+        elif is_ours:
+            we_wrote_it = not listed.keys().isdisjoint(REPORTS)
+        else:
+            we_wrote_it = is_sound and self._has_our_manifest(listed)
+        if we_wrote_it:
+            self.journal.confirm(OutputFile(name, sha256 if is_sound else None), None)
+        return listed if we_wrote_it else {}
 
     def _has_our_manifest(self, listed: checksums.Checksums) -> bool:
-        is_listed = MANIFEST in listed and listed[MANIFEST] == self._sha256(MANIFEST)
-        return is_listed and checksums.manifest_at(self._file(MANIFEST)) is not None
+        whole = [name for name in (MANIFEST, TABLE) if listed.get(name, "") == self._sha256(name)]
+        if TABLE in whole and self._file(TABLE).read_bytes().startswith(_TABLE_START):
+            return True
+        return MANIFEST in whole and checksums.manifest_at(self._file(MANIFEST)) is not None
 
     def _settle_journal(self) -> None:
         written, reports = self.journal.written, self.last_reports

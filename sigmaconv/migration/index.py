@@ -64,7 +64,6 @@ def index_html(manifest: Manifest, report_names: Mapping[str, str]) -> Iterable[
         uncounted=sum(r.pages is None for r in files if summary.is_saved(r) and r.games),
         sources=list(files_by_source(manifest)),
         namesakes=namesakes,
-        maybe_saved=summary.total_games([r for r in files if r.source in namesakes]).lost,
         news=[problem for problem in manifest.problems if problem.code in NEWS],
         remarks=[problem for problem in manifest.problems if problem.code not in NEWS],
         attention=_attention(files),

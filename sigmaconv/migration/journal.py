@@ -33,7 +33,7 @@ class Journal:
         self._known: dict[str, str] = {}
         self._used: set[str] = set()
         self._has_grown = False
-        with suppress(FileNotFoundError), path.open("rb") as lines:
+        with suppress(OSError), path.open("rb") as lines:
             for line in lines:
                 with suppress(ValueError, TypeError):  # A crash can cut a line short.
                     self._apply(*json.loads(line))

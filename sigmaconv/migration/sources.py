@@ -21,7 +21,7 @@ from sigmaconv.migration.manifest import (
 )
 from sigmaconv.migration.names import unnumbered, without_earlier
 from sigmaconv.migration.plan import Item
-from sigmaconv.migration.summary import is_saved, total_games
+from sigmaconv.migration.summary import games_of, is_saved
 from sigmaconv.migration.survey import as_text
 from sigmaconv.model.problems import loss, without_code
 
@@ -57,6 +57,7 @@ class Sources:
     def completed(self, run: Manifest) -> Manifest:
         """Return the manifest of the whole folder, given that of this `run` alone."""
         known = {forks_in(record) for record in self._last_files if is_saved(record)}
+        former = {record.source: record for record in self._last_files}
         sources = [(replace(source, added=None), files) for source, files in self._earlier]
         records = iter(run.files)
         for number, (path, items) in enumerate(zip(run.sources, self._items, strict=True)):
@@ -68,7 +69,9 @@ class Sources:
                 time=run.time,
                 version=run.version,
                 options=run.options,
-                added=total_games([r for r in files if forks_in(r) not in known]).saved,
+                added=sum(
+                    _gain(former.get(r.source), r) for r in files if forks_in(r) not in known
+                ),
             )
             if number in self._again:
                 sources[self._again[number]] = source, files
@@ -78,7 +81,7 @@ class Sources:
         return replace(
             run,
             sources=tuple(source.path for source, _ in sources),
-            files=tuple(self._without_orphans(every) if self.kept else every),
+            files=tuple(self._with_outputs_found(every) if self.kept else every),
             add=self._add,
             by_source=tuple(source for source, _ in sources),
         )
@@ -114,10 +117,10 @@ class Sources:
         return {place for file in files for place in (file, *file.parents)}
 
     def _is_alike(self, earlier: int, items: Iterable[Item]) -> bool:
-        """Whether most files of an earlier source are among `items`, unchanged."""
-        now = {_inner(item.record) for item in items}
-        _, files = self._earlier[earlier]
-        return 2 * sum(_inner(record) in now for record in files) > len(files)
+        """Whether `items` have every file of an earlier source, and most of them unchanged."""
+        now = dict(_inner(item.record) for item in items)
+        before = dict(map(_inner, self._earlier[earlier][1]))
+        return before.keys() <= now.keys() and 2 * len(before.items() & now.items()) > len(before)
 
     def _tell_apart(self) -> list[str]:
         """Number the later of two sources, or two files, of one name. Returns the sources'."""
@@ -139,14 +142,14 @@ class Sources:
             for number, path in enumerate(self._paths)
         ]
 
-    def _without_orphans(self, files: Sequence[FileRecord]) -> Iterator[FileRecord]:
-        """A kept duplicate of a file that has now changed or gone takes over its outputs."""
+    def _with_outputs_found(self, files: Sequence[FileRecord]) -> Iterator[FileRecord]:
+        """Find the outputs of kept files. A duplicate takes those of a file that is no more."""
         originals = {record.duplicate_of for record in files}
         former = {r.source: r for r in self._last_files if r.source in originals}
         standing = [r for r in files if not r.duplicate_of and r.source in originals]
         used = {forks_in(r): r.source for r in [*standing, *filter(is_saved, files)]}
-        checksums = self._journal.checksums().items()
-        places = {OutputFile(without_earlier(path), sha256): path for path, sha256 in checksums}
+        checksums = self._journal.checksums()
+        places = {OutputFile(without_earlier(path), checksums[path]): path for path in checksums}
         for record in files:
             if record.duplicate_of and (source := used.get(forks_in(record))):
                 yield replace(record, duplicate_of=source)
@@ -154,7 +157,23 @@ class Sources:
                 used[forks_in(record)] = record.source
                 yield _heir(record, former[record.duplicate_of], places)
             else:
-                yield record
+                outputs = tuple(_where_now(each, checksums, places) for each in record.outputs)
+                yield record if outputs == record.outputs else replace(record, outputs=outputs)
+
+
+def _gain(old: FileRecord | None, new: FileRecord) -> int:
+    """How many more games a file has given than before it changed."""
+    return max(games_of(new).saved - (games_of(old).saved if old else 0), 0)
+
+
+def _where_now(
+    output: OutputFile, checksums: Mapping[str, str], places: Mapping[OutputFile, str]
+) -> OutputFile:
+    """Return `output` as it is after an interrupted run may have set it aside, or rewritten it."""
+    if checksums.get(output.path, output.sha256) == output.sha256:
+        return output
+    path = places.get(output, output.path)
+    return OutputFile(path, checksums[path])
 
 
 def _heir(copy: FileRecord, old: FileRecord, places: Mapping[OutputFile, str]) -> FileRecord:

@@ -67,10 +67,10 @@ def is_pgn(record: FileRecord) -> bool:
 def merge_command(manifest: Manifest, platform: str = sys.platform) -> str:
     """The command that puts the games of all sources into one PGN, once each, by date.
 
-    It is empty if the sources need different options.
+    It is empty if the sources need different options, or two were at one path.
     """
     flags, *other_flags = {tuple(_flags(source.options)) for source in manifest.by_source}
-    if other_flags:
+    if other_flags or len(set(manifest.sources)) < len(manifest.sources):
         return ""
     sources = (
         f"./{source}" if source.startswith("-") or source in _COMMANDS else source

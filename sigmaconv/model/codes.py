@@ -28,7 +28,7 @@ Code = Literal[
     # Migrations
     "not_replaced", "changed", "worker_died", "internal_error", "no_format", "no_html",
     "nothing_found", "source_changed", "source_gone", "date_not_set", "set_aside", "left_over",
-    "not_named", "path_too_long", "damaged_start",
+    "not_named", "fewer_games", "path_too_long", "damaged_start",
     # Only in the text of a `SigmaWarning`, to sum others up
     "attention", "more",
 ]

@@ -11,7 +11,9 @@ import pytest
 
 import sigmaconv
 from sigmaconv import verify
+from sigmaconv.migration import reports
 from sigmaconv.migration.manifest import read_manifest
+from sigmaconv.migration.summary import merge_command
 from tests.fixtures.containers import zip_of
 from tests.fixtures.openings import LIBRARY
 from tests.fixtures.v5 import collection, record
@@ -88,6 +90,48 @@ def test_the_same_words_in_another_folder_name_another_source(tmp_path, monkeypa
         monkeypatch.chdir(box(tmp_path / name / "disks", x=record(name), y=BOOK).parent)
         manifest = sigmaconv.migrate("disks", tmp_path / "out", formats="pgn", add=True)
     assert list(statuses(manifest)) == ["disks/x", "disks/y", "disks (2)/x", "disks (2)/y"]
+    assert merge_command(manifest) == ""
+
+
+def test_another_donors_disk_is_not_taken_for_one_that_has_moved(tmp_path, monkeypatch):
+    for name in "AB":
+        files = {name: record(name), "x": BOOK, "y": LIBRARY}
+        monkeypatch.chdir(box(tmp_path / name / "disks", **files).parent)
+        manifest = sigmaconv.migrate("disks", tmp_path / "out", formats="pgn", add=True)
+    assert ({"disks/A", "disks (2)/B"} < statuses(manifest).keys(), codes(manifest)) == (True, [])
+
+
+def test_a_file_that_has_grown_adds_only_its_new_games():
+    add(box("a", x=collection(record("A"), record("B"))))
+    manifest = add(box("a", x=collection(record("A"), record("B"), record("C"))))
+    assert manifest.by_source[0].added == 1
+
+
+def test_a_run_that_forgets_the_deleted_games_says_so():
+    add(box("a", x=BOOK + record("Deleted")), include_deleted=True)
+    assert codes(add("a")) == ["fewer_games", "set_aside"]
+
+
+def test_without_the_journal_a_harmed_manifest_refuses_an_add_and_is_named():
+    add(box("a", x=BOOK))
+    shutil.rmtree("out/.sigmaconv")
+    flip(Path("out/manifest.json"))
+    with pytest.raises(sigmaconv.SigmaError, match="nothing was added"):
+        add(box("b", x=record("B")))
+    add("b", add=False)
+    assert (verify("out").changed, verify("out").foreign) == (("manifest.json",), ())
+
+
+def test_the_manifest_follows_outputs_that_an_interrupted_run_set_aside(monkeypatch):
+    add(box("a", x=record("Old")))
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(reports, "write", lambda *_: 1 / 0)
+        add(box("a", x=record("New")))
+    [output] = add(box("b", x=BOOK)).files[0].outputs
+    assert (output.path, "Old" in Path("out", output.path).read_text()) == (
+        "earlier/1/a/x.pgn",
+        True,
+    )
 
 
 @pytest.mark.parametrize("successor", [{}, {"x": record("New")}], ids=["gone", "changed"])

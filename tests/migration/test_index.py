@@ -82,7 +82,7 @@ def report(sources, out, **options):
 def test_the_report_opens_with_what_the_archive_holds(tmp_path):
     moves = [sigmaconv.Move("e2e4")]
     games = [
-        sigmaconv.Game(heading="Preface", comment="Only text"),
+        sigmaconv.Game(white="The author", date="2001.01.01", comment="Only text"),
         sigmaconv.Game(white="Larsen", black="Tal", date="1961.09.04", moves=moves),
         sigmaconv.Game(white="Tal", black="?", date="5/6 1979", moves=moves, result="1-0"),
     ]
@@ -95,7 +95,7 @@ def test_the_report_opens_with_what_the_archive_holds(tmp_path):
     for fact in (
         "3 games, 1 page of text, 1 opening library.",
         "from 1961 to 1979",
-        "most often: Tal · Larsen · Keres ",
+        "most often: Tal · Larsen · Keres If",
         "added 1 game.",
         ": 2 games, 1 page of text. 1 file seen. second",
         ": 1 game, 1 opening library. 2 files seen. The last run added 1 game.",
@@ -112,6 +112,9 @@ def test_a_cut_off_copy_points_to_a_whole_file_of_its_title_and_claims_no_more(s
     text = report(tmp_path / "The club", tmp_path / "out")
     assert "same title was saved, with 100 games: [The club](The%20club.pgn)" in text
     assert ("was not checked" in text, "Look for another copy" in text) == (True, False)
+    (tmp_path / "The club").write_bytes(collection(record(), title="Café Søren"))
+    text = report(tmp_path / "The club", tmp_path / "out")
+    assert "It is smaller, so it cannot hold them all. Look for another copy" in text
 
 
 @pytest.mark.parametrize("size", [600, 1170])

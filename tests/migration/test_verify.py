@@ -152,9 +152,23 @@ def test_harm_to_the_journal_costs_no_checksum(harm, out, tmp_path):
     assert "Café.pgn" in verified(out)
 
 
+def test_one_rotten_hash_in_the_journal_does_not_condemn_the_checksums(out):
+    journal = out / ".sigmaconv/journal.jsonl"
+    entry = '["wrote", "SHA256SUMS", "'
+    journal.write_text(journal.read_text().replace(entry, entry + "0"))
+    assert verify(out)
+
+
+def test_a_folder_that_fails_does_not_stop_the_next(out, run):
+    result = run("verify", "mistyped", out)
+    assert (result.exit_code, "5 files whole" in result.stderr) == (1, True)
+
+
 def test_checksums_that_are_not_ours_claim_nothing(source, tmp_path):
     (out := tmp_path / "out").mkdir()
     (out / "SHA256SUMS").write_text(f"{'0' * 64}  photo\n")
+    with pytest.raises(sigmaconv.SigmaError, match="not a migration's folder"):
+        verify(out)
     assert codes(sigmaconv.migrate(source, out, formats="pgn")) == ["not_replaced"]
     assert (verify(out).ok, verify(out).foreign) == (True, ("SHA256SUMS",))
 
