@@ -37,9 +37,10 @@ class _Diagnosis(NamedTuple):
 class _Health(NamedTuple):
     """How well a file reads; a greater value is better."""
 
-    intact_share: float = -1
-    """Of the first games; -1 for what is no Sigma file."""
+    intact_games: int = -1
+    """Among the first; -1 for what is no Sigma file."""
     negated_problem_count: int = 0
+    is_intact: bool = False
     is_untruncated: bool = False
 
 
@@ -83,7 +84,7 @@ def _best_explanation(file: MacFile, is_utf8: bool) -> _Diagnosis | None:
     if not (_has_only_feeds(data) or any(map(table.by_certain_signs, undoings))):
         return None
     best_health = _health(file)
-    if best_health.intact_share == 1:
+    if best_health.is_intact:
         return None
     # Undoing CR to LF also changes the original LFs, so it may not improve health.
     # Infer it from the absence of CRs.
@@ -143,4 +144,4 @@ def _health(file: MacFile) -> _Health:
         games = (game for batch in batches for game in batch.games())
         whole = [game.status in ("ok", "recovered") for game in games] or [True]
     is_untruncated = not with_code(losses(found.problems), "truncated")
-    return _Health(sum(whole) / len(whole), -len(found.problems), is_untruncated)
+    return _Health(sum(whole), -len(found.problems), all(whole), is_untruncated)

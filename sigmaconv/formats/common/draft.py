@@ -68,6 +68,8 @@ class Draft:
 
     def finish(self, moves: tuple[Move, ...] = ()) -> Game:
         raw = self.raw
+        if not raw.data:
+            return self.lost()
         if self._bad_glyphs:
             self._drop_stray_glyphs()
         if self.notes:

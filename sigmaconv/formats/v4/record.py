@@ -61,7 +61,7 @@ def decode_records(records: Sequence[RawRecord]) -> Iterator[Game]:
 def decode_tags(raw: RawRecord) -> Game:
     draft = Draft(raw)
     _read_tags(draft)
-    return draft.finish() if raw.data else draft.lost()
+    return draft.finish()
 
 
 def scan(data: Data, start: int, end: int) -> Iterator[Extent]:

@@ -59,4 +59,4 @@ def _take_apart(draft: Draft, *, tags_only: bool = False) -> MoveBlock:
 
 def _finish(draft: Draft, block: MoveBlock, replay: Replay) -> Game:
     played = repair.moves_before_fault(block, draft) if replay.fault else replay.moves
-    return draft.finish(played) if draft.raw.data else draft.lost()
+    return draft.finish(played)

@@ -93,3 +93,11 @@ def test_progress_is_told_of_a_search_and_of_a_table():
 def test_a_damaged_game_that_might_have_matched_is_a_loss():
     book = sigmaconv.read(collection(record("Tal"), bytes(30)))
     assert (codes(book.select(player="tal")), codes(book.select(games=1))) == (["not_picked"], [])
+
+
+@pytest.mark.parametrize("games", [9, 10])  # A count of 10 is also a line feed.
+def test_every_game_that_is_cut_off_might_have_matched(games):
+    whole = collection(*(record(f"P{number}") for number in range(games)))
+    picked = sigmaconv.read(whole[: -4 * len(record("P0"))]).select(player="P1")
+    assert codes(picked) == ["truncated", "not_picked"]
+    assert picked.problems[1].message.startswith(f"4 damaged games, first game {games - 3},")
