@@ -153,6 +153,7 @@ def convert(
         sort: The keys of `Collection.sorted`, as a list or as in `"date,white"`.
         progress: Is called now and then with the games done, and how many there are.
         search_progress: Is called before that with the files seen, and the path of the last.
+            While a folder is still being listed, the number is 0.
 
     Returns:
         A `Report`. A file that cannot be read is a loss in it, if another can be.

@@ -102,7 +102,8 @@ def search_line(*, quiet: bool) -> Iterator[SearchProgress | None]:
         nonlocal due
         if (now := time.monotonic()) >= due:
             due = now + _SECONDS_BETWEEN_UPDATES
-            _overwrite(f"Searching: {counted(files, 'file')} seen, in {os.path.dirname(path)}")  # noqa: PTH120
+            done = f"{counted(files, 'file')} seen" if files else "listing the files"
+            _overwrite(f"Searching: {done}, in {os.path.dirname(path)}")  # noqa: PTH120
 
     try:
         yield update

@@ -16,7 +16,7 @@ from sigmaconv.containers.members import ANOTHER_COPY, Listing, Member, Unopened
 from sigmaconv.containers.sidecars import Names
 from sigmaconv.containers.spans import Span, content_starts, subtract
 from sigmaconv.model.macfile import MacFile
-from sigmaconv.model.problems import Problem, loss, losses
+from sigmaconv.model.problems import Problem, SearchProgress, loss, losses
 
 _FAILURES = (UnopenedError, ConstructError, OSError, MemoryError)
 
@@ -36,6 +36,7 @@ class Walker(NamedTuple):
         only: If given, members whose paths are not in it stay packed.
         type_codes: Those of the files that the caller looks for.
         skip: Says which paths to pass over, with all that is in them.
+        on_listed: Is told of each file while a folder is listed, before any is read.
     """
 
     claim: Callable[[MacFile], str | None]
@@ -44,6 +45,7 @@ class Walker(NamedTuple):
     only: Set[Names] | None = None
     type_codes: Set[str] = frozenset()
     skip: Skip | None = None
+    on_listed: SearchProgress | None = None
 
     def walk(
         self, source: Path | DiskEntry | MacFile, is_nameless: bool = False
@@ -53,7 +55,7 @@ class Walker(NamedTuple):
         Only a source that cannot be read at all raises, with its `OSError`.
         """
         if isinstance(source, Path):
-            for listed in folders.list_files(source):
+            for listed in folders.list_files(source, progress=self.on_listed):
                 yield from self.walk(listed)
             return
         if isinstance(source, MacFile):

@@ -32,6 +32,8 @@ class Source(NamedTuple):
     """The piece letters in its comments: several sets that fit equally well, or none if unknown."""
     file: str = ""
     """Its file, as a `FileProblem` names it."""
+    distinction: str = ""
+    """The end of its file's path, if another collection in the output has the same title."""
     letters_by_file: dict[str, tuple[str, ...]] | None = None
     """Where files were joined: what `letters` become for a game, by its `file`."""
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import sigmaconv
 from sigmaconv.cli import terminal
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.version import VERSION
@@ -250,3 +251,12 @@ def test_help_groups_the_options_by_what_the_user_is_doing(run):
     sections = {part.partition(":")[0]: part for part in run("--help").stdout.split("\n\n")}
     places = {"Picking": "--player", "Joining": "--unique", "Books": "--flip", "Output": "--to"}
     assert [heading for heading, flag in places.items() if flag not in sections[heading]] == []
+
+
+def test_a_search_tells_its_place_already_while_it_lists_a_folder(tmp_path):
+    (tmp_path / "home").mkdir()
+    for name in "ab":
+        (tmp_path / "home" / name).write_bytes(gc5([]))
+    told = []
+    sigmaconv.info(tmp_path / "home", search_progress=lambda n, path: told.append((n, path[-1])))
+    assert told == [(0, "a"), (0, "b"), (1, "a"), (2, "b")]

@@ -58,6 +58,8 @@ def collection_heading(source: Source) -> Heading:
     header, number = source.header, source.place + 1
     title, author = one_line(header.title) or one_line(source.name), one_line(header.author)
     title = title or f"Collection {number}"
+    if source.distinction:
+        title += f" ({one_line(source.distinction)})"
     return Heading(
         number=number,
         title=title,

@@ -91,6 +91,7 @@ def identify_all(
     named: bool = False,
     toward: Iterable[tuple[str, ...]] | None = None,
     skip: Skip | None = None,
+    on_listed: SearchProgress | None = None,
 ) -> Iterator[Identified]:
     """Yield everything in `source`, each with a match if it is Sigma's.
 
@@ -99,7 +100,9 @@ def identify_all(
     whatever its size. With `toward`, only what lies on the way to those paths is unpacked.
     """
     path_prefixes = None if toward is None else {p[: n + 1] for p in toward for n in range(len(p))}
-    walker = Walker(_claim, forks.adopt, include_deleted, path_prefixes, TYPE_CODES, skip)
+    walker = Walker(
+        _claim, forks.adopt, include_deleted, path_prefixes, TYPE_CODES, skip, on_listed
+    )
     is_nameless = isinstance(source, MacFile) and source.name == _STANDARD_INPUT
     for entry in walker.walk(source, is_nameless):
         yield from identify(entry, walker, named=named and len(entry.path) == 1)
@@ -112,7 +115,11 @@ def _claim(file: MacFile) -> str | None:
 
 
 def identify_input(
-    source: Input, *, include_deleted: bool, skip: Skip | None = None
+    source: Input,
+    *,
+    include_deleted: bool,
+    skip: Skip | None = None,
+    on_listed: SearchProgress | None = None,
 ) -> tuple[str, Iterator[Identified]]:
     """Return the name of what a user gave, and everything in it."""
     target: Path | MacFile
@@ -127,7 +134,9 @@ def identify_input(
         kind = type(source).__name__
         raise OptionError(f"give a path, bytes or a file opened with 'rb', not a {kind}")
     named = not (isinstance(target, Path) and target.is_dir())
-    return name, identify_all(target, include_deleted=include_deleted, named=named, skip=skip)
+    return name, identify_all(
+        target, include_deleted=include_deleted, named=named, skip=skip, on_listed=on_listed
+    )
 
 
 def findings_in(
@@ -144,7 +153,10 @@ def findings_in(
     """
     if isinstance(source, SigmaFile):
         return Findings(source.path, [source], [])
-    name, seen = identify_input(source, include_deleted=include_deleted, skip=skip)
+    on_listed = progress and (lambda _, path: progress(0, encodable(path)))
+    name, seen = identify_input(
+        source, include_deleted=include_deleted, skip=skip, on_listed=on_listed
+    )
     files: list[SigmaFile] = []
     others = _Others()
     of_others: list[PlacedProblem] = []

@@ -1,5 +1,6 @@
 """What becomes of the titles, authors and descriptions of the collections in one output."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
@@ -33,13 +34,17 @@ class Joining:
             header = Header(title=encodable(PurePath(file_name).stem))
         else:  # A single game has no header.
             header = next((each.header for each in givers if each.header != Header()), Header())
+        self._distinctions = _distinctions(givers)
         self.header = self._as_given(header)
         """That of the output as a whole."""
 
     def source(self, contents: Contents, place: int) -> Source:
         header = contents.header if self._is_joined_book else self._as_given(contents.header)
-        name = without_extension(PurePath(contents.name).name)
-        return Source(header, self.arrangement, place, name, file=contents.name)
+        file = contents.name
+        distinction = self._distinctions.get(file, "")
+        return Source(
+            header, self.arrangement, place, _stem(file), file=file, distinction=distinction
+        )
 
     def dropped_header(self, contents: Contents) -> list[Problem]:
         """Return a warning if the output has no place for some of the header of `contents`."""
@@ -76,3 +81,20 @@ class Joining:
             title=header.title if title is None else title,
             author=header.author if author is None else author,
         )
+
+
+def _stem(file: str) -> str:
+    return without_extension(PurePath(file).name)
+
+
+def _distinctions(collections: Sequence[Contents]) -> dict[str, str]:
+    """By file, the part of its path that differs among the collections of one title."""
+    by_title = defaultdict[str, list[str]](list)
+    for each in collections:
+        by_title[each.header.title or _stem(each.name)].append(each.name)
+    found: dict[str, str] = {}
+    for files in by_title.values():
+        paths = [PurePath(file).parts for file in files]
+        shared = [*(len(set(parts)) > 1 for parts in zip(*paths, strict=False)), True].index(True)
+        found |= {file: "/".join(path[shared:]) for file, path in zip(files, paths, strict=True)}
+    return found

@@ -61,6 +61,12 @@ def test_each_collection_is_a_chapter_under_its_title_or_its_files_name(folder, 
     assert set(page.values("li/a", "href")) <= set(anchors)
 
 
+def test_chapters_of_one_title_are_told_apart_by_their_paths(folder, book_of):
+    sigmaconv.write(LESSONS, folder / "old/a.gc5")
+    chapters = book_of(folder).texts("h2")
+    assert chapters == ["Contents", "Lessons (a.gc5)", "club", "Lessons (old/a.gc5)"]
+
+
 def test_a_single_game_stands_beside_the_chapters_and_names_its_file(folder, book_of):
     (folder / "b is my best.gm5").write_bytes(corpus("sigma/notes.gm5").read_bytes())
     page = book_of(folder)

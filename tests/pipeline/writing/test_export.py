@@ -56,6 +56,8 @@ def test_a_header_that_does_not_reach_the_output_gets_a_warning(games, format, l
 @pytest.mark.parametrize("format", ["pgn", "json", "jsonl", "md"])
 def test_memory_does_not_grow_with_the_number_of_games(format, tmp_path, monkeypatch):
     monkeypatch.setattr("sigmaconv.api.checking.BATCH_GAMES", 256)  # So that both runs fill one.
+    # pathlib interns names, and so may have Python rebuild its table of them in either run.
+    monkeypatch.setattr("sys.intern", str)
 
     def peak(count):
         tracemalloc.start()
