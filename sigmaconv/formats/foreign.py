@@ -52,6 +52,7 @@ _SIGNATURES: dict[bytes, Foreign] = {
     rb"!<arch>\n(?:/|#1/|__\.SYMDEF|[^/]{1,13}\.o\b|\Z)": Foreign("other", "a static library"),
     rb"0(?:\x80|\x82..)(?:\x06\x09\*\x86H|0\x82)": Foreign("other", "a signature or a certificate"),
     rb".[\x0c-\x0f]\r\n[\0-\3]\0\0\0": Foreign("other", "a compiled Python module"),
+    rb"PACK\0\0\0\x02": Foreign("suspect", "a Git pack, which is not opened; check its files out"),
     rb"Scid\.s[ign]": Foreign("other", "a Scid database"),
     rb"%PDF": Foreign("media", "a PDF document"),  # These can start as text does.
     rb"GIF8[79]a|\xff\xd8\xff": Foreign("media", "a picture"),

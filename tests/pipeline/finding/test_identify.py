@@ -144,6 +144,7 @@ DOS_FLOPPY = b"\xeb\x3c\x90MSDOS5.0\0\2\1\1\0\2\xe0\0\x40\x0b\xf0".ljust(2048, b
         ("formatted", b"\xf6" * 999, None, "file", ["all_zeros"]),
         ("wiped start", bytes(300_000) + LITTER, None, "file", ["unidentified"]),
         ("text", base64.encodebytes(noise(900)), "TEXT", "file", ["looked_past"]),
+        ("git", b"PACK\0\0\0\2" + LITTER, None, "file", ["looked_past"]),
         ("part 2", BINHEX[1000:], "TEXT", "unopened", ["unsupported_container"]),
         ("evidence", b"EVF\t\r\n\xff\0" + LITTER, None, "unopened", ["unsupported_container"]),
         ("floppy", DOS_FLOPPY, None, "unopened", ["unsupported_container"]),
