@@ -4,7 +4,9 @@ import os
 
 import pytest
 
+import sigmaconv
 from tests.corpus import ROOT
+from tests.exporters.book.screens import database
 from tests.fixtures import containers
 from tests.fixtures.v5 import collection, record
 from tests.web.driver import START_AGAIN
@@ -63,3 +65,10 @@ def test_on_a_host_files_are_read_from_the_disk_as_needed(engine, host, command,
     engine.choose(path := saved("Games", GAMES))
     assert engine.text("#max-size") == "750 MB each"
     assert engine.download("pgn") == command(path)["out.pgn"]
+
+
+def test_a_saved_book_with_a_search_draws_all_its_moves(engine, tmp_path):
+    sigmaconv.write(database(40), book := tmp_path / "book.html")
+    engine.open(book.as_uri())
+    drawn = "return [...document.querySelectorAll('.moves')].filter(m => m.innerText).length"
+    assert engine.run(drawn) == 40

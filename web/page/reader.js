@@ -1,8 +1,7 @@
 // The book, in a frame that can run its own script but reach nothing of this page.
 
-// Added to the book. The frame has the keys, so it passes on an Escape for which the book has no
-// use. WebKit may never draw moves whose layout was put off, and a part is too short to need that.
-const FOR_THE_FRAME = `<style>.moves { content-visibility: visible !important; }</style><script>
+// The frame has the keys, so it passes on an Escape for which the book has no use.
+const PASS_ESCAPE = `<script>
 addEventListener("keydown", (event) => event.key === "Escape" && !event.defaultPrevented && parent.postMessage("close", "*"));
 <\/script>`;
 
@@ -13,7 +12,7 @@ function readBook(card, part = 0) {
   enqueue(`Opening “${card.title}”`, async (ask) => {
     const book = await ask({ action: "read", ...shown, file: currentCard(card.key).key, part });
     if (isTurning && !reader.open) return;
-    const frame = make("iframe", { title: card.title, sandbox: "allow-scripts", srcdoc: book.html + FOR_THE_FRAME });
+    const frame = make("iframe", { title: card.title, sandbox: "allow-scripts", srcdoc: book.html + PASS_ESCAPE });
     frame.onload = () => frame.focus(); // So that the arrow keys play the moves.
     $("iframe", reader)?.remove();
     reader.append(frame);
