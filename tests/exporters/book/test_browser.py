@@ -123,3 +123,9 @@ def test_a_browser_that_is_too_old_says_so_and_shows_the_text(open_book):
     assert is_in_view(page.get_by_text("too old"))
     assert in_order(["Text.", "1. e4"], visible_lines(page))
     assert page.locator("button:visible, input:visible").count() == 0
+
+
+def test_an_untitled_book_starts_at_the_top_without_the_selector_that_stalls_webkit(open_book):
+    page = open_book([game_of("e4")])
+    assert page.locator("section").bounding_box()["y"] == 16
+    assert ":has(" not in page.content().partition("@media print")[0]
