@@ -98,3 +98,13 @@ def test_a_long_book_with_chapters_is_searched_also_for_the_players_of_a_chapter
     )
     page.get_by_role("searchbox").fill("tal")
     assert page.locator(".contents li:visible").inner_text().split() == ["End", "Tal", "–", "?"]
+
+
+def test_escape_first_clears_the_search_and_then_is_left_to_the_page_around(open_book):
+    page = open_book(PLAYERS)
+    page.evaluate("left = []; addEventListener('keydown', key => left.push(!key.defaultPrevented))")
+    page.get_by_role("searchbox").fill("Euwe")
+    page.keyboard.press("Escape")
+    assert len(listed(page)) == len(PLAYERS)
+    page.keyboard.press("Escape")
+    assert page.evaluate("left") == [False, True]

@@ -88,5 +88,12 @@ input.addEventListener("input", () => {
   filter();
   list.scrollTop = 0;
 });
+// Taken, so that a page that holds the book in a frame does not close it.
+input.addEventListener("keydown", (event) => {
+  if (event.key !== "Escape" || !input.value) return;
+  event.preventDefault();
+  input.value = "";
+  filter();
+});
 // After Back, the browser puts the text into the box again, and sends no event for that.
 addEventListener("pageshow", () => setTimeout(() => input.value && filter()));
