@@ -102,6 +102,15 @@ def test_a_long_book_is_read_in_parts(page, saved):
     assert page.tab.is_disabled("#later")
 
 
+@pytest.mark.parametrize("games", [2, 251])
+def test_a_search_says_if_it_covers_only_a_part_of_the_book(page, saved, games):
+    page.choose(saved("Games", collection(*[record("Tal")] * games)))
+    book = page.read()
+    book.get_by_role("searchbox").fill("Tal")
+    said = book.locator(".search output").evaluate("e => getComputedStyle(e, '::after').content")
+    assert ("in this part" in said) == (games > 250)
+
+
 def test_work_shows_its_progress_and_can_be_cancelled(page, saved):
     page.choose(saved("Games", GAMES))
     page.tab.set_input_files("#files", saved("Many", collection(*[record()] * 200_000)))
@@ -139,7 +148,8 @@ def test_on_a_host_it_works_and_neither_page_nor_worker_nor_book_can_call_it(bro
     call = f"fetch('{address}?call', {{ mode: 'no-cors' }}).then(() => 'sent', () => 'refused')"
     in_worker = """call => new Promise((resolve) => {
       const script = new Blob([`${call}.then(postMessage)`], { type: "text/javascript" });
-      new Worker(URL.createObjectURL(script), { type: "module" }).onmessage = ({ data }) => resolve(data);
+      const worker = new Worker(URL.createObjectURL(script), { type: "module" });
+      worker.onmessage = ({ data }) => resolve(data);
     })"""
     answers = [page.tab.evaluate(call), book.evaluate(f"() => {call}")]
     assert [*answers, page.tab.evaluate(in_worker, call)] == ["refused"] * 3

@@ -4,6 +4,9 @@
 const PASS_ESCAPE = `<script>
 addEventListener("keydown", (event) => event.key === "Escape" && !event.defaultPrevented && parent.postMessage("close", "*"));
 <\/script>`;
+const ONLY_THIS_PART = `<style>
+.search output:not(:empty)::after { content: " in this part. To search all parts, download the Book."; }
+</style>`;
 
 const reader = $("#reader");
 
@@ -12,7 +15,8 @@ function readBook(card, part = 0) {
   enqueue(`Opening “${card.title}”`, async (ask) => {
     const book = await ask({ action: "read", ...shown, file: currentCard(card.key).key, part });
     if (isTurning && !reader.open) return;
-    const frame = make("iframe", { title: card.title, sandbox: "allow-scripts", srcdoc: book.html + PASS_ESCAPE });
+    const srcdoc = book.html + PASS_ESCAPE + (book.parts.length > 1 ? ONLY_THIS_PART : "");
+    const frame = make("iframe", { title: card.title, sandbox: "allow-scripts", srcdoc });
     frame.onload = () => frame.focus(); // So that the arrow keys play the moves.
     $("iframe", reader)?.remove();
     reader.append(frame);
