@@ -5,7 +5,7 @@ import re
 import pytest
 
 from sigmaconv import info
-from tests.fixtures import containers, openings
+from tests.fixtures import containers, openings, v4
 from tests.fixtures.games import game_of, gc5
 from tests.fixtures.v5 import collection, record
 from tests.web.driver import Visit
@@ -72,12 +72,30 @@ def test_a_damaged_copy_is_matched_to_the_whole_one(page, saved):
     assert "The games of “Cut” seem to be in “Whole” too." in page.text("#copies")
 
 
+def test_of_two_files_with_the_same_data_the_one_without_its_list_is_the_copy(page, saved):
+    records = [v4.gmx("Tal"), v4.gmx("Deleted")]
+    page.choose(saved("Bare", b"".join(records)), saved("Whole.bin", v4.gcx(records, [0])))
+    assert page.text("#copies").startswith("“Bare” is a copy of “Whole.bin")
+
+
+def test_a_folder_without_games_does_not_count_as_a_file(page, saved):
+    page.choose(saved("Games", GAMES))
+    page.choose(saved("Letters/To Bent", b"Dear Bent").parent)
+    assert page.text("#passed-over summary").startswith("Passed over: 1 other file,")
+
+
 def test_what_was_passed_over_is_listed_and_pgn_unasked(page, saved):
     inside = {"A": GAMES, "club.pgn": b'[Event "?"]\n\n1. e4 *\n', "letter.txt": b"Dear Bent"}
     page.choose(saved("Dad.zip", containers.zip_of(inside)))
     assert re.search(r"Dad.zip › club.pgn\s+.* not in any download", page.text("#first-card"))
     page.tab.get_by_text("Passed over: 1 other file").click()
     assert page.text("#passed-over li") == "Dad.zip › letter.txt"
+
+
+def test_a_library_among_games_is_sent_to_its_own_json(page, saved):
+    page.choose(saved("Games", GAMES), saved("Openings", openings.hashed("e4", strays=["d4 d5"])))
+    page.download("PGN")
+    assert "Download it by itself as JSON too" in page.text(".receipt")
 
 
 def test_an_engine_books_receipt_counts_its_moves(page, saved):

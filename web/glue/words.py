@@ -55,7 +55,7 @@ _PAGE_WORDS = {
     "and convert that.": "and drop that here.",
     "convert it too": "drop it here too",
     "Convert it by itself, to PGN or JSON": "Download it by itself, as PGN or JSON",
-    "Convert it to JSON": "Download it as JSON",
+    "Convert it to JSON": "Download it by itself as JSON",
 }
 _CLAUSE_WITH_A_COMMAND = re.compile(r"; [^;]*?(?:(?<=[ (`])--[a-z]{3}|`(?:sigmaconv|migrate))[^;]*")
 

@@ -33,7 +33,8 @@ function showNotes({ cards, pgn, others }, notes) {
   $("#urgent-notes").replaceChildren(heading, ...noteElements(urgent));
   $("#what-to-try").hidden = hasGames || notes.some((note) => note.is_loss);
 
-  const count = calm.length + others.length;
+  const isFolder = ({ path }) => others.some((other) => other.startsWith(`${path}/`));
+  const count = calm.filter((note) => !isFolder(note)).length + others.length;
   $("#passed-over").hidden = count === 0;
   $("#passed-over summary").textContent = `Passed over: ${counted(count, "other file")}, in which no games were found`;
   $("#passed-over div").replaceChildren(...noteElements(calm), listOf(others.map(asPlace)));
