@@ -26,6 +26,7 @@ jobs:
           key: page-parts-${{ hashFiles('web/parts.toml') }}
       - run: python web/build.py
       - run: pip install -e ".[test]" playwright
+      - run: sudo apt-get update && sudo apt-get install -y webkit2gtk-driver xauth xvfb
       - run: command -v chromium # Without it, the tests would be skipped.
       - run: pytest tests/web
         env:

@@ -106,8 +106,9 @@ def _sidecars(items: tuple[Item, ...]) -> frozenset[Item]:
 
 
 def _search(item: Item, include_deleted: bool, seen: Iterator[int], tell: Tell) -> Search:
-    def progress(_: int, path: str) -> None:
-        tell(f"{counted(next(seen), 'file')} seen · {as_place(path)}", None)
+    def progress(files: int, path: str) -> None:
+        if files:  # Else the folder is only being listed, which takes no time here.
+            tell(f"{counted(next(seen), 'file')} seen · {as_place(path)}", None)
 
     search = Search()
     try:
