@@ -29,7 +29,7 @@ function showNotes({ cards, pgn, others }, notes) {
   const urgent = hasGames ? notes.filter((note) => note.is_loss) : [...notes, ...pgn];
   const calm = hasGames ? notes.filter((note) => !note.is_loss) : [];
   // Without a heading, these would seem to be among the files that were found.
-  const heading = hasGames && urgent.length ? make("h3", {}, "Not everything could be read") : "";
+  const heading = hasGames && urgent.length ? make("h3", {}, "Games may be missing") : "";
   $("#urgent-notes").replaceChildren(heading, ...noteElements(urgent));
   $("#what-to-try").hidden = hasGames || notes.some((note) => note.is_loss);
 
