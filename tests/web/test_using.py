@@ -180,6 +180,10 @@ def test_any_part_of_a_long_book_is_one_choice_away(page, saved):
 def test_escape_leaves_the_board_and_then_closes_the_book(page, saved):
     page.choose(saved("Games", GAMES))
     page.read().locator(".moves b").first.click()
+    # Playwright may wait for ever on a key whose frame is removed, so the frame stays a while.
+    frame = page.tab.locator("#reader iframe")
+    frame.evaluate("frame => { frame.remove = () => {} }")
     for _ in range(2):
         page.tab.keyboard.press("Escape")
     page.tab.wait_for_selector("#reader", state="hidden", timeout=5000)
+    frame.evaluate("frame => { delete frame.remove }")
