@@ -35,7 +35,7 @@ from sigmaconv.pipeline.processes import signals
 
 _LOCKED = "is locked, and was left; close any program that has it open, then run again"
 _DIFFERS = "was edited or is corrupt, and was left; to get it back, move it away and run again"
-_TABLE_START = "source,sha256,size,rsrc_sha256,".encode("utf-8-sig")
+_TABLE_START = "source,sha256,size,rsrc_sha256,".encode("utf-8-sig")  # In every release.
 _STAND_IN = re.compile(rf"run-\d+-({'|'.join(REPORTS)})")
 
 

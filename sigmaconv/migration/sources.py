@@ -43,7 +43,7 @@ class Sources:
         journal: Journal,
     ) -> None:
         self._paths, self._journal, self._add = paths, journal, add
-        self._last_files = last.files if last else ()
+        self._former = {record.source: record for record in last.files} if last else {}
         self._earlier = list(files_by_source(last)) if last and add else []
         self._items: list[list[Item]] = [[] for _ in paths]
         for item in items:
@@ -56,12 +56,12 @@ class Sources:
 
     def completed(self, run: Manifest) -> Manifest:
         """Return the manifest of the whole folder, given that of this `run` alone."""
-        known = {forks_in(record) for record in self._last_files if is_saved(record)}
-        former = {record.source: record for record in self._last_files}
+        known = {forks_in(record) for record in self._former.values() if is_saved(record)}
         sources = [(replace(source, added=None), files) for source, files in self._earlier]
         records = iter(run.files)
         for number, (path, items) in enumerate(zip(run.sources, self._items, strict=True)):
             files = tuple(next(records) for _ in items)
+            new = (record for record in files if forks_in(record) not in known)
             source = SourceRecord(
                 path=path,
                 name=self._names[number],
@@ -69,9 +69,7 @@ class Sources:
                 time=run.time,
                 version=run.version,
                 options=run.options,
-                added=sum(
-                    _gain(former.get(r.source), r) for r in files if forks_in(r) not in known
-                ),
+                added=sum(_gain(self._former.get(record.source), record) for record in new),
             )
             if number in self._again:
                 sources[self._again[number]] = source, files
@@ -145,7 +143,6 @@ class Sources:
     def _with_outputs_found(self, files: Sequence[FileRecord]) -> Iterator[FileRecord]:
         """Find the outputs of kept files. A duplicate takes those of a file that is no more."""
         originals = {record.duplicate_of for record in files}
-        former = {r.source: r for r in self._last_files if r.source in originals}
         standing = [r for r in files if not r.duplicate_of and r.source in originals]
         used = {forks_in(r): r.source for r in [*standing, *filter(is_saved, files)]}
         checksums = self._journal.checksums()
@@ -153,9 +150,9 @@ class Sources:
         for record in files:
             if record.duplicate_of and (source := used.get(forks_in(record))):
                 yield replace(record, duplicate_of=source)
-            elif record.duplicate_of in former:
+            elif record.duplicate_of in self._former:
                 used[forks_in(record)] = record.source
-                yield _heir(record, former[record.duplicate_of], places)
+                yield _heir(record, self._former[record.duplicate_of], places)
             else:
                 outputs = tuple(_where_now(each, checksums, places) for each in record.outputs)
                 yield record if outputs == record.outputs else replace(record, outputs=outputs)

@@ -61,8 +61,7 @@ def tokens(text: str) -> Iterator[Token]:
     end = place = 0  # The ends of the last token, and of the last match.
     while word := _FIRST.search(text, place):
         place = word.end()
-        is_move = word["ellipsis"] or is_surely_a_move(word) or speaks_of_a_move(text, word.start())
-        if word["move"] and (not is_move or word.start("number") in items):
+        if word["move"] and (not _starts_a_run(text, word) or word.start("number") in items):
             continue
         between, run = text[end : word.start()], None
         if pause := pause_in(text, end, word.start()):
@@ -84,6 +83,10 @@ def tokens(text: str) -> Iterator[Token]:
             yield run
             last, place = run, run.words[-1].end()
         end = place
+
+
+def _starts_a_run(text: str, word: Word) -> bool:
+    return bool(word["ellipsis"]) or is_surely_a_move(word) or speaks_of_a_move(text, word.start())
 
 
 def _run(text: str, first: Word, ply: int | None) -> Run:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import PurePath
 from typing import Any
 
@@ -34,7 +35,7 @@ class Joining:
             header = Header(title=encodable(PurePath(file_name).stem))
         else:  # A single game has no header.
             header = next((each.header for each in givers if each.header != Header()), Header())
-        self._distinctions = _distinctions(givers)
+        self._distinctions = _distinctions(givers) if self._is_joined_book else {}
         self.header = self._as_given(header)
         """That of the output as a whole."""
 
@@ -95,6 +96,7 @@ def _distinctions(collections: Sequence[Contents]) -> dict[str, str]:
     found: dict[str, str] = {}
     for files in by_title.values():
         paths = [PurePath(file).parts for file in files]
-        shared = [*(len(set(parts)) > 1 for parts in zip(*paths, strict=False)), True].index(True)
+        levels = zip(*paths, strict=False)
+        shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
         found |= {file: "/".join(path[shared:]) for file, path in zip(files, paths, strict=True)}
     return found
