@@ -1,4 +1,4 @@
-"""A program written against 1.0.0 or 1.1.0 keeps working.
+"""A program written against an earlier release keeps working, but for the breaks in the changelog.
 
 Each `stored/release-*` was taken from its release, and is never edited. Later releases may add
 names, attributes, options, parameters with defaults and last columns of tables, and may give a
@@ -24,6 +24,9 @@ INTERFACES = {
     path.parent.name: json.loads(path.read_text(encoding="utf-8"))
     for path in sorted(STORED.glob("release-*/interface.json"))
 }
+PYTHON_EXAMPLES = [
+    path for path in sorted(STORED.glob("release-*/examples-*")) if "commands" not in path.name
+]
 TUTORIAL = STORED / "release-1.0.0" / "tutorial.gc5"
 
 # What `**options` and `**filters` took, which no signature shows.
@@ -37,6 +40,11 @@ OUTPUT_OPTIONS = {
     "flip": True,
     "variations": True,
     "comment_letters": "KDTLS",
+    "title": "Mine",
+    "author": "Me",
+    "add_diagrams": "final",
+    "paper": "letter",
+    "worksheet": True,
 }
 FILTERS = {
     "games": "1-24",
@@ -44,6 +52,7 @@ FILTERS = {
     "white": "morphy",
     "black": "duke",
     "whole_words": True,
+    "played": True,
     "event": "casual",
     "result": "1-0",
     "eco": "C41",
@@ -71,7 +80,13 @@ def objects(tmp_path_factory):
     folder = tmp_path_factory.mktemp("released")
     book, library = sigmaconv.read(TUTORIAL), sigmaconv.read_library(LIBRARY)
     manifest = sigmaconv.migrate(TUTORIAL, folder / "migrated", formats=["pgn"])
+    [info], [library_info] = sigmaconv.info(TUTORIAL), sigmaconv.info(LIBRARY)
     return {
+        "FileInfo": info,
+        "GameInfo": info.contents[0],
+        "MainLine": library_info.main_lines[0],
+        "SourceRecord": manifest.by_source[0],
+        "Verification": sigmaconv.verify(folder / "migrated"),
         "Collection": book,
         "Game": book[1],
         "Move": book[1].moves[0],
@@ -167,14 +182,13 @@ def test_every_option_of_a_command_is_still_accepted(name, released):
             assert [now[flag].type.convert(choice, now[flag], None) for choice in takes] == takes
 
 
-@pytest.mark.parametrize("release", INTERFACES)
-@pytest.mark.parametrize("name", ["examples-readme.txt", "examples-library.txt"])
-def test_the_documented_examples_still_run(name, release, tmp_path, monkeypatch):
+@pytest.mark.parametrize("path", PYTHON_EXAMPLES, ids=lambda p: f"{p.parent.name}-{p.stem}")
+def test_the_documented_examples_still_run(path, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("samples").mkdir()
     shutil.copy(TUTORIAL, "samples")
-    text = (STORED / release / name).read_text(encoding="utf-8")
-    examples = doctest.DocTestParser().get_doctest(text, {}, name, name, 0)
+    text = path.read_text(encoding="utf-8")
+    examples = doctest.DocTestParser().get_doctest(text, {}, path.name, path.name, 0)
     results = doctest.DocTestRunner(_WithNewColumns()).run(examples)
     assert (results.failed, results.attempted > 0) == (0, True)
 
@@ -183,4 +197,6 @@ class _WithNewColumns(doctest.OutputChecker):
     """The examples print the columns of the table of moves, to which 1.2.0 added a last."""
 
     def check_output(self, want, got, flags):
-        return super().check_output(want, got.replace("'fen', 'position']", "'fen']"), flags)
+        if want.endswith("'fen']\n"):
+            got = got.replace("'fen', 'position']", "'fen']")
+        return super().check_output(want, got, flags)
