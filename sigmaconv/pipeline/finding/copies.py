@@ -1,0 +1,67 @@
+"""Which of the files that were found are damaged copies, and what to read in their place."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from hashlib import sha256
+from itertools import chain
+from typing import NamedTuple
+
+from sigmaconv.formats import table
+from sigmaconv.formats.v5.copies import copies_among
+from sigmaconv.formats.v5.files import MAP_START, offsets_rise, parse_header
+from sigmaconv.model.macfile import Data
+from sigmaconv.pipeline.finding.find import SigmaFile
+from sigmaconv.pipeline.finding.match import Match, start_of
+
+
+class CopyGroup(NamedTuple):
+    """Damaged copies of one version 5 collection, with either a whole copy or a mended one."""
+
+    damaged: tuple[SigmaFile, ...]
+    """In the order given."""
+    whole: SigmaFile | None
+    """A copy whose games are all whole, so that `damaged` can be passed over."""
+    mended: SigmaFile | None
+    """Else `damaged` as one file, with the path, facts and wrappers' problems of the first."""
+
+
+def copy_groups(files: Sequence[SigmaFile]) -> list[CopyGroup]:
+    """Return the groups among `files` in which a copy is passed over or mended."""
+    by_header: dict[tuple[bytes, bool], list[SigmaFile]] = defaultdict(list)
+    for file in files:
+        # Any move of a mangled file may be wrong, so it proves nothing.
+        if file._match.reader is table.GC5 and not file._match.is_mangled:
+            # A deleted file must not stand in for a live one: its games are marked as deleted.
+            by_header[file.data[:MAP_START], file.deleted].append(file)
+    return [
+        group
+        for (header, _), alike in by_header.items()
+        if len(alike) > 1 and (parsed := parse_header(header)) and offsets_rise(parsed)
+        for group in _groups_among(alike)
+    ]
+
+
+def _groups_among(files: Sequence[SigmaFile]) -> Iterator[CopyGroup]:
+    """Yield the groups among files with one header. Of identical files, only one is examined."""
+    by_content: dict[bytes, list[int]] = defaultdict(list)
+    for index, file in enumerate(files):
+        by_content[sha256(_own_data(file)).digest()].append(index)
+    identical = list(by_content.values())
+    for copies in copies_among([_own_data(files[first]) for first, *_ in identical]):
+        indices = [identical[member.number] for member in copies.members]
+        whole = files[indices.pop(0)[0]] if copies.has_whole_file else None
+        damaged = tuple(files[index] for index in sorted(chain.from_iterable(indices)))
+        if whole and damaged:
+            yield CopyGroup(damaged, whole, None)
+        elif len(damaged) > 1:
+            origins = tuple(dict.fromkeys(each for file in damaged for each in file._origins))
+            match = Match(table.GC5)
+            mended = replace(damaged[0], data=copies.mended(), _match=match, _origins=origins)
+            yield CopyGroup(damaged, None, mended)
+
+
+def _own_data(file: SigmaFile) -> Data:
+    """Return the bytes of `file`, without any other file that is joined to it."""
+    size = file._match.size
+    return file.data if size is None else start_of(file, size).data
