@@ -16,20 +16,20 @@ class Tally(NamedTuple):
     lost: int
 
 
-class Explanation(NamedTuple):
+class Advice(NamedTuple):
     """Sentences, in the order to read them. `outcome` is empty if the games were not counted."""
 
     outcome: str
     why: str
-    advice: str
+    remedy: str
 
     def __str__(self) -> str:
         return " ".join(filter(None, self))
 
 
 _ANOTHER_COPY = "Look for another copy, such as a backup or the disk that it came from."
-_WHOLE_DISK = "If you have the disk or archive that it came from, convert that as a whole."
-_UNPACK = "Unpack it with another program, and convert what comes out."
+_WHOLE_DISK = "If you have the disk or archive that it came from, try that as a whole."
+_UNPACK = "Unpack it with another program, and try what comes out."
 _DAMAGED = ("Parts of the file are damaged.", _ANOTHER_COPY)
 
 # Codes, why, and what to try. Causes come before their effects, as the first that applies is told.
@@ -53,7 +53,7 @@ _REASONS: tuple[tuple[list[Code], str, str], ...] = (
     (
         ["password"],
         "It is locked with a password.",
-        "If you know the password, unpack it yourself, and convert what comes out.",
+        "If you know the password, unpack it yourself, and try what comes out.",
     ),
     (
         ["needs_unar"],
@@ -63,12 +63,12 @@ _REASONS: tuple[tuple[list[Code], str, str], ...] = (
     (
         ["unsupported_container"],
         "It is a disk or archive that sigmaconv cannot open.",
-        "Unpack it with another program (the details may name one), and convert what comes out.",
+        "Unpack it with another program (the details may name one), and try what comes out.",
     ),
     (
         ["compressed"],
         "Mac OS X stored it in a way that sigmaconv cannot read.",
-        "Open the disk on a Mac, copy the file out, and convert that.",
+        "Open the disk on a Mac, copy the file out, and try that.",
     ),
     (
         ["too_deep", "too_many_members", "too_large", "too_slow"],
@@ -78,7 +78,12 @@ _REASONS: tuple[tuple[list[Code], str, str], ...] = (
     (
         ["link"],
         "It is only a shortcut to something that lies elsewhere.",
-        "If that may hold games, convert it too.",
+        "If that may hold games, try it too.",
+    ),
+    (
+        ["not_downloaded"],
+        "The file itself is in iCloud, and only a placeholder is on this computer.",
+        "In the Finder, right-click it and choose Download Now; then try again.",
     ),
     (["special_file"], "It is a device or a pipe, not a file.", "It can hardly hold games."),
     (
@@ -136,12 +141,12 @@ _REASONS: tuple[tuple[list[Code], str, str], ...] = (
     (
         ["unreached"],
         "No line of play leads to some positions of this opening library.",
-        "Convert it to JSON too, which keeps them.",
+        "Save it by itself as JSON too, which keeps them.",
     ),
     (
         ["no_format", "library_left_out"],
         "The chosen format cannot hold what is in it.",
-        "Convert it by itself, to PGN or JSON.",
+        "Save it by itself, as PGN or JSON.",
     ),
     (
         ["trailing_bytes"],
@@ -167,7 +172,7 @@ _REASONS: tuple[tuple[list[Code], str, str], ...] = (
     (
         ["too_long", "encoding"],
         "Some of it does not fit the chosen format.",
-        "Convert it to JSON too, which keeps everything.",
+        "Save it as JSON too, which keeps everything.",
     ),
     (
         ["looked_past"],
@@ -179,18 +184,23 @@ _REASONS: tuple[tuple[list[Code], str, str], ...] = (
 
 def tally(problems: Sequence[Problem], games: int) -> Tally:
     """Count what became of a file's `games`, among which are the lost ones."""
-    lost = {problem.game for problem in with_code(problems, "lost_game")}
-    damaged = {problem.game for problem in losses(problems)} - lost - {None}
+    lost = _games_with(with_code(problems, "lost_game"))
+    damaged = _games_with(losses(problems)) - lost
     return Tally(games - len(lost), len(damaged), len(lost))
 
 
-def explain(problems: Sequence[Problem], games: Tally | None = None) -> Explanation:
+def _games_with(problems: Sequence[Problem]) -> set[tuple[str, int | None, int | None]]:
+    games = ((each.file, each.game, each.game_in_file) for each in problems)
+    return {game for game in games if game[1:] != (None, None)}
+
+
+def advise(problems: Sequence[Problem], games: Tally | None = None) -> Advice:
     """Say what was saved, why not everything, and what to try.
 
     `problems` are those of one file and its games, and there is at least one. Its losses are
     explained or, if there are none, its warnings.
     """
-    return Explanation(outcome(games) if games else "", *_reason(losses(problems) or problems))
+    return Advice(outcome(games) if games else "", *_reason(losses(problems) or problems))
 
 
 def outcome(games: Tally) -> str:
@@ -213,6 +223,6 @@ def _reason(problems: Sequence[Problem]) -> tuple[str, str]:
     for codes, why, advice in _REASONS:
         if present.intersection(codes):
             return why, advice
-    if any(problem.game is not None for problem in losses(problems)):
+    if _games_with(losses(problems)):
         return _DAMAGED
-    return f"sigmaconv reports: {problems[0].message}.", _ANOTHER_COPY if losses(problems) else ""
+    return f"sigmaconv reports: {problems[0].reason}.", _ANOTHER_COPY if losses(problems) else ""

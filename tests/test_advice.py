@@ -3,7 +3,7 @@ import re
 import pytest
 
 from sigmaconv import advice as module
-from sigmaconv.advice import Tally, explain, tally
+from sigmaconv.advice import Tally, advise, tally
 from sigmaconv.model.problems import Problem, loss, warning
 
 
@@ -24,7 +24,7 @@ def test_each_game_is_counted_once():
 
 
 def test_the_cause_is_told_and_not_its_effects():
-    assert str(explain(CUT, tally(CUT, 232))) == (
+    assert str(advise(CUT, tally(CUT, 232))) == (
         "64 games were saved, 1 of them only in part; 168 games were lost. "
         "The end of the file is missing, as when a copy or a download stops early. "
         "Look for another copy, such as a backup or the disk that it came from."
@@ -42,17 +42,17 @@ def test_the_cause_is_told_and_not_its_effects():
     ],
 )
 def test_the_outcome_is_a_sentence(games, outcome):
-    assert explain(CUT, games).outcome == outcome
+    assert advise(CUT, games).outcome == outcome
 
 
 def test_a_warning_does_not_explain_a_loss():
     problems = [warning("truncated", "no game is touched"), of_game(3, "a_later_code")]
-    assert explain(problems).why == "Parts of the file are damaged."
+    assert advise(problems).why == "Parts of the file are damaged."
 
 
 def test_an_unknown_code_is_told_in_its_own_words():
     problem = loss("a_later_code", "moths ate it")
-    assert explain([problem]).why == "sigmaconv reports: moths ate it."
+    assert advise([problem]).why == "sigmaconv reports: moths ate it."
 
 
 def test_each_reason_is_one_sentence_without_jargon():

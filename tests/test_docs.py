@@ -89,8 +89,7 @@ def test_every_field_of_the_manifest_is_documented():
 def test_the_documented_problem_codes_are_those_that_exist():
     rows = re.findall(r"^\| (`[^|]*)\|", page("docs/problems.md"), re.MULTILINE)
     documented = {code for row in rows for code in re.findall(r"`(\w+)`", row)}
-    # These two only sum others up, in the text of a `SigmaWarning`.
-    assert set(get_args(Code)) ^ documented == {"attention", "more"}
+    assert set(get_args(Code)) == documented
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)

@@ -1,6 +1,6 @@
 """What the page needs beyond the public names. Unlike those, these may change in any release."""
 
-from sigmaconv.advice import Tally, explain, tally
+from sigmaconv.advice import Tally, advise, tally
 from sigmaconv.exporters import exporter_for
 from sigmaconv.exporters.options import OutputOptions
 from sigmaconv.formats.foreign import is_pgn
@@ -9,26 +9,29 @@ from sigmaconv.migration.survey import unexpected
 from sigmaconv.model.codes import Code
 from sigmaconv.model.formats import without_extension
 from sigmaconv.model.macfile import MacFile
-from sigmaconv.model.problems import FileProblem, Progress, losses, with_code
+from sigmaconv.model.problems import Progress, losses, seen_from, sentence, with_code
+from sigmaconv.model.telling import lines_on
 from sigmaconv.model.text import counted, printable
 from sigmaconv.pipeline.finding.find import findings_in
 from sigmaconv.pipeline.finding.inputs import without_sidecars
 
 __all__ = [
     "Code",
-    "FileProblem",
     "MacFile",
     "OutputOptions",
     "Progress",
     "Tally",
+    "advise",
     "counted",
-    "explain",
     "exporter_for",
     "findings_in",
     "is_pgn",
+    "lines_on",
     "losses",
     "printable",
     "safe",
+    "seen_from",
+    "sentence",
     "tally",
     "unexpected",
     "with_code",

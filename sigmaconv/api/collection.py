@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from numbers import Integral
 from typing import TYPE_CHECKING, Literal, SupportsIndex, Unpack, overload
 
@@ -15,7 +16,8 @@ from sigmaconv.model.contents import Contents, Decoded, with_progress
 from sigmaconv.model.errors import OptionError, SigmaError
 from sigmaconv.model.formats import JSON
 from sigmaconv.model.game import Game, Header, uniquely_numbered
-from sigmaconv.model.problems import Problem, Progress, prefixed, warn_or_raise
+from sigmaconv.model.problems import Problem, Progress, losses
+from sigmaconv.model.telling import warn_or_raise
 from sigmaconv.model.text import counted
 from sigmaconv.pipeline.finding.inputs import track_origins
 from sigmaconv.pipeline.picking.filters import Filters, selection
@@ -61,6 +63,7 @@ class Collection(Sequence[Game]):
         decoded = Decoded(uniquely_numbered(track_origins(checked(games), origins)))
         self._contents = Contents(JSON, decoded, header, origins=origins)
         self._strict = False
+        self._told: set[str] = set()
 
     @property
     def title(self) -> str:
@@ -122,14 +125,18 @@ class Collection(Sequence[Game]):
         if not isinstance(other, Collection):
             return NotImplemented
         joined = join([self._contents, other._contents])
-        return collection_of(joined, strict=self._strict or other._strict)
+        strict, told = self._strict or other._strict, self._told | other._told
+        return collection_of(joined, strict=strict, told=told)
 
     def __iter__(self) -> Iterator[Game]:
-        for game in self._contents.games():
-            if game.problems:
-                name = self._contents.name or game.file
-                warn_or_raise((prefixed(name, p) for p in game.problems), strict=self._strict)
-            yield game
+        # Games in a row that are lost for one reason share a warning.
+        for has_problems, run in groupby(self._contents.games(), lambda game: bool(game.problems)):
+            if has_problems:
+                games = list(run)
+                self._tell(problem for game in games for problem in game.problems)
+                yield from games
+            else:
+                yield from run
 
     def __reversed__(self) -> Iterator[Game]:
         return iter(self[::-1])
@@ -184,13 +191,14 @@ class Collection(Sequence[Game]):
         """Return each game once, as a collection. `progress` is as for `select`.
 
         A game is dropped only if one that is kept holds everything that it holds. So an annotated
-        copy beats a bare one, and two copies with different comments both stay.
+        copy beats a bare one, and two copies with different comments both stay. The
+        place of a game that is lost goes too, and its loss moves to `problems`.
 
         >>> book = sigmaconv.read("samples/tutorial.gc5")
         >>> len(book + book), len((book + book).unique())
         (48, 24)
         """
-        [kept] = unique([self._contents], progress)
+        [kept], _ = unique([self._contents], progress)
         return self._with(kept)
 
     def sorted(self, *keys: str, reverse: bool = False) -> Collection:
@@ -254,12 +262,22 @@ class Collection(Sequence[Game]):
 
     def _with(self, contents: Contents) -> Collection:
         """A collection made from this one. The user is told of any loss that is new in it."""
-        warn_or_raise(contents.problems[len(self.problems) :], strict=self._strict)
-        return collection_of(contents, strict=self._strict)
+        self._tell(contents.problems[len(self.problems) :])
+        return collection_of(contents, strict=self._strict, told=self._told)
+
+    def _tell(self, problems: Iterable[Problem]) -> None:
+        """Warn of each loss once, however many tables and collections are made from this one."""
+        new = [problem for problem in losses(problems) if problem.message not in self._told]
+        warn_or_raise(new, strict=self._strict)
+        self._told.update(problem.message for problem in new)
 
 
-def collection_of(contents: Contents, *, strict: bool) -> Collection:
-    """The public face of `contents`. If `strict`, reading a game with a loss raises."""
+def collection_of(contents: Contents, *, strict: bool, told: set[str] | None = None) -> Collection:
+    """Return the public face of `contents`. If `strict`, reading a game with a loss raises.
+
+    `told` has the messages of the losses that the user was warned of.
+    """
     book = Collection.__new__(Collection)
     book._contents, book._strict = contents, strict
+    book._told = set() if told is None or strict else told
     return book

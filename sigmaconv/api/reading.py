@@ -9,14 +9,8 @@ from sigmaconv.model.contents import Contents, header_dropped
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.game import Header
 from sigmaconv.model.library import Library
-from sigmaconv.model.problems import (
-    Problem,
-    Progress,
-    SearchProgress,
-    prefixed,
-    warn_or_raise,
-    warning,
-)
+from sigmaconv.model.problems import Problem, Progress, SearchProgress, in_file, warning
+from sigmaconv.model.telling import warn_or_raise
 from sigmaconv.model.text import printable, texts_in
 from sigmaconv.pipeline.finding.exclusions import Exclusions
 from sigmaconv.pipeline.finding.find import (
@@ -24,7 +18,7 @@ from sigmaconv.pipeline.finding.find import (
     SigmaFile,
     findings_or_error,
     identify_input,
-    path_of,
+    in_input,
     sigma_file,
 )
 from sigmaconv.pipeline.finding.inputs import as_inputs, origins_of
@@ -99,9 +93,10 @@ def read_all(
     if not collections:
         raise FormatError("there are only opening libraries; open each with sigmaconv.read_library")
     whole = join(collections)
-    problems = [*whole.problems, *(each.named for each in others), *exclusions.unused()]
+    problems = [*whole.problems, *others, *exclusions.unused()]
     for each in found:
-        problems += (prefixed(each.name, p) for p in _left_out(each, len(collections) > 1))
+        problems += (in_file(each.name, p) for p in _left_out(each, len(collections) > 1))
+    problems = list(dict.fromkeys(problems))
     warn_or_raise(problems, strict=strict)
     header = Header() if len(collections) > 1 else whole.header
     return collection_of(replace(whole, header=header, problems=problems), strict=strict)
@@ -153,11 +148,10 @@ def find(
     """
     name, seen = identify_input(source, include_deleted=include_deleted)
     for entry, match in seen:
-        path = path_of(name, entry.path)
         if match:
-            yield sigma_file(entry, match, path, origins_of(source))
+            yield sigma_file(entry, match, name, origins_of(source))
         elif entry.role in ("container", "unopened"):
-            warn_or_raise((prefixed(path, problem) for problem in entry.problems), strict=strict)
+            warn_or_raise((in_input(name, each) for each in entry.problems), strict=strict)
 
 
 def info(
@@ -198,8 +192,7 @@ def info(
         )
         for file in found.files
     )
-    elsewhere = (each.named for each in found.problems)
-    return [replace(first, problems=(*elsewhere, *first.problems)), *rest]
+    return [replace(first, problems=(*found.problems, *first.problems)), *rest]
 
 
 def _the_one(source: Input, *, library: bool, include_deleted: bool) -> SigmaFile:
@@ -214,16 +207,14 @@ def _the_one(source: Input, *, library: bool, include_deleted: bool) -> SigmaFil
         how += "" if library else ", or take all their games with sigmaconv.read_all"
         listed = ", ".join(printable(file.path) for file in files)
         raise FormatError(f"{prefix}holds {len(files)} Sigma files; {how}: {listed}")
-    return replace(
-        files[0], problems=(*files[0].problems, *(each.named for each in found.problems))
-    )
+    return replace(files[0], problems=(*files[0].problems, *found.problems))
 
 
 def _contents(file: SigmaFile, include_deleted: bool, codec: str, strict: bool) -> Contents:
-    """Read `file`, and tell the caller of each loss, by the file's name."""
+    """Read `file`, and tell the caller of each loss."""
     try:
         contents = read_file(file, include_deleted=include_deleted, source_encoding=codec)
     except FormatError as error:
         raise FormatError(f"{file.path}: {error}" if file.path else str(error)) from None
-    warn_or_raise((prefixed(file.path, problem) for problem in contents.problems), strict=strict)
+    warn_or_raise(contents.problems, strict=strict)
     return contents

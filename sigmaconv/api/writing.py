@@ -19,12 +19,13 @@ from sigmaconv.model.contents import Contents, OnePass
 from sigmaconv.model.errors import OptionError
 from sigmaconv.model.game import Game, uniquely_numbered
 from sigmaconv.model.library import Library
-from sigmaconv.model.problems import Progress, SearchProgress, loss, losses, warn_or_raise
+from sigmaconv.model.problems import Progress, SearchProgress
+from sigmaconv.model.telling import warn_or_raise
 from sigmaconv.model.text import did_you_mean, texts_in
 from sigmaconv.pipeline.finding.exclusions import Exclusions
 from sigmaconv.pipeline.finding.find import Input
 from sigmaconv.pipeline.finding.inputs import as_inputs, as_path, origins_of, track_origins
-from sigmaconv.pipeline.finding.read import MAC_ROMAN, read_inputs
+from sigmaconv.pipeline.finding.read import MAC_ROMAN, deleted_games, read_inputs
 from sigmaconv.pipeline.finding.scripts import SourceEncoding
 from sigmaconv.pipeline.picking.filters import Filters, selection
 from sigmaconv.pipeline.picking.select import other_spellings
@@ -36,8 +37,6 @@ from sigmaconv.pipeline.writing.export import Report, export
 from sigmaconv.pipeline.writing.guard import why_protected
 
 Writable = Collection | Library | Game | Iterable[Game]
-
-_MAX_WARNINGS = 20
 
 
 @showing_keywords_of(Options)
@@ -99,7 +98,8 @@ def write(
     with opened(output, partial(why_protected, inputs=origins), strict=strict) as destination:
         exporter = exporter_for(format)(settings, destination.file_name)
         report = export([contents], exporter, destination, strict=strict, jobs=jobs)
-    return _warn_of_losses(report)
+    warn_or_raise(report.problems, strict=False)
+    return report
 
 
 @showing_keywords_of(Options)
@@ -186,26 +186,31 @@ def convert(
     )
     selected = select_games(contents, wanted)
     with opened(output, partial(why_protected, inputs=origins), strict=strict) as destination:
-        kept = unique_games(selected, progress) if unique else selected
+        kept, dropped = unique_games(selected, progress) if unique else (selected, 0)
         exporter = exporter_class(settings, destination.file_name)
         report = export(
             kept,
             exporter,
             destination,
             elsewhere=elsewhere,
-            remarks=[*exclusions.unused(), *other_spellings(wanted)],
+            tell_repeats=not unique,
             order=sort_order(kept, sort_by) if sort_by else None,
             strict=strict,
             jobs=jobs,
             progress=progress,
         )
-    dropped = sum(each.size for each in selected) - sum(each.size for each in kept)
-    return _warn_of_losses(replace(report, dropped=dropped))
+    warn_or_raise(report.problems, strict=False)
+    return replace(
+        report,
+        problems=(*exclusions.unused(), *other_spellings(wanted), *report.problems),
+        dropped=dropped,
+        deleted=0 if include_deleted else sum(len(deleted_games(each)) for each in contents),
+    )
 
 
 def _format(output: Output, format: str | None) -> str:
     if isinstance(output, str) and output.endswith(("/", os.sep)):
-        raise OptionError(f"{output}: is a folder; name a file in it, or use `migrate`")
+        raise OptionError(f"{output}: is a folder; name a file in it, or migrate to it")
     if format:
         return format_named(format)
     if not isinstance(output, str | os.PathLike):
@@ -225,12 +230,3 @@ def _options(given: Mapping[str, object], function: Callable[..., object]) -> Op
         known = {*signature(function).parameters, *Filters.__annotations__} - {"options", "played"}
         raise OptionError(f"unknown option: {name}{did_you_mean(name, sorted(known))}")
     return replace(Options(), **given)  # type: ignore[arg-type]
-
-
-def _warn_of_losses(report: Report) -> Report:
-    lost = losses(report.problems)
-    if len(lost) > _MAX_WARNINGS:
-        more = f"and {len(lost) - _MAX_WARNINGS:,} more losses: see the report's problems"
-        lost[_MAX_WARNINGS:] = [loss("more", more)]
-    warn_or_raise(lost, strict=False)
-    return report

@@ -107,9 +107,10 @@ def main(
             **options,
         )
     lost = losses(report.problems)
-    told = (each for each in report.by_file if not quiet or each.problem.severity == "loss")
-    for line in terminal.problem_lines(told, verbose=verbose):
+    for line in terminal.problem_lines(lost if quiet else report.problems, verbose=verbose):
         terminal.show(line, err=True)
+    if report.samples and not quiet:
+        terminal.show(terminal.script_hint(report.samples), err=True)
     if not quiet:
         terminal.show(_summary(report), err=True)
     return terminal.LOSS if lost else terminal.OK
@@ -123,9 +124,13 @@ def _summary(report: Report) -> str:
     where = str(files[0]) if files else "standard output"
     where += f" through {files[-1].name} ({len(files)} parts)" if len(files) > 1 else ""
     where += f", with pictures in {folders[0]}" if folders else ""
+    said = [f"Wrote {' and '.join(written)} to {where}"]
+    if report.dropped:
+        said.append(f"dropped {counted(report.dropped, 'spare copy', 'spare copies')}")
+    if report.deleted:
+        deleted = counted(report.deleted, "deleted game")
+        said.append(f"left out {deleted}, which --include-deleted adds")
     lost = len(losses(report.problems))
     tally = [(lost, "loss", "losses"), (len(report.problems) - lost, "warning", "")]
-    problems = " and ".join(counted(*count) for count in tally if count[0])
-    dropped = counted(report.dropped, "spare copy", "spare copies") if report.dropped else ""
-    said = [f"Wrote {' and '.join(written)} to {where}", dropped and f"dropped {dropped}", problems]
+    said.append(" and ".join(counted(*count) for count in tally if count[0]))
     return f"{'; '.join(filter(None, said))}."

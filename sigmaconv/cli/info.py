@@ -11,12 +11,13 @@ from sigmaconv.api import reading
 from sigmaconv.cli import arguments, terminal
 from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.formats import JSON
-from sigmaconv.model.problems import FileProblem, losses, with_code
+from sigmaconv.model.problems import losses, seen_from, with_code
 from sigmaconv.model.text import counted
 from sigmaconv.pipeline.finding.exclusions import Exclusions
 from sigmaconv.pipeline.finding.find import Input
 from sigmaconv.pipeline.finding.inputs import without_sidecars
 from sigmaconv.pipeline.finding.read import read_inputs
+from sigmaconv.pipeline.finding.samples import most_foreign
 from sigmaconv.pipeline.finding.scripts import SourceEncoding
 from sigmaconv.pipeline.finding.summary import FileInfo, GameInfo
 from sigmaconv.pipeline.picking.players import count_players
@@ -53,7 +54,7 @@ def info(
                     search_progress=searching,
                 )
         except (SigmaError, OSError) as error:
-            terminal.show(f"error: {terminal.explain(error)}", err=True)
+            terminal.show(f"error: {terminal.error_text(error)}", err=True)
             failed = True
     if not summaries:
         return terminal.FAILED
@@ -65,6 +66,10 @@ def info(
                 terminal.show()
             for line in _lines(summary, verbose):
                 terminal.show(line)
+        samples = most_foreign(text for each in summaries for text in each.samples or ())
+        if samples and not source_encoding:
+            terminal.show()
+            terminal.show(terminal.script_hint(samples))
     lost = any(losses(summary.problems) for summary in summaries)
     return terminal.LOSS if lost or failed else terminal.OK
 
@@ -90,8 +95,7 @@ def _show_players(
             terminal.show(f"{games:>{width},}  {name}")
     if not counts:
         terminal.show("No game names its players.", err=True)
-    problems += [FileProblem(each.name, problem) for each in found for problem in each.problems]
-    lost = [each for each in problems if each.problem.severity == "loss"]
+    lost = losses([*problems, *(problem for each in found for problem in each.problems)])
     for line in terminal.problem_lines(lost, verbose=verbose):
         terminal.show(line, err=True)
     return terminal.LOSS if lost else terminal.OK
@@ -123,7 +127,7 @@ def _lines(summary: FileInfo, verbose: bool) -> Iterator[str]:
             yield f"  {line.moves}  ({line.note})" if line.note else f"  {line.moves}"
     if summary.problems:
         yield ""
-        problems = (FileProblem("", each) for each in summary.problems)
+        problems = (seen_from(summary.path, each) for each in summary.problems)
         yield from terminal.problem_lines(problems, verbose=verbose)
 
 

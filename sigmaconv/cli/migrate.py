@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 
@@ -15,11 +15,19 @@ from sigmaconv.exporters.options import Options
 from sigmaconv.migration import summary
 from sigmaconv.migration.manifest import FileRecord, FileStatus, Manifest
 from sigmaconv.model.codes import Code
-from sigmaconv.model.problems import FileProblem, losses, with_code
+from sigmaconv.model.problems import Problem, in_file, losses, with_code
 from sigmaconv.model.text import counted
 from sigmaconv.pipeline.finding.wording import UNIDENTIFIED_CODES
 
 _LONGEST_COMMAND = 1000
+_KINDS: dict[FileStatus, tuple[str, str]] = {
+    "converted": ("saved whole", "saved whole"),
+    "partial": ("saved in part", "saved in part"),
+    "failed": ("not saved", "not saved"),
+    "duplicate": ("copy of another", "copies of others"),
+    "container": ("disk or archive", "disks or archives"),
+    "other": ("not from Sigma Chess", "not from Sigma Chess"),
+}
 # The warnings on a file that are shown. Others are left to the manifest.
 _NOTES: tuple[Code, ...] = (
     "no_html",
@@ -72,7 +80,7 @@ def migrate(sources: Sequence[str], folder: str, quiet: bool, verbose: bool, **o
             for output in record.outputs:
                 terminal.show(f"{record.source} -> {output.path}")
     problems = list(_problems(manifest, verbose))
-    lost = [each for each in problems if each.problem.severity == "loss"]
+    lost = losses(problems)
     for line in terminal.problem_lines(lost if quiet else problems, verbose=verbose):
         terminal.show(line, err=True)
     if not quiet:
@@ -81,13 +89,13 @@ def migrate(sources: Sequence[str], folder: str, quiet: bool, verbose: bool, **o
     return terminal.LOSS if lost else terminal.OK
 
 
-def _problems(manifest: Manifest, verbose: bool) -> Iterator[FileProblem]:
+def _problems(manifest: Manifest, verbose: bool) -> Iterator[Problem]:
     """Those of the run, and each file's notes and first loss or, if `verbose`, all of its."""
-    yield from (FileProblem("", problem) for problem in manifest.problems)
+    yield from manifest.problems
     for record in summary.files_read(manifest):
         chief = [*with_code(record.problems, *_NOTES), *losses(record.problems)[:1]]
         told = record.problems if verbose else dict.fromkeys(chief)
-        yield from (FileProblem(record.source, problem) for problem in told)
+        yield from (in_file(record.source, problem) for problem in told)
 
 
 def _summary(manifest: Manifest, folder: Path, dry_run: bool) -> Iterator[str]:
@@ -98,7 +106,9 @@ def _summary(manifest: Manifest, folder: Path, dry_run: bool) -> Iterator[str]:
         yield "With the earlier runs:" if dry_run else f"Added {counted(added, 'game')}. In all:"
     yield _totals(files)
     if not dry_run and (games.saved or games.lost):
-        yield outcome(games)
+        pages = sum(record.pages or 0 for record in files)
+        text = f" Of those saved, {pages:,} {'is' if pages == 1 else 'are'} only text."
+        yield outcome(games) + (text if pages else "")
     if besides := summary.besides_games(files):
         yield f"Also saved: {' and '.join(besides)}."
     if troubled := sum(map(summary.deserves_a_look, files)):
@@ -127,6 +137,6 @@ def _some(files: Sequence[FileRecord]) -> str:
 def _totals(files: Sequence[FileRecord]) -> str:
     counts = Counter(record.status for record in files)
     each = ", ".join(
-        f"{counts[status]:,} {status}" for status in get_args(FileStatus) if counts[status]
+        counted(counts[status], *words) for status, words in _KINDS.items() if counts[status]
     )
     return f"Saw {counted(len(files), 'file')}{': ' if each else ''}{each}."

@@ -101,7 +101,7 @@ def _report(failure: BaseException) -> int:
     if _is_closed_pipe(failure):
         return BROKEN_PIPE
     with suppress(OSError):  # The terminal may be what has gone.
-        terminal.show(f"error: {terminal.explain(failure)}", err=True)
+        terminal.show(f"error: {terminal.error_text(failure)}", err=True)
     return terminal.FAILED
 
 

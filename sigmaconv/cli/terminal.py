@@ -5,21 +5,19 @@ import os
 import shutil
 import sys
 import time
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from itertools import groupby
 from typing import Any
 
 import click
 
-from sigmaconv.model.problems import FileProblem, Progress, SearchProgress
+from sigmaconv.model.errors import LossError
+from sigmaconv.model.problems import Problem, Progress, SearchProgress, sentence
+from sigmaconv.model.telling import lines_on
 from sigmaconv.model.text import counted, fitted, printable
 
 OK, FAILED, LOSS = 0, 1, 3
 
-_EXAMPLES = {"warning": 3, "loss": 5}
-_MAX_RANGES = 20
 _PROGRESS_AFTER_SECONDS = 0.5
 _SECONDS_BETWEEN_UPDATES = 0.1
 
@@ -30,7 +28,9 @@ def show(line: str = "", *, err: bool = False) -> None:
     click.echo(printable(line).encode(encoding, "backslashreplace").decode(encoding), err=err)
 
 
-def explain(error: Exception) -> str:
+def error_text(error: Exception) -> str:
+    if isinstance(error, LossError):
+        return sentence(error.problem, option_name)
     if isinstance(error, OSError) and error.strerror:
         said = os.strerror(errno.ENOENT) if error.errno == errno.ENOENT else error.strerror
         reason = said[0].lower() + said[1:]
@@ -38,34 +38,21 @@ def explain(error: Exception) -> str:
     return "out of memory" if isinstance(error, MemoryError) else str(error)
 
 
-def problem_lines(problems: Iterable[FileProblem], *, verbose: bool = False) -> Iterator[str]:
-    """Yield a few examples of each code, and a count of the rest. Losses come last, to be seen."""
-    alike: dict[tuple[str, str], list[FileProblem]] = defaultdict(list)
-    for each in sorted(problems, key=lambda each: each.problem.severity == "loss"):
-        alike[each.problem.severity, each.problem.code].append(each)
-    for (severity, code), group in alike.items():
-        examples = _EXAMPLES[severity]
-        shown = len(group) if verbose or len(group) == examples + 1 else examples
-        yield from (f"{severity}: {each.named.message}" for each in group[:shown])
-        if rest := group[shown:]:
-            more = f"{len(rest):,} more of the kind {code}{_where(rest)}"
-            yield f"{severity}: {more}; --verbose lists all"
+def option_name(option: str) -> str:
+    """Return what the command calls an option or a function of the library."""
+    return "sigmaconv migrate" if option == "migrate" else f"--{option.replace('_', '-')}"
 
 
-def _where(problems: Sequence[FileProblem]) -> str:
-    files = {each.file for each in problems}
-    if len(files) > 1:
-        return f", in {len(files):,} files"
-    games = [each.problem.game for each in problems if each.problem.game is not None]
-    places = [f"games {_ranges(games)}" if games else "", *files]
-    return f", in {' of '.join(filter(None, places))}" if any(places) else ""
+def problem_lines(problems: Iterable[Problem], *, verbose: bool = False) -> Iterator[str]:
+    for line in lines_on(problems, option_name, in_full=verbose):
+        yield f"{line.severity}: {line.text}{'; --verbose lists all' if line.is_summary else ''}"
 
 
-def _ranges(numbers: list[int]) -> str:
-    runs = groupby(enumerate(sorted(set(numbers))), key=lambda pair: pair[1] - pair[0])
-    spans = [[number for _, number in run] for _, run in runs]
-    shown = [f"{s[0]}-{s[-1]}" if len(s) > 1 else str(s[0]) for s in spans[:_MAX_RANGES]]
-    return ", ".join(shown) + (" and others" if len(spans) > _MAX_RANGES else "")
+def script_hint(samples: Sequence[str]) -> str:
+    """Return the line that shows how some names were read, so that the user can judge them."""
+    shown = ", ".join(f'"{sample}"' for sample in samples)
+    advice = "name their script with --source-encoding, such as mac_cyrillic or latin-1"
+    return f"Names were read as {shown}. If they are garbled, {advice}."
 
 
 @contextmanager

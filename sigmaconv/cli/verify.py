@@ -34,7 +34,7 @@ def _verify_one(folder: str, quiet: bool, verbose: bool) -> int:
         with terminal.progress_bar("Verifying", quiet=quiet) as progress:
             found = sigmaconv.verify(folder, progress=progress)
     except (sigmaconv.SigmaError, OSError) as error:
-        terminal.show(f"error: {terminal.explain(error)}", err=True)
+        terminal.show(f"error: {terminal.error_text(error)}", err=True)
         return terminal.FAILED
     foreign = () if quiet else found.foreign if verbose else found.foreign[:_FOREIGN_SHOWN]
     kinds = {"not ours": foreign, "changed": found.changed, "missing": found.missing}

@@ -1,19 +1,13 @@
 """What a walk yields."""
 
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Self
+from typing import Self
 
 from sigmaconv.containers.limits import Budget
 from sigmaconv.containers.members import Role
 from sigmaconv.model.macfile import MacFile
-from sigmaconv.model.problems import Problem
-
-
-class PlacedProblem(NamedTuple):
-    """A problem, and the path of the entry in which it arose."""
-
-    path: tuple[str, ...]
-    problem: Problem
+from sigmaconv.model.problems import Problem, in_file
+from sigmaconv.model.text import encodable
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +33,7 @@ class Entry:
     kind: str | None = None
     """The kind of container that it is itself, if any."""
     volume: str | None = None
-    inherited: tuple[PlacedProblem, ...] = ()
+    inherited: tuple[Problem, ...] = ()
     """The problems of what lies around it that touch it too."""
     own_problems: tuple[Problem, ...] = ()
     offset: int | None = None
@@ -53,10 +47,12 @@ class Entry:
 
     @property
     def problems(self) -> tuple[Problem, ...]:
-        return *(each.problem for each in self.inherited), *self.own_problems
+        """All that touch it. The `file` of each is a path within the input."""
+        return *self.inherited, *map(self.placed, self.own_problems)
 
-    def placed_problems(self) -> tuple[PlacedProblem, ...]:
-        return *self.inherited, *(PlacedProblem(self.path, each) for each in self.own_problems)
+    def placed(self, problem: Problem) -> Problem:
+        """Return one of its own problems with its path within the input."""
+        return in_file(encodable("/".join(self.path[1:])), problem)
 
     def with_problems(self, *problems: Problem) -> Self:
         return replace(self, own_problems=(*self.own_problems, *problems)) if problems else self

@@ -52,7 +52,7 @@ INSTALL = {
     "win32": f"get unar.exe and lsar.exe from {DOWNLOAD}, and put their folder on your PATH",
     "darwin": f"install it with `brew install unar`, or from {DOWNLOAD}",
     "linux": "install it with `apt install unar`, or with your system's package manager",
-    "emscripten": "a browser cannot run it, so unpack the archive first, or install sigmaconv",
+    "emscripten": "a browser cannot run it, so unpack the archive first",
 }
 DAMAGED = loss(
     "damaged_container",

@@ -158,7 +158,7 @@ def _open(table: Sequence[kinds.Kind], file: MacFile, budget: Budget, depth: int
                 budget.spend_members(len(listing.members))
                 return listing._replace(kind=listing.kind or kind.name)
         except _FAILURES as error:
-            return Listing(problems=[_explain(error)], kind=kind.name)
+            return Listing(problems=[_as_problem(error)], kind=kind.name)
     return None
 
 
@@ -168,7 +168,7 @@ def _fetch(member: Member, container: Entry, budget: Budget) -> Entry:
         budget.spend_bytes(member.size)
         file, problems = member.read()
     except _FAILURES as error:
-        role, file, problems = "unopened", MacFile(member.path[-1], b""), [_explain(error)]
+        role, file, problems = "unopened", MacFile(member.path[-1], b""), [_as_problem(error)]
     layers = dict.fromkeys([container.kind, member.file_system])
     return Entry(
         role,
@@ -176,7 +176,7 @@ def _fetch(member: Member, container: Entry, budget: Budget) -> Entry:
         (*container.path, *member.path),
         (*container.wrappers, *filter(None, layers)),
         volume=member.volume or container.volume,
-        inherited=tuple(p for p in container.placed_problems() if p.problem.severity == "loss"),
+        inherited=tuple(losses(container.problems)),
         own_problems=tuple(problems),
         # A wrapper that stores no name passes its own on.
         is_nameless=member.is_nameless
@@ -216,11 +216,11 @@ def _read(listed: DiskEntry) -> Entry:
         if listed.given:
             raise
         empty = MacFile(listed.names[-1], b"")
-        return Entry("unopened", empty, listed.names, own_problems=(_explain(error),))
+        return Entry("unopened", empty, listed.names, own_problems=(_as_problem(error),))
     return Entry("file", file, listed.names, own_problems=tuple(problems))
 
 
-def _explain(error: Exception) -> Problem:
+def _as_problem(error: Exception) -> Problem:
     if isinstance(error, UnopenedError):
         return error.problem
     if isinstance(error, ConstructError):

@@ -9,7 +9,7 @@ from typing import ClassVar, Generic, Literal, NamedTuple, TypeVar
 from sigmaconv.exporters.options import Options
 from sigmaconv.model.game import Game, Header
 from sigmaconv.model.library import Library
-from sigmaconv.model.problems import FileProblem, Problem, loss
+from sigmaconv.model.problems import Problem, loss, with_option
 
 Piece = TypeVar("Piece")
 
@@ -31,7 +31,7 @@ class Source(NamedTuple):
     letters: tuple[str, ...] = ()
     """The piece letters in its comments: several sets that fit equally well, or none if unknown."""
     file: str = ""
-    """Its file, as a `FileProblem` names it."""
+    """The path of its file."""
     distinction: str = ""
     """The end of its file's path, if another collection in the output has the same title."""
     letters_by_file: dict[str, tuple[str, ...]] | None = None
@@ -45,6 +45,8 @@ class Part:
     header: Header
     source_format: str
     arrangement: Arrangement = "own"
+    is_joined: bool = False
+    """Whether it is made from several files, whose problems then name them."""
     number: int
     """From 1."""
     count: int = 1
@@ -53,8 +55,10 @@ class Part:
     """The file name of the part with this number."""
     has_next: Callable[[], bool]
     """Whether a part follows; known once this one's pieces are used up."""
-    problems: Sequence[FileProblem]
+    problems: Callable[[], Sequence[Problem]]
     """The inputs' problems and those of this part's games; whole once its pieces are used up."""
+    elsewhere: Sequence[Problem] = ()
+    """The problems of files that gave nothing to convert."""
     report: Callable[[Problem], None]
     add_picture: Callable[[str, str], None]
     """Puts a file, given by name and text, into the exporter's `picture_folder`."""
@@ -99,7 +103,8 @@ class Exporter(ABC, Generic[Piece]):
     def render_library(self, library: Library, name: str, problems: list[Problem]) -> list[Piece]:
         """The pieces that stand for an opening library among games; `problems` has its own."""
         message = f"an opening library cannot join games in {self.format}, and is left out"
-        problems.append(loss("library_left_out", f"{message}; use PGN, or `migrate`"))
+        left_out = loss("library_left_out", f"{message}; PGN can hold both")
+        problems.append(with_option(left_out, "migrate", "gives each file its own output"))
         return []
 
     def assemble_library(

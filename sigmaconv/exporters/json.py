@@ -32,7 +32,8 @@ class JsonExporter(Exporter[str]):
         front = {"schema": SCHEMA_VERSION, "format": part.source_format, **asdict(part.header)}
         yield _encode(front).removesuffix("}")
         yield from list_member("games", pieces)
-        yield from list_member("problems", (_encode(asdict(each.named)) for each in part.problems))
+        problems = *part.elsewhere, *part.problems()
+        yield from list_member("problems", map(_encode, map(asdict, problems)))
         yield "}\n"
 
     def assemble_library(

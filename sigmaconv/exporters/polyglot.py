@@ -24,7 +24,7 @@ _RATINGS = {
 
 _NO_GAMES = (
     "a Polyglot book (.bin) is made from an opening library alone, and this input has games; "
-    "choose pgn, or let `migrate` give each file its own"
+    "choose pgn, or let a migration give each file its own"
 )
 
 

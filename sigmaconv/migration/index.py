@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from sigmaconv.advice import Explanation, explain
+from sigmaconv.advice import Advice, advise
 from sigmaconv.migration import summary
 from sigmaconv.migration.changes import NEWS, parents
 from sigmaconv.migration.manifest import (
@@ -19,9 +19,9 @@ from sigmaconv.migration.manifest import (
 )
 from sigmaconv.migration.names import ORIGINALS, without_earlier
 from sigmaconv.model.problems import Problem
+from sigmaconv.model.telling import lines_on
 from sigmaconv.model.text import counted
 
-_SHOWN_OF_A_KIND = 3
 _PLAYERS_SHOWN = 8
 
 STATUSES: dict[FileStatus, str] = {
@@ -90,7 +90,7 @@ def _whole_namesakes(files: Sequence[FileRecord]) -> dict[str, FileRecord]:
     return {r.source: by_title[r.title] for r in damaged if r.title in by_title}
 
 
-def _attention(files: Sequence[FileRecord]) -> dict[str, tuple[FileRecord, Explanation]]:
+def _attention(files: Sequence[FileRecord]) -> dict[str, tuple[FileRecord, Advice]]:
     """By source: first the files that hold games, and last those that only might."""
     troubled = list(filter(summary.deserves_a_look, files))
     givers = {parent for record in files if record.outputs for parent in parents(record.source)}
@@ -99,12 +99,12 @@ def _attention(files: Sequence[FileRecord]) -> dict[str, tuple[FileRecord, Expla
     return {record.source: (record, _explanation(record, givers)) for record in troubled}
 
 
-def _explanation(record: FileRecord, givers: set[str]) -> Explanation:
+def _explanation(record: FileRecord, givers: set[str]) -> Advice:
     """`givers` are the sources from within which something was saved."""
     if record.duplicate_of:
         outcome = f"It is an exact copy of {record.duplicate_of}, which was converted instead."
     elif record.games is not None:
-        return explain(record.problems, summary.games_of(record))
+        return advise(record.problems, summary.games_of(record))
     elif record.status == "partial":
         outcome = "This opening library was saved, but not whole."
     elif record.source in givers:
@@ -113,20 +113,11 @@ def _explanation(record: FileRecord, givers: set[str]) -> Explanation:
         outcome = "Nothing was saved from it."
     else:
         outcome = ""
-    return explain(record.problems)._replace(outcome=outcome)
+    return advise(record.problems)._replace(outcome=outcome)
 
 
 def _details(problems: Sequence[Problem]) -> Iterator[str]:
-    """Their messages; of a kind that repeats, the first few and then a count."""
-    seen = Counter[str]()
-    totals = Counter(problem.code for problem in problems)
-    for problem in problems:
-        seen[problem.code] += 1
-        if seen[problem.code] < _SHOWN_OF_A_KIND or totals[problem.code] <= _SHOWN_OF_A_KIND:
-            yield problem.message
-        elif seen[problem.code] == _SHOWN_OF_A_KIND:
-            more = totals[problem.code] - _SHOWN_OF_A_KIND
-            yield f"{problem.message} (and {more:,} more like it)"
+    return (line.text for line in lines_on(problems, lambda name: f"--{name.replace('_', '-')}"))
 
 
 def _links(outputs: Sequence[OutputFile]) -> Iterator[Link]:

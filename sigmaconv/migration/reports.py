@@ -65,7 +65,7 @@ def _free_names(
         candidates = chain([report], (f"run-{number}-{report}" for number in count(2)))
         name = next(each for each in candidates if each not in locked and not folder.refusal(each))
         if refusal := locked.get(report) or folder.refusal(report):
-            problems.append(replace(refusal, message=f"{refusal.message}. This run's is {name}"))
+            problems.append(replace(refusal, reason=f"{refusal.reason}. This run's is {name}"))
         names[report] = name
     return names, problems
 

@@ -37,10 +37,10 @@ from sigmaconv.model.problems import (
     SearchProgress,
     loss,
     losses,
-    warn_or_raise,
     warning,
     with_code,
 )
+from sigmaconv.model.telling import warn_or_raise
 from sigmaconv.model.text import counted
 from sigmaconv.pipeline.processes.workers import in_order
 from sigmaconv.version import VERSION
@@ -91,7 +91,7 @@ def migrate(
         message = (
             f"{counted(troubled, 'file')} could not be read or written whole: see the manifest"
         )
-        warn_or_raise([loss("attention", message)], strict=False)
+        warn_or_raise([loss("unreadable", message)], strict=False)
     warn_or_raise(manifest.problems, strict=False)
     return manifest
 

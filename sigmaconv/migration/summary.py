@@ -26,8 +26,8 @@ def files_read(manifest: Manifest) -> list[FileRecord]:
 
 
 def games_of(record: FileRecord) -> Tally:
-    """What became of its games, pages of text aside. None is saved unless it is in an output."""
-    games = tally(record.problems, (record.games or 0) - (record.pages or 0))
+    """What became of its games. None is saved unless it is in an output."""
+    games = tally(record.problems, record.games or 0)
     return games if is_saved(record) else Tally(0, 0, games.lost)
 
 
@@ -46,10 +46,9 @@ def is_library(record: FileRecord) -> bool:
 
 
 def besides_games(files: Sequence[FileRecord]) -> list[str]:
-    """Return what else was saved, such as `3 pages of text`."""
-    pages = sum(record.pages or 0 for record in files), "page of text", "pages of text"
-    libraries = sum(map(is_library, files)), "opening library", "opening libraries"
-    return [counted(*kind) for kind in (pages, libraries) if kind[0]]
+    """Return what else was saved, such as `2 opening libraries`."""
+    libraries = sum(map(is_library, files))
+    return [counted(libraries, "opening library", "opening libraries")] if libraries else []
 
 
 def deserves_a_look(record: FileRecord) -> bool:

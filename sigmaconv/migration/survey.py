@@ -16,7 +16,7 @@ from sigmaconv.model.errors import OptionError
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import Problem, SearchProgress, loss
 from sigmaconv.model.text import encodable
-from sigmaconv.pipeline.finding.find import identify_all, sigma_file
+from sigmaconv.pipeline.finding.find import SigmaFile, identify_all, sigma_file
 from sigmaconv.pipeline.finding.match import Match
 from sigmaconv.pipeline.finding.summary import summarise
 
@@ -85,6 +85,11 @@ def unexpected(error: Exception) -> Problem:
     return loss("internal_error", f"sigmaconv failed on it, which is a bug: {error!r}")
 
 
+def nameless(file: SigmaFile) -> SigmaFile:
+    """Return `file` without its path, which its record has, and so its problems need not."""
+    return replace(file, path="", problems=tuple(replace(p, file="") for p in file.problems))
+
+
 def as_text(name: str) -> str:
     """A name from this computer or from a container, as the manifest holds it."""
     return encodable(from_disk(name))
@@ -115,12 +120,12 @@ def _surveyed(entry: Entry, match: Match | None, settings: Settings) -> Surveyed
         wrappers=entry.wrappers,
         format=match.format.name if match else kind,
         status="converted" if match else _STATUS_OF.get(entry.role, "container"),
-        problems=entry.problems,
+        problems=tuple(replace(problem, file="") for problem in entry.problems),
     )
     is_library = match is not None and match.format.holds == "library"
     if match and not is_library:
         info = summarise(
-            sigma_file(entry, match, path=""),
+            nameless(sigma_file(entry, match, "")),
             include_deleted=settings.include_deleted,
             source_encoding=settings.source_encoding,
             header_only=True,

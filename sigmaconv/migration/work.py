@@ -19,7 +19,7 @@ from sigmaconv.migration.holdings import Holdings, holdings_of
 from sigmaconv.migration.manifest import OutputFile, Settings
 from sigmaconv.migration.names import ORIGINALS, from_disk, on_disk
 from sigmaconv.migration.plan import Job
-from sigmaconv.migration.survey import WORKER_DIED, forks_of, unexpected
+from sigmaconv.migration.survey import WORKER_DIED, forks_of, nameless, unexpected
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.problems import Problem, loss, warning, without_code
@@ -65,7 +65,7 @@ class WorkTask:
             ):
                 if match and (job := todo.pop((entry.path, forks_of(entry.file)), None)):
                     results[job] = _do(
-                        sigma_file(entry, match, ""), job, self.settings, self.waiting
+                        nameless(sigma_file(entry, match, "")), job, self.settings, self.waiting
                     )
         except OSError as error:
             if error.errno in DISK_FULL:

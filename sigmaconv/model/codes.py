@@ -10,8 +10,8 @@ Code = Literal[
     "source_encoding", "marked_damaged", "impossible_position", "unknown_tag", "unknown_packet",
     # Sigma files
     "truncated", "damaged_header", "damaged_map", "no_map", "bad_count", "text_mode", "carved",
-    "not_picked",
-    "other_spellings", "empty", "bad_offsets", "trailing_bytes", "joined", "nearby_fork",
+    "not_picked", "other_spellings", "empty", "bad_offsets", "trailing_bytes", "joined",
+    "nearby_fork", "damaged_copy", "mended", "repeated",
     # Opening libraries
     "damaged_entries", "too_many_positions", "unreached",
     # Archives, disks and folders
@@ -19,7 +19,7 @@ Code = Literal[
     "unsupported_container", "password", "needs_unar", "unreadable", "special_file", "link",
     "too_deep", "too_many_members", "too_large", "too_slow", "spare_header", "damaged_catalogue",
     "compressed", "not_ejected", "unclaimed_blocks", "in_trash", "cue_sheet", "no_data_fork",
-    "unread_bytes", "unidentified", "all_zeros", "looked_past",
+    "unread_bytes", "unidentified", "all_zeros", "looked_past", "not_downloaded", "pgn_file",
     # Outputs
     "too_long", "encoding", "sigma_overrun", "no_place", "library_left_out", "braces",
     "control_characters", "tag_line_break", "header_dropped", "hidden_info", "lichess_limit",
@@ -29,7 +29,5 @@ Code = Literal[
     "not_replaced", "changed", "worker_died", "internal_error", "no_format", "no_html",
     "nothing_found", "source_changed", "source_gone", "date_not_set", "set_aside", "left_over",
     "not_named", "fewer_games", "path_too_long", "damaged_start",
-    # Only in the text of a `SigmaWarning`, to sum others up
-    "attention", "more",
 ]
 # fmt: on

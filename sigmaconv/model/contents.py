@@ -9,7 +9,7 @@ from sigmaconv.model.checked import Origin, mark_checked
 from sigmaconv.model.formats import JSON, LIBRARY_JSON, SIGMA_FORMATS, Format
 from sigmaconv.model.game import HEADER_TEXTS, Game, Header
 from sigmaconv.model.library import Library
-from sigmaconv.model.problems import Problem, Progress, warning
+from sigmaconv.model.problems import Problem, Progress, in_file, warning
 
 T = TypeVar("T")
 
@@ -20,6 +20,8 @@ class Home(NamedTuple):
     file: str = ""
     single: bool = False
     origins: tuple[Origin, ...] = ()
+    path: str = ""
+    """The way to the file, for its games' problems."""
 
 
 class Batch(Protocol):
@@ -92,11 +94,13 @@ class Decoded:
 
     def set_home(self, home: Home) -> None:
         """A game in our JSON names its first file, and keeps that."""
-        housed = (
-            game if game.file else replace(game, file=home.file, single=home.single)
-            for game in self._games
-        )
-        self._games = tuple(mark_checked(game, home.origins) for game in housed)
+        self._games = tuple(mark_checked(_housed(game, home), home.origins) for game in self._games)
+
+
+def _housed(game: Game, home: Home) -> Game:
+    if game.problems:
+        game = replace(game, problems=tuple(in_file(home.path, each) for each in game.problems))
+    return game if game.file else replace(game, file=home.file, single=home.single)
 
 
 class OnePass(Decoded):
@@ -124,14 +128,6 @@ def with_progress(items: Iterable[T], total: int, progress: Progress | None) -> 
         yield item
 
 
-def header_dropped(header: Header, kept: Sequence[str], why: str) -> list[Problem]:
-    """Return a warning if `header` has any text but those that are `kept`."""
-    dropped = [name for name in HEADER_TEXTS if getattr(header, name) and name not in kept]
-    said = ", ".join(f"title {header.title!r}" if name == "title" else name for name in dropped)
-    message = f"part of its header is left out ({said}): {why}"
-    return [warning("header_dropped", message)] if dropped else []
-
-
 @dataclass(frozen=True)
 class Contents:
     """One file's header, problems and games, or else its opening library."""
@@ -142,12 +138,14 @@ class Contents:
     problems: Sequence[Problem] = ()
     library: Library | None = None
     name: str = ""
-    """What to call the file in a message."""
+    """The path of its file, which its problems and its games' have as `file`; may be empty."""
     origins: Iterable[Origin] = ()
     picked: Sequence[int] | None = None
     """The indices of the source's games that count; None for all."""
     recode: Callable[[Game], Game] | None = None
     """Puts the text of a game that a batch gives into the file's true script."""
+    is_script_assumed: bool = False
+    """Whether its text is read in the usual script only because the user named none."""
 
     @classmethod
     def of_library(cls, library: Library) -> Self:
@@ -181,9 +179,22 @@ class Contents:
     def only(self, indices: Sequence[int]) -> Self:
         return replace(self, picked=indices)
 
+    def with_problems(self, *problems: Problem) -> Self:
+        """Return the same with more problems of its file."""
+        placed = (in_file(self.name, problem) for problem in problems)
+        return replace(self, problems=(*self.problems, *placed))
+
     def first(self, count: int) -> Self:
         return self.only(self.indices[:count])
 
     def in_memory(self) -> Self:
         """The same with its games decoded, for going through them more than once."""
         return replace(self, source=Decoded(self.games()), picked=None, recode=None)
+
+
+def header_dropped(header: Header, kept: Sequence[str], why: str) -> list[Problem]:
+    """Return a warning if `header` has any text but those that are `kept`."""
+    dropped = [name for name in HEADER_TEXTS if getattr(header, name) and name not in kept]
+    said = ", ".join(f"title {header.title!r}" if name == "title" else name for name in dropped)
+    message = f"part of its header is left out ({said}): {why}"
+    return [warning("header_dropped", message)] if dropped else []

@@ -1,5 +1,7 @@
 """What the library raises, and what it warns with."""
 
+from sigmaconv.model.problems import Problem
+
 
 class SigmaError(Exception):
     """The base of everything that sigmaconv raises, the system's own `OSError`s aside."""
@@ -10,7 +12,11 @@ class FormatError(SigmaError):
 
 
 class LossError(SigmaError):
-    """Something would be lost, and `strict=True` was given."""
+    """Something would be lost, and `strict=True` was given. Its `problem` says what."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.problem = problem
 
 
 class OptionError(SigmaError, ValueError):

@@ -14,7 +14,8 @@ from sigmaconv.model.errors import FormatError, NoSuchIndexError
 from sigmaconv.model.formats import without_extension
 from sigmaconv.model.from_chess import fields_of, notes_of
 from sigmaconv.model.letters import author_letters
-from sigmaconv.model.problems import Problem, loss, losses, prefixed, warn_or_raise
+from sigmaconv.model.problems import Problem, loss, losses
+from sigmaconv.model.telling import warn_or_raise
 from sigmaconv.model.text import counted
 from sigmaconv.sidelines.glyphs import GLYPHS as GLYPHS
 from sigmaconv.sidelines.score import Score
@@ -270,14 +271,13 @@ def file_title(game: Game) -> str:
 
 
 def in_game(game: Game, problem: Problem) -> Problem:
-    """Return `problem` with a message that starts with the number and the name of `game`."""
-    name = f"game {game.number} ({label(game)})" if label(game) else f"game {game.number}"
-    return replace(prefixed(name, problem), game=game.number)
+    """Return `problem` as one of `game`, which must have the number that it has in its file."""
+    return replace(problem, game=game.number, game_in_file=game.number, game_name=label(game))
 
 
 def damage_in_words(problems: Iterable[Problem]) -> str:
-    """Return the `damage` of a game, from its problems as they are before `in_game` names it."""
-    return "; ".join(dict.fromkeys(problem.message for problem in losses(problems)))
+    """Return the `damage` of a game with these problems."""
+    return "; ".join(dict.fromkeys(problem.reason for problem in losses(problems)))
 
 
 def renumbered(game: Game, number: int) -> Game:

@@ -1,20 +1,19 @@
 """Problems: what was odd, or lost, in reading or writing a file."""
 
-import sys
-import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from sigmaconv.model.codes import Code
-from sigmaconv.model.errors import LossError, SigmaWarning
-from sigmaconv.model.text import printable
 
 Progress = Callable[[int, int], None]
 """Is told how many things are done, and how many there are."""
 SearchProgress = Callable[[int, str], None]
 """Is told how many files a search has seen, and the path of the last."""
+
+Severity = Literal["warning", "loss"]
+OptionNames = Callable[[str], str | None]
+"""Gives what the command, the page or the library calls an option; None if it has no such one."""
 
 
 @dataclass(frozen=True)
@@ -24,39 +23,79 @@ class Problem:
     Attributes:
         severity: `"loss"` if some content is gone, `"warning"` if none is.
         code: A stable name for its kind, such as `"cut_off"`; docs/problems.md lists them.
-        game: The number of the game that it concerns, or None.
+        game: The `number` of the game that it concerns, in the collection or output at hand.
         offset: Where it lies in the file, in bytes, or None.
-        message: A sentence for people, which is also its `str`. The wording may change.
+        message: The whole sentence, which is also its `str`. It is made from the fields below,
+            and its wording may change.
+        file: The path of the file that it concerns, through its containers; may be empty.
+        reason: What happened, without where.
+        game_in_file: The number that the game has in `file`, or None.
+        game_name: The game's heading or players; may be empty.
+        option, effect: An option that bears on it, by its name in Python, and what that does.
     """
 
-    severity: Literal["warning", "loss"]
+    severity: Severity
     code: str
     game: int | None
     offset: int | None
     message: str
+    file: str = ""
+    reason: str = ""
+    game_in_file: int | None = None
+    game_name: str = ""
+    option: str = ""
+    effect: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "reason", self.reason or self.message)
+        object.__setattr__(self, "message", sentence(self, python_name))
 
     def __str__(self) -> str:
         return self.message
 
 
-class FileProblem(NamedTuple):
-    """A problem, and the name of the file that it concerns, which may be empty."""
-
-    file: str
-    problem: Problem
-
-    @property
-    def named(self) -> Problem:
-        """The problem as users get it, with a message that starts with the file's name."""
-        return prefixed(self.file, self.problem)
+def python_name(option: str) -> str:
+    """Return what the library calls an option."""
+    return f"`{option}`"
 
 
-def warning(code: Code, message: str, offset: int | None = None) -> Problem:
-    return Problem("warning", code, None, offset, message)
+def no_name(option: str) -> None:
+    """Name no option, for the reader of an output, who has none to give."""
 
 
-def loss(code: Code, message: str, offset: int | None = None) -> Problem:
-    return Problem("loss", code, None, offset, message)
+def sentence(problem: Problem, name_of: OptionNames = no_name, games: str = "") -> str:
+    """Say where `problem` happened, why, and what may help. `games` stands in for its one game."""
+    if not games and problem.game_in_file is not None:
+        name = f" ({problem.game_name})" if problem.game_name else ""
+        games = f"game {problem.game_in_file}{name}"
+    said = ": ".join(filter(None, [problem.file, games, problem.reason]))
+    option = problem.option and name_of(problem.option)
+    return f"{said}; {option} {problem.effect}" if option else said
+
+
+def warning(code: Code, reason: str, offset: int | None = None) -> Problem:
+    return Problem("warning", code, None, offset, reason)
+
+
+def loss(code: Code, reason: str, offset: int | None = None) -> Problem:
+    return Problem("loss", code, None, offset, reason)
+
+
+def with_option(problem: Problem, option: str, effect: str) -> Problem:
+    """Return `problem` with advice: `effect` ends a sentence that starts with the option's name."""
+    return replace(problem, option=option, effect=effect)
+
+
+def in_file(path: str, problem: Problem) -> Problem:
+    """Return `problem` as one of the file at `path`. A file that it names already lies in that."""
+    return replace(problem, file="/".join(filter(None, [path, problem.file]))) if path else problem
+
+
+def seen_from(path: str, problem: Problem) -> Problem:
+    """Return `problem` for someone who knows that it is about `path`: the reverse of `in_file`."""
+    if f"{problem.file}/".startswith(f"{path}/"):
+        return replace(problem, file=problem.file[len(path) + 1 :])
+    return problem
 
 
 def losses(problems: Iterable[Problem]) -> list[Problem]:
@@ -69,25 +108,3 @@ def with_code(problems: Iterable[Problem], *codes: Code) -> list[Problem]:
 
 def without_code(problems: Iterable[Problem], *codes: Code) -> list[Problem]:
     return [problem for problem in problems if problem.code not in codes]
-
-
-def prefixed(name: str, problem: Problem) -> Problem:
-    """Return `problem` with `name`, if there is one, in front of its message."""
-    return replace(problem, message=f"{name}: {problem.message}") if name else problem
-
-
-def warn_or_raise(problems: Iterable[Problem], *, strict: bool) -> None:
-    """Tell the library's caller of each loss: by a warning or, if `strict`, by an error."""
-    for problem in losses(problems):
-        if strict:
-            raise LossError(problem.message)
-        warnings.warn(printable(problem.message), SigmaWarning, stacklevel=_callers_level())
-
-
-def _callers_level() -> int:
-    """The `stacklevel` that blames the first frame outside this package."""
-    package = str(Path(__file__).parents[1])
-    level, frame = 1, sys._getframe(1)
-    while frame.f_back and frame.f_code.co_filename.startswith(package):
-        level, frame = level + 1, frame.f_back
-    return level

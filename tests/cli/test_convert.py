@@ -229,7 +229,7 @@ def test_problems_of_one_kind_in_many_files_are_counted_and_losses_come_last(run
         Path(f"home/empty {number}").write_bytes(gc5([]))
     lines = run("home", "-o", "out.pgn").stderr.splitlines()
     assert [line.partition(":")[0] for line in lines[:-1]] == [*["warning"] * 4, "loss"]
-    assert lines[3] == "warning: 6 more of the kind empty, in 6 files; --verbose lists all"
+    assert lines[3] == "warning: 6 more like these, in 6 files; --verbose lists all"
     assert run("home", "-o", "out.pgn", "--verbose").stderr.count("has no games") == 9
 
 

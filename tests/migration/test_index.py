@@ -46,7 +46,7 @@ def test_a_damaged_file_is_told_in_plain_words_with_the_details_folded_away(page
     assert "No game was saved; 2 games were lost." in wiped
     assert ("What to try" in cut, re.findall("fork|map|header|record", cut + wiped)) == (True, [])
     page.locator("section summary").first.click()
-    assert "(and 33 more like it)" in page.locator("section").first.inner_text()
+    assert "games 65-100: lost: the file is cut off" in page.locator("section").first.inner_text()
     assert "64 of 100 games saved" in page.locator("table").inner_text()
 
 
@@ -93,7 +93,7 @@ def test_the_report_opens_with_what_the_archive_holds(tmp_path):
     report(tmp_path / "first.gc5", tmp_path / "out")
     opening, _, rest = report(tmp_path / "second", tmp_path / "out").partition("Needs attention")
     for fact in (
-        "3 games, 1 page of text, 1 opening library.",
+        "4 games, 1 of them only text, 1 opening library.",
         "from 1961 to 1979",
         "most often: Tal · Larsen · Keres If",
         "added 1 game.",

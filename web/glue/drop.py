@@ -121,10 +121,10 @@ def _search(item: Item, include_deleted: bool, seen: Iterator[int], tell: Tell) 
     except Exception as error:  # It costs this item, and no other.
         return Search(notes=[Note(printable(item.name), failure(error), is_loss=True)])
     search.found = [Found(f"{item.id}/{file.path}", file) for file in _told_apart(findings.files)]
-    if not findings.why_empty or losses(each.problem for each in findings.problems):
-        search.notes = notes_on(findings.problems)
+    if not findings.why_empty or losses(findings.problems):
+        search.notes = notes_on(each for each in findings.problems if each.code != "pgn_file")
     elif search.others or not search.pgn:
-        search.notes = [nothing_found(item.name, findings.why_empty.problem)]
+        search.notes = [nothing_found(item.name, findings.why_empty)]
     return search
 
 

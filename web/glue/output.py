@@ -10,7 +10,7 @@ import sigmaconv
 from glue.drop import Drop
 from glue.words import Note, Tell, details, notes_on
 from sigmaconv import Report, SigmaFile
-from sigmaconv.api.client import OutputOptions, counted, safe, without_extension
+from sigmaconv.api.client import OutputOptions, counted, losses, safe, without_extension
 
 GAMES_PER_PART = 250
 """In the page's reader, so that even a large database opens at once."""
@@ -110,9 +110,8 @@ def download(
         if is_zip:
             path = Path(shutil.make_archive(f"{folder}/{output.stem}", "zip", output.parent))
         shutil.move(path, HANDED_OVER)
-    new = [each for each in report.by_file if each.problem.code not in told]
-    notes = notes_on(each for each in new if each.problem.severity == "loss")
-    lines = details([each.named for each in new if each.problem.severity != "loss"])
+    new = [problem for problem in report.problems if problem.code not in told]
+    notes, lines = notes_on(losses(new)), details(p for p in new if p.severity != "loss")
     return Download(str(HANDED_OVER), path.name, is_zip, summary, notes, lines)
 
 

@@ -11,7 +11,7 @@ from glue.output import targets_for
 from glue.scripts import USUAL, Script, scripts_for
 from glue.words import PGN_PASSED_OVER, Note, Tell, as_place, details, notes_on, sentences
 from sigmaconv import FileInfo
-from sigmaconv.api.client import FileProblem, counted, losses, printable, tally
+from sigmaconv.api.client import counted, losses, printable, tally
 
 TOGETHER = "all"
 """The key of the card of all files."""
@@ -65,7 +65,7 @@ def survey(drop: Drop, tell: Tell) -> Survey:
     if together := _together(cards):
         together.copies = list(copies([(files[key].file, infos[key]) for key in together.files]))
     unreadable = (info for key, info in infos.items() if key not in readable)
-    notes = notes_on(FileProblem(info.path, each) for info in unreadable for each in info.problems)
+    notes = notes_on(each for info in unreadable for each in info.problems)
     notes += [note for search in searches for note in search.notes]
     noted = {note.path for note in notes}
     found = (each for search in searches for each in search.found)
@@ -148,7 +148,7 @@ def _card(found: Found, codec: str) -> Card:
         games=games.saved,
         outcome=printable(outcome),
         is_loss=bool(losses(problems)),
-        details=details(problems),
+        details=details(problems, info.path),
         codes=sorted({problem.code for problem in problems}),
         scripts=scripts_for(samples),
         has_accents=any(char.isalpha() and not char.isascii() for char in "".join(samples)),

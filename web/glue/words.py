@@ -1,6 +1,5 @@
 """The migration report's sentences, with advice that suits someone who has only this page."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -8,11 +7,12 @@ from dataclasses import dataclass, field
 from sigmaconv import Problem, SigmaError
 from sigmaconv.api.client import (
     Code,
-    FileProblem,
     Tally,
-    explain,
+    advise,
+    lines_on,
     losses,
     printable,
+    seen_from,
     unexpected,
     with_code,
 )
@@ -43,21 +43,13 @@ _PAGE_ADVICE: dict[Code, str] = {
     "source_encoding": "Choose another line where its card asks if it is garbled.",
 }
 
-# The package speaks to someone who has the command.
-_PAGE_WORDS = {
-    "--include-deleted": "the option “Bring back deleted games”",
-    "--variations": "the option “Add variations”",
-    "another --source-encoding": "another line where its card asks if it is garbled",
-    "`sigmaconv info` on it alone does": "drop it here by itself to have it scanned",
-    ", or install sigmaconv": "",
-    "convert what comes out": "drop what comes out here",
-    "convert that as a whole": "drop that here as a whole",
-    "and convert that.": "and drop that here.",
-    "convert it too": "drop it here too",
-    "Convert it by itself, to PGN or JSON": "Download it by itself, as PGN or JSON",
-    "Convert it to JSON": "Download it by itself as JSON",
+_OPTION_NAMES = {
+    "include_deleted": "the option “Bring back deleted games”",
+    "unique": "the option “Each game once”",
+    "variations": "the option “Add variations”",
+    "source_encoding": "“Garbled?” on its card",
 }
-_CLAUSE_WITH_A_COMMAND = re.compile(r"; [^;]*?(?:(?<=[ (`])--[a-z]{3}|`(?:sigmaconv|migrate))[^;]*")
+"""Advice that names any other option is left out, as the page has no such one."""
 
 
 @dataclass
@@ -72,44 +64,45 @@ class Note:
 
 def sentences(problems: Sequence[Problem], games: Tally | None = None) -> str:
     """What was saved, why not everything, and what to try."""
-    explanation = explain(problems, games)
-    for code, advice in _PAGE_ADVICE.items():
+    advice = advise(problems, games)
+    for code, remedy in _PAGE_ADVICE.items():
         if alike := with_code(problems, code):
-            own = explain(alike)._replace(outcome="", advice=advice)
-            if own.why == explanation.why:
-                return str(own._replace(outcome=explanation.outcome))
-            return _for_the_page(f"{explanation} {own}")
-    return _for_the_page(str(explanation))
+            own = advise(alike)._replace(remedy=remedy)
+            if own.why == advice.why:
+                return str(own._replace(outcome=advice.outcome))
+            return printable(f"{advice} {own}")
+    return printable(str(advice))
 
 
-def details(problems: Sequence[Problem]) -> list[str]:
-    """Their own messages, the losses first."""
-    losses_first = sorted(problems, key=lambda problem: problem.severity != "loss")
-    lines = [_for_the_page(problem.message) for problem in losses_first[:MAX_DETAILS]]
-    more = len(problems) - len(lines)
-    return [*lines, f"and {more:,} more"] if more else lines
+def details(problems: Iterable[Problem], path: str = "") -> list[str]:
+    """Return a line for each reason, the losses first, for a place that names `path` already."""
+    lines = lines_on((seen_from(path, each) for each in problems), _OPTION_NAMES.get, in_full=True)
+    losses_first = sorted(lines, key=lambda line: line.severity != "loss")
+    shown = [printable(line.text) for line in losses_first[:MAX_DETAILS]]
+    more = len(losses_first) - len(shown)
+    return [*shown, f"and {more:,} more"] if more else shown
 
 
-def notes_on(problems: Iterable[FileProblem]) -> list[Note]:
-    """One for each file that `problems` name."""
+def notes_on(problems: Iterable[Problem]) -> list[Note]:
+    """Return a note for each file that `problems` name."""
     by_file = defaultdict(list)
-    for file, problem in problems:
-        by_file[file].append(problem)
+    for problem in problems:
+        by_file[problem.file].append(problem)
     return [
-        Note(printable(path), sentences(own), bool(losses(own)), details(own))
+        Note(printable(path), sentences(own), bool(losses(own)), details(own, path))
         for path, own in by_file.items()
     ]
 
 
 def nothing_found(name: str, why: Problem) -> Note:
-    return Note(printable(name), _as_sentence(why.message), is_loss=False)
+    return Note(printable(name), as_sentence(why.reason), is_loss=False)
 
 
 def failure(error: Exception) -> str:
     if isinstance(error, MemoryError):
         return "This is more than a browser can hold. Remove some files, or take one at a time."
     if isinstance(error, SigmaError):
-        return _as_sentence(str(error))
+        return as_sentence(str(error))
     return f"{sentences([unexpected(error)])} ({printable(repr(error))})"
 
 
@@ -117,12 +110,5 @@ def as_place(path: str) -> str:
     return printable(path).replace("/", " › ")
 
 
-def _as_sentence(text: str) -> str:
-    return f"{_for_the_page(text[:1].upper() + text[1:])}."
-
-
-def _for_the_page(text: str) -> str:
-    """Return `text` with the page's names for things, and without advice that needs the command."""
-    for commands, pages in _PAGE_WORDS.items():
-        text = text.replace(commands, pages)
-    return printable(_CLAUSE_WITH_A_COMMAND.sub("", text))
+def as_sentence(text: str) -> str:
+    return printable(f"{text[:1].upper()}{text[1:]}.")

@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from pathlib import PurePath
 from typing import NamedTuple
 
-from sigmaconv.advice import explain, tally
+from sigmaconv.advice import advise, tally
 from sigmaconv.exporters.base import Part
 from sigmaconv.exporters.book.heading import Heading
 from sigmaconv.exporters.book.text import one_line
-from sigmaconv.model.problems import Problem, prefixed
+from sigmaconv.model.problems import Problem, losses
+from sigmaconv.model.telling import lines_on
 from sigmaconv.model.text import counted
 
 _FEW_FILES = 3
@@ -32,59 +33,64 @@ class DamageNotes:
         self._damaged: defaultdict[str, set[int]] = defaultdict(set)
 
     def add(self, heading: Heading) -> None:
-        # The problems of a book's only collection name no file.
-        for file in {"", heading.source.file}:
-            self._saved[file] += 1
-            if "damaged" in heading.marks:
-                self._damaged[file].add(heading.number)
+        self._saved[heading.source.file] += 1
+        if "damaged" in heading.marks:
+            self._damaged[heading.source.file].add(heading.number)
 
     def finish(self) -> tuple[Note | None, Note | None]:
         """Return the note on the files that gave games, and that on the others."""
         folders = {folder for file in self._saved for folder in PurePath(file).parents}
-        givers: dict[str, list[Problem]] = {}
-        others: dict[str, list[Problem]] = {}
-        for file, problem in self._part.problems:
-            if problem.severity == "loss":  # A disk or an archive gives what its members give.
-                gave = not file or file in self._saved or PurePath(file) in folders
-                (givers if gave else others).setdefault(file, []).append(problem)
+        givers: defaultdict[str, list[Problem]] = defaultdict(list)
+        others: defaultdict[str, list[Problem]] = defaultdict(list)
+        for problem in losses(self._part.elsewhere):
+            others[problem.file].append(problem)
+        for problem in losses(self._part.problems()):
+            file = self._giver_of(problem)
+            # A disk or an archive gives what its members give.
+            gave = file in self._saved or PurePath(file) in folders
+            (givers if gave else others)[file].append(problem)
         return self._on_givers(givers), self._on_others(others)
 
-    def _on_givers(self, losses: dict[str, list[Problem]]) -> Note | None:
-        said = [self._explained(file, problems) for file, problems in losses.items()]
+    def _giver_of(self, problem: Problem) -> str:
+        """Return the file that gave games and that `problem` lies in; or else its own."""
+        if not self._part.is_joined:
+            return next(iter(self._saved), "")
+        around = (path.as_posix() for path in PurePath(problem.file).parents)
+        return next((file for file in around if file in self._saved), problem.file)
+
+    def _on_givers(self, by_file: dict[str, list[Problem]]) -> Note | None:
+        said = [self._explained(file, problems) for file, problems in by_file.items()]
         first, rest = said[:_FEW_FILES], said[_FEW_FILES:]
         if rest:
             first.append(f"The details tell of losses in {counted(len(rest), 'more file')}.")
-        return Note(first, rest + self._details(losses)) if losses else None
+        return Note(first, rest + self._details(by_file)) if by_file else None
 
-    def _on_others(self, losses: dict[str, list[Problem]]) -> Note | None:
-        names = [_quoted(file) for file in list(losses)[:_FEW_FILES]]
-        names += [f"{len(losses) - _FEW_FILES:,} more"] if len(losses) > _FEW_FILES else []
+    def _on_others(self, by_file: dict[str, list[Problem]]) -> Note | None:
+        names = [_quoted(file) for file in list(by_file)[:_FEW_FILES]]
+        names += [f"{len(by_file) - _FEW_FILES:,} more"] if len(by_file) > _FEW_FILES else []
         said = (
-            f"{counted(len(losses), 'other file')} could not be read in full: {', '.join(names)}. "
+            f"{counted(len(by_file), 'other file')} could not be read in full: {', '.join(names)}. "
             f"No game in this {self._whole} comes from there."
         )
-        return Note([said], self._details(losses)) if losses else None
+        return Note([said], self._details(by_file)) if by_file else None
 
     def _explained(self, file: str, problems: list[Problem]) -> str:
         """Games may have been picked, or come from another copy: so only those here are counted."""
         here, damaged = self._saved[file], len(self._damaged[file])
         said = f"This {self._whole} has {counted(here, 'game') if here else 'games'}"
-        said += f" from the file {_quoted(file)}" if file else ""
+        said += f" from the file {_quoted(file)}" if self._part.is_joined and file else ""
         said += f", {damaged:,} only in part." if damaged else "."
         if lost := tally(problems, here).lost:
             said += f" At least {lost:,} of the file's games could not be read"
-            is_joined = len(self._saved.keys() - {""}) > 1
-            said += ", though the other files may have them." if is_joined else "."
-        _, why, advice = explain(problems)
+            said += ", though the other files may have them." if len(self._saved) > 1 else "."
+        _, why, advice = advise(problems)
         return one_line(f"{said} {why} If you miss anything here: {advice[0].lower()}{advice[1:]}")
 
-    def _details(self, losses: dict[str, list[Problem]]) -> list[str]:
-        return [
-            one_line(prefixed(file, problem).message)
-            for file, problems in losses.items()
-            for problem in problems
-            if problem.game not in self._damaged[file]
-        ]
+    def _details(self, by_file: dict[str, list[Problem]]) -> list[str]:
+        untold = (
+            p for file, own in by_file.items() for p in own if p.game not in self._damaged[file]
+        )
+        return [one_line(line.text) for line in lines_on(untold, in_full=True)]
 
 
 def _quoted(file: str) -> str:

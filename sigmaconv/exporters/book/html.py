@@ -68,7 +68,7 @@ def lone_page(game: Game, options: Options) -> str:
         number=1,
         name_of=str,
         has_next=lambda: False,
-        problems=(),
+        problems=tuple,
         report=lambda problem: None,
         add_picture=lambda name, text: None,
     )

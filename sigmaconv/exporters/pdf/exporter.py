@@ -103,11 +103,11 @@ class PdfExporter(Exporter[Page]):
 
     def _tell_left_out(self, part: Part) -> None:
         # If all games are lost, the error about that says more.
-        all_are_lost = not self._left_out and losses(each.named for each in part.problems)
+        all_are_lost = not self._left_out and losses(part.problems())
         if not (self._entries_so_far or all_are_lost):
             raise FormatError(
                 "no game starts from a set-up position, so there is no exercise for a worksheet; "
-                "leave out --worksheet to get the book"
+                "make a book instead"
             )
         if self._left_out:
             what = counted(self._left_out, "entry", "entries")

@@ -18,7 +18,7 @@ def library_pgn(
     """Each game's tags and moves. `problems` holds the library's own, and gets those of its PGN."""
     tree = Tree(library)
     problems += tree.losses()
-    incomplete = [f"[Incomplete: {p.message}.]" for p in losses(problems)]
+    incomplete = [f"[Incomplete: {p.reason}.]" for p in losses(problems)]
     paragraphs = filter(None, [library.description, *incomplete, note(tree.root.position)])
     opening = text.comment("\n\n".join(paragraphs), problems)
     written = {step: _move(tree, step, text, problems) for step in tree.steps[1:]}

@@ -10,7 +10,15 @@ from sigmaconv.formats.common.records import NOWHERE, RawRecord
 from sigmaconv.model.checked import mark_checked
 from sigmaconv.model.codes import Code
 from sigmaconv.model.game import GLYPHS, Game, Move, damage_in_words, in_game
-from sigmaconv.model.problems import Problem, loss, losses, warning, without_code
+from sigmaconv.model.problems import (
+    Problem,
+    in_file,
+    loss,
+    losses,
+    warning,
+    with_option,
+    without_code,
+)
 from sigmaconv.model.text import counted
 from sigmaconv.moves.positions import impossibility
 
@@ -89,12 +97,13 @@ class Draft:
         """The placeholder for a record of which nothing can be read."""
         raw = self.raw
         if not raw.size and raw.position == NOWHERE:
-            why = "its map entry is damaged; --include-deleted may find its record"
+            problem = loss("lost_game", "lost: the file's list of games is damaged there")
+            problem = with_option(problem, "include_deleted", "may find what is not listed")
         elif len(raw.data) < raw.size:
-            why = "the file is cut off before anything of it can be read"
+            problem = loss("lost_game", "lost: the file is cut off before that", raw.position)
         else:
-            why = "its record is destroyed"
-        problem = loss("lost_game", f"lost: {why}", raw.position if raw.size else None)
+            offset = raw.position if raw.size else None
+            problem = loss("lost_game", "lost: that part of the file is destroyed", offset)
         return self._game([problem], status="lost")
 
     def _game(self, problems: list[Problem], **fields: Any) -> Game:
@@ -104,7 +113,7 @@ class Draft:
         )
         if problems:
             by_own_name = replace(game, file="")  # A message has the file's name in front already.
-            named = tuple(in_game(by_own_name, problem) for problem in problems)
+            named = tuple(in_file(home.path, in_game(by_own_name, each)) for each in problems)
             game = replace(game, problems=named, damage=damage_in_words(problems))
         return mark_checked(game, home.origins)
 

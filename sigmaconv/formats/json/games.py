@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from itertools import islice
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
 
 from sigmaconv.formats.json.moves import MoveReader, with_legal_moves
 from sigmaconv.formats.json.syntax import Node, documents, elements_of, fields_of
@@ -25,7 +25,7 @@ from sigmaconv.model.game import (
     uniquely_numbered,
 )
 from sigmaconv.model.macfile import Data, MacFile
-from sigmaconv.model.problems import Problem, loss, losses, prefixed, warning, without_code
+from sigmaconv.model.problems import Problem, loss, losses, warning, without_code
 from sigmaconv.moves.positions import impossibility
 
 BATCH_GAMES = 4096
@@ -48,7 +48,8 @@ _PROBLEM = {
     "code": str,
     "game": (int, None),
     "offset": (int, None),
-    "message": str,
+    "game_in_file": (int, None),
+    **dict.fromkeys(["message", "file", "reason", "game_name", "option", "effect"], str),
 }
 _EARLIER = "in the original file: "
 
@@ -80,8 +81,8 @@ def read_problems(root: Node) -> list[Problem]:
     blank: dict[str, Any] = asdict(Problem("warning", "", None, None, ""))
     for node in root.items("problems"):
         problem = Problem(**blank | node.fields(_PROBLEM))
-        if problem.game is None and not problem.message.startswith(_EARLIER):
-            problem = replace(problem, message=_EARLIER + problem.message)
+        if problem.game is None and not problem.reason.startswith(_EARLIER):
+            problem = replace(problem, reason=_EARLIER + problem.reason)
         problems.append(problem)
     return problems
 
@@ -126,41 +127,28 @@ def with_problems(game: Game, recorded: Sequence[Problem]) -> Game:
     """A checked game with those of its `recorded` problems that still hold, and any new ones."""
     # A game that was mended in an editor, and set to "ok", is rid of its old losses.
     kept = (p for p in recorded if game.status != "ok" or not losses([p]))
-    problems = [
-        _taken_apart(problem, game) for problem in without_code(kept, "impossible_position")
-    ]
-    if game.status in ("partial", "lost") and not losses(each.cause for each in problems):
-        problems.append(
-            _Recorded(loss("marked_damaged", f"is marked as {game.status}"), game.number)
-        )
+    problems = [_renamed(each, game) for each in without_code(kept, "impossible_position")]
+    if game.status in ("partial", "lost") and not losses(problems):
+        problems.append(in_game(game, loss("marked_damaged", "it is marked as damaged")))
     if game.fen and (problem := impossibility(game.fen)):
-        problems.append(_Recorded(problem, game.number))
+        problems.append(in_game(game, problem))
     if problems:
-        damage = damage_in_words(each.cause for each in problems)
-        game = replace(game, problems=tuple(each.of(game) for each in problems), damage=damage)
+        game = replace(game, problems=tuple(problems), damage=damage_in_words(problems))
     return mark_checked(game)
 
 
-class _Recorded(NamedTuple):
-    """The parts of a game's problem. What users store has them only as one message."""
-
-    cause: Problem
-    number: int | None = None
-    """The game's, in its first file; None if the message names no game."""
-    file: str = ""
-
-    def of(self, game: Game) -> Problem:
-        """Return the problem with the game's name as it is now: it may have been corrected."""
-        if self.number is None:
-            return self.cause
-        named = in_game(replace(game, number=self.number), self.cause)
-        return replace(prefixed(self.file, named), game=game.number)
+def _renamed(problem: Problem, game: Game) -> Problem:
+    """Return a problem of `game` with the game's name as it is now: it may have been corrected."""
+    if problem.game_in_file is None:
+        problem = _taken_apart(problem, game)
+    return replace(problem, game=game.number, game_name=label(game))
 
 
-def _taken_apart(problem: Problem, game: Game) -> _Recorded:
+def _taken_apart(problem: Problem, game: Game) -> Problem:
+    """Return a problem with its fields, if it was stored before 2.0.0, as only a message."""
     name = rf"(?: \((?:{re.escape(label(game))}|.*?)\))?"
-    found = re.fullmatch(rf"(?:(.*?): )??game (\d{{1,9}}){name}: (.*)", problem.message, re.DOTALL)
+    found = re.fullmatch(rf"(?:(.*?): )??game (\d{{1,9}}){name}: (.*)", problem.reason, re.DOTALL)
     if not found:
-        return _Recorded(problem)
-    file, number, cause = found.groups("")
-    return _Recorded(replace(problem, message=cause), int(number), file)
+        return problem
+    file, number, reason = found.groups("")
+    return replace(problem, file=file, game_in_file=int(number), reason=reason)

@@ -15,7 +15,7 @@ from sigmaconv.model import formats
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.game import HEADER_TEXTS, Header
 from sigmaconv.model.macfile import Data, MacFile
-from sigmaconv.model.problems import Problem, loss
+from sigmaconv.model.problems import Problem, loss, with_option
 from sigmaconv.model.text import counted
 
 _MAP_START = v4.MAP_HEADER.sizeof()
@@ -116,8 +116,8 @@ def read_collection(file: MacFile) -> Contents:
         if not any(resource[_MAP_START : _MAP_START + v4.MAP_ENTRY.sizeof()]):
             lost = game_map.scan_instead(records, "the map is wiped")
             return Contents(formats.GCX, records, model_header, [*problems, lost])
-        message = "the map has entries, but counts no games; --include-deleted shows the records"
-        problems.append(loss("bad_count", message))
+        uncounted = loss("bad_count", "the map has entries, but counts no games")
+        problems.append(with_option(uncounted, "include_deleted", "shows the records"))
     positions, sizes = _columns(resource, header)
     if len(positions) < header.game_count:
         why = f"the map claims {counted(header.game_count, 'game')}, but has {len(positions):,}"

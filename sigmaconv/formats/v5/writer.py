@@ -29,7 +29,7 @@ def header_and_map(
     """What comes before records of these sizes, which follow each other without a gap."""
     offsets = _offsets(len(sizes), sum(sizes))
     if offsets["file_size"] >= v5.MAX_FILE_BYTES:
-        raise FormatError("a Sigma Chess collection cannot pass 2 GB; use --split")
+        raise FormatError("a Sigma Chess collection cannot pass 2 GB; split it into parts")
     by_code = {RESULT_CODES[result]: count for result, count in results.items()}
     yield v5.HEADER.build(
         {name: _text(getattr(header, name), name, problems) for name in HEADER_TEXTS}

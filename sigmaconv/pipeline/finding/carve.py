@@ -44,7 +44,7 @@ def _cut_out(
             file=MacFile(name, gather(pieces)),
             path=(*whole.path, name),
             is_nameless=True,
-            inherited=whole.placed_problems(),
+            inherited=whole.problems,
             own_problems=() if whole.role == "free" else (wording.CARVED,),
             offset=None if whole.offset is None else whole.offset + first.position,
         )

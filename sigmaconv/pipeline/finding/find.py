@@ -8,14 +8,22 @@ from pathlib import Path
 from typing import BinaryIO
 
 from sigmaconv.containers import DiskEntry, Entry, Walker
-from sigmaconv.containers.entry import PlacedProblem
 from sigmaconv.containers.walker import Skip
 from sigmaconv.formats import foreign, table
 from sigmaconv.model.checked import Origin
 from sigmaconv.model.errors import FormatError, OptionError
 from sigmaconv.model.formats import TYPE_CODES
 from sigmaconv.model.macfile import MacFile
-from sigmaconv.model.problems import FileProblem, Problem, SearchProgress, loss
+from sigmaconv.model.problems import (
+    Problem,
+    SearchProgress,
+    in_file,
+    loss,
+    losses,
+    sentence,
+    warning,
+    without_code,
+)
 from sigmaconv.model.text import counted, encodable
 from sigmaconv.pipeline.finding import forks
 from sigmaconv.pipeline.finding.identify import identify
@@ -25,6 +33,7 @@ from sigmaconv.pipeline.finding.wording import UNIDENTIFIED_CODES
 
 _STANDARD_INPUT = "<stdin>"  # Python's name for it.
 _PROBLEMS_IN_AN_ERROR = 3
+_PGN = warning("pgn_file", "is PGN, which sigmaconv neither reads nor copies; keep it too")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -63,9 +72,9 @@ class Findings:
     name: str
     """What to call the input in a message; empty for one that has no name."""
     files: list[SigmaFile]
-    problems: list[FileProblem]
+    problems: list[Problem]
     """Those of everything else in the input, where more Sigma files could be hiding."""
-    why_empty: FileProblem | None = None
+    why_empty: Problem | None = None
     """If there is no Sigma file, what the input is instead."""
 
 
@@ -159,25 +168,19 @@ def findings_in(
     )
     files: list[SigmaFile] = []
     others = _Others()
-    of_others: list[PlacedProblem] = []
-    of_files: set[PlacedProblem] = set()
+    problems: list[Problem] = []
     for entry, match in seen:
         if progress and entry.role == "file":
             progress(len(files) + others.files + 1, path_of(name, entry.path))
         if match:
-            files.append(sigma_file(entry, match, path_of(name, entry.path), origins_of(source)))
-            of_files.update(entry.inherited)
+            files.append(sigma_file(entry, match, name, origins_of(source)))
         else:
             others.add(entry)
             if on_other_file and entry.role == "file":
                 on_other_file(path_of(name, entry.path), entry.file)
-            of_others += [PlacedProblem(entry.path, each) for each in _worth_telling(entry)]
-    # What touches a Sigma file is told with that file.
-    problems = [
-        FileProblem(path_of(name, each.path), each.problem)
-        for each in of_others
-        if each not in of_files
-    ]
+            problems += (in_input(name, entry.placed(each)) for each in _worth_telling(entry))
+    told_with_files = {problem for file in files for problem in file.problems}
+    problems = [problem for problem in problems if problem not in told_with_files]
     return Findings(name, files, problems, None if files else _why_empty(name, others, problems))
 
 
@@ -187,21 +190,21 @@ def findings_or_error(
     """Return `findings_in`. With no Sigma file, a `FormatError` says what the input is instead."""
     found = findings_in(source, include_deleted=include_deleted, progress=progress)
     if found.why_empty:
-        raise FormatError(found.why_empty.named.message)
+        raise FormatError(found.why_empty.message)
     return found
 
 
 def sigma_file(
-    entry: Entry, match: Match, path: str, origins: tuple[Origin, ...] = ()
+    entry: Entry, match: Match, input_name: str, origins: tuple[Origin, ...] = ()
 ) -> SigmaFile:
     return SigmaFile(
         **{each.name: getattr(entry.file, each.name) for each in fields(MacFile)},
-        path=path,
+        path=path_of(input_name, entry.path),
         format=match.format.name,
         wrappers=entry.wrappers,
         volume=entry.volume,
         deleted=entry.role == "free",
-        problems=entry.problems,
+        problems=tuple(in_input(input_name, problem) for problem in entry.problems),
         _match=match,
         _is_nameless=entry.is_nameless,
         _origins=origins,
@@ -213,24 +216,29 @@ def path_of(input_name: str, path: tuple[str, ...]) -> str:
     return encodable("/".join(filter(None, [input_name.rstrip("/"), *path[1:]])))
 
 
+def in_input(input_name: str, problem: Problem) -> Problem:
+    """Return an entry's problem with its path as users see it."""
+    return in_file(path_of(input_name, ()), problem)
+
+
 def _worth_telling(entry: Entry) -> Iterable[Problem]:
     """Return the problems of what is not Sigma's, but for those that can hide nothing."""
     if entry.role == "sidecar":  # Its owner has them.
         return ()
     if entry.role == "file":
-        return (
-            p for p in entry.own_problems if p.severity == "loss" or p.code in UNIDENTIFIED_CODES
-        )
+        own = entry.own_problems
+        telling = [p for p in own if p.severity == "loss" or p.code in UNIDENTIFIED_CODES]
+        return [*telling, _PGN] if foreign.is_pgn(entry.file) else telling
     return entry.own_problems
 
 
-def _why_empty(name: str, others: _Others, problems: list[FileProblem]) -> FileProblem:
+def _why_empty(name: str, others: _Others, problems: list[Problem]) -> Problem:
     """Say what an input is: a foreign file, things that stayed shut, or a holder of other files."""
     outermost = others.first if others.first and len(others.first.path) == 1 else None
     sole_file = others.first_file if others.files == 1 else None
     if outermost and outermost.role == "file":
         said = foreign.describe(outermost.file)
-        problems = [each for each in problems if each.problem.severity == "loss"]
+        problems = losses(problems)
     elif problems and not others.files:
         name = said = ""  # Each of them names its file.
     else:
@@ -239,6 +247,6 @@ def _why_empty(name: str, others: _Others, problems: list[FileProblem]) -> FileP
         said = f"no Sigma Chess file in this {what}, among {counted(others.files, 'file')}"
         if sole_file:
             said += f" ({sole_file.file.name}: {foreign.describe(sole_file.file)})"
-            problems = [each for each in problems if each.problem.code not in UNIDENTIFIED_CODES]
-    messages = (each.named.message for each in problems[:_PROBLEMS_IN_AN_ERROR])
-    return FileProblem(name, loss("unreadable", "; ".join(filter(None, [said, *messages]))))
+            problems = without_code(problems, *UNIDENTIFIED_CODES, "pgn_file")
+    messages = map(sentence, problems[:_PROBLEMS_IN_AN_ERROR])
+    return in_input(name, loss("unreadable", "; ".join(filter(None, [said, *messages]))))

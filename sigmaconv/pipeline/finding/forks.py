@@ -7,7 +7,7 @@ from sigmaconv.containers import Entry, sidecars
 from sigmaconv.containers.walker import Namesakes
 from sigmaconv.formats.v4 import files as v4
 from sigmaconv.model.macfile import MacFile
-from sigmaconv.model.problems import warning
+from sigmaconv.model.problems import warning, with_option
 from sigmaconv.model.text import counted, encodable
 
 
@@ -46,11 +46,10 @@ def _fitting_forks(collection: Entry, others: Sequence[Entry]) -> dict[bytes, En
 
 def _with_fork(collection: Entry, rsrc: bytes, lender: Entry) -> Entry:
     message = f"took its title and map from {encodable('/'.join(lender.path[1:]))}, which fits it"
+    taken = warning("nearby_fork", message)
     if left_out := v4.left_out_by(rsrc, collection.file.data):
-        message += (
-            f" but leaves out {counted(left_out, 'record')}: deleted, or else newer than that "
-            "fork; --include-deleted shows them"
-        )
+        message += f" but leaves out {counted(left_out, 'record')}: deleted, or else newer than it"
+        taken = with_option(warning("nearby_fork", message), "include_deleted", "shows them")
     file = sidecars.merge(collection.file, replace(lender.file, name="", modified=None))
-    problems = *collection.own_problems, *lender.own_problems, warning("nearby_fork", message)
+    problems = *collection.own_problems, *lender.own_problems, taken
     return replace(collection, file=file, own_problems=tuple(dict.fromkeys(problems)))

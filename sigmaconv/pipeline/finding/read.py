@@ -11,7 +11,15 @@ from sigmaconv.formats.common.records import Extent, Records
 from sigmaconv.model.contents import Contents, Home
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.formats import SIGMA_FORMATS
-from sigmaconv.model.problems import FileProblem, SearchProgress, loss, losses, warning, with_code
+from sigmaconv.model.problems import (
+    Problem,
+    SearchProgress,
+    in_file,
+    loss,
+    losses,
+    warning,
+    with_code,
+)
 from sigmaconv.model.text import encodable
 from sigmaconv.pipeline.finding.exclusions import Exclusions
 from sigmaconv.pipeline.finding.find import Input, SigmaFile, findings_in
@@ -30,7 +38,7 @@ def read(
 ) -> Contents:
     """Return the contents of `file`, with its wrappers' problems before its own.
 
-    Losses are returned, not warned of. Neither they nor a `FormatError` name the file.
+    Losses are returned, not warned of. A `FormatError` does not name the file.
     """
     codec = checked_codec(source_encoding)
     contents = file._match.read(file)
@@ -40,13 +48,16 @@ def read(
         if file.deleted:
             records.deleted.update(contents.indices)
     name = "" if file._is_nameless else encodable(file.name)
-    contents.source.set_home(Home(name, contents.format.holds == "game", file._origins))
+    contents.source.set_home(Home(name, contents.format.holds == "game", file._origins, file.path))
+    own = contents.problems
+    contents = replace(contents, problems=file.problems, name=file.path, origins=file._origins)
+    contents = contents.with_problems(*own)
     if codec != checked_codec(MAC_ROMAN) and file.format in SIGMA_FORMATS:
         contents = recoded(contents, codec)
-    problems = [*file.problems, *contents.problems]
-    if not (contents.size or contents.library or losses(problems) or with_code(problems, "empty")):
-        problems.append(warning("empty", "the collection has no games"))
-    return replace(contents, problems=tuple(problems), name=file.path, origins=file._origins)
+    problems = contents.problems
+    if contents.size or contents.library or losses(problems) or with_code(problems, "empty"):
+        return contents
+    return contents.with_problems(warning("empty", "the collection has no games"))
 
 
 def deleted_games(contents: Contents) -> list[Extent]:
@@ -62,7 +73,7 @@ def read_inputs(
     source_encoding: SourceEncoding,
     exclusions: Exclusions,
     progress: SearchProgress | None = None,
-) -> tuple[list[Contents], list[FileProblem]]:
+) -> tuple[list[Contents], list[Problem]]:
     """Return the contents of every Sigma file in `inputs`, and the problems of everything else.
 
     A file that cannot be read is a loss if another can, and else an error.
@@ -78,29 +89,28 @@ def read_inputs(
         )
         if found.why_empty and passed_over == exclusions.passed_over:
             failures.append(found.why_empty)
-            continue
-        files += found.files
-        problems += found.problems
-        for file in found.files:
-            try:
-                codec = scripts.codec_of(file)
-                contents.append(read(file, include_deleted=include_deleted, source_encoding=codec))
-            except FormatError as error:
-                failures.append(FileProblem(file.path, loss("unreadable", str(error))))
-    if not contents:
-        said = "; ".join(each.named.message for each in failures[:_MAX_ERRORS_TOLD])
-        if len(failures) > _MAX_ERRORS_TOLD:
-            said += f"; and {len(failures) - _MAX_ERRORS_TOLD:,} more"
-        raise FormatError(
-            said
-            or (
-                "no Sigma Chess file is left, after those that are excluded"
-                if inputs
-                else "there is no input"
+        else:
+            files += found.files
+            problems += found.problems
+    for file in files:
+        try:
+            own = read(
+                file, include_deleted=include_deleted, source_encoding=scripts.codec_of(file)
             )
-        )
+            contents.append(replace(own, is_script_assumed=scripts.is_assumed(file)))
+        except FormatError as error:
+            failures.append(in_file(file.path, loss("unreadable", str(error))))
+    if not contents:
+        raise FormatError(_why_nothing(failures) if inputs else "there is no input")
     scripts.check_names(files)
     return contents, [*problems, *failures]
+
+
+def _why_nothing(failures: Sequence[Problem]) -> str:
+    said = [failure.message for failure in failures[:_MAX_ERRORS_TOLD]]
+    if len(failures) > _MAX_ERRORS_TOLD:
+        said.append(f"and {len(failures) - _MAX_ERRORS_TOLD:,} more")
+    return "; ".join(said) or "no Sigma Chess file is left, after those that are excluded"
 
 
 def _own_name(source: Input) -> list[str]:

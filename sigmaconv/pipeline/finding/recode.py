@@ -25,7 +25,7 @@ from sigmaconv.model.game import (
     in_game,
 )
 from sigmaconv.model.library import Library, Position, Unreached
-from sigmaconv.model.problems import Problem, loss
+from sigmaconv.model.problems import Problem, in_file, loss, with_option
 
 _ASCII = string.ascii_letters + string.digits + " []():!?\n"
 _ESCAPES = rb"+2AA- \ud800 " + b"\xff"  # UTF-7 and its like make of this what no file can hold.
@@ -58,21 +58,20 @@ def recoded(contents: Contents, codec: str) -> Contents:
             positions=tuple(text.of(each, "eco", "comment") for each in library.positions),
             unreached=tuple(text.of(each, "eco", "comment") for each in library.unreached),
         )
-    problems = (*contents.problems, *text.problems())
-    recode = partial(_recoded_game, codec)
-    return replace(contents, header=header, library=library, problems=problems, recode=recode)
+    recode = partial(_recoded_game, codec, contents.name)
+    contents = contents.with_problems(*text.problems())
+    return replace(contents, header=header, library=library, recode=recode)
 
 
-def _recoded_game(codec: str, game: Game) -> Game:
+def _recoded_game(codec: str, path: str, game: Game) -> Game:
     text = _Decoder(codec)
     texts = {name: text.decode(getattr(game, name)) for name in ("comment", *TEXT_TAGS)}
     moves = tuple(text.of(move, "comment") if move.comment else move for move in game.moves)
-    # Their messages start with the game's name.
-    problems = tuple(_Decoder(codec).of(problem, "message") for problem in game.problems)
+    problems = tuple(_Decoder(codec).of(each, "game_name", "reason") for each in game.problems)
     game = changed(game, **texts, moves=moves, problems=problems)
     if not (new := text.problems()):
         return game
-    named = (in_game(replace(game, file=""), problem) for problem in new)
+    named = (in_file(path, in_game(replace(game, file=""), problem)) for problem in new)
     damage = "; ".join(filter(None, [game.damage, damage_in_words(new)]))
     return changed(game, problems=(*problems, *named), damage=damage, status="partial")
 
@@ -92,9 +91,10 @@ class _Decoder:
     def problems(self) -> list[Problem]:
         message = (
             f"its text has bytes that {self.codec} lacks, such as 0x{self.lacking.hex().upper()}; "
-            "they are written as numbers; try another --source-encoding"
+            "they are written as numbers"
         )
-        return [loss("source_encoding", message)] if self.lacking else []
+        problem = loss("source_encoding", message)
+        return [with_option(problem, "source_encoding", "chooses another")] if self.lacking else []
 
     def decode(self, text: str) -> str:
         stored = text.encode(ENCODING)

@@ -2,13 +2,28 @@
 
 import re
 from collections.abc import Iterable
+from heapq import nlargest
+from operator import attrgetter
 
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.game import HEADER_TEXTS, TEXT_TAGS, Game
 
-_SAMPLES = 2
+_SAMPLES, _NAMES_SHOWN = 2, 3
+_names = attrgetter(*TEXT_TAGS)
 _WORD = re.compile(r"\S+", re.ASCII)  # What is a no-break space here is a letter in another script.
 _TELLING = re.compile(r"[^\0-\x7f‘’“”–—…•\xa0]")  # Most scripts of the Mac share these marks.
+
+
+def foreign_names(games: Iterable[Game]) -> list[str]:
+    """Return the `most_foreign` of the names and headings in `games`."""
+    return most_foreign(text for game in games for text in _names(game) if not text.isascii())
+
+
+def most_foreign(texts: Iterable[str]) -> list[str]:
+    """Return a few of `texts` that have letters beyond ASCII, those with the most first."""
+    telling = {text: "".join(_TELLING.findall(text)) for text in dict.fromkeys(texts)}
+    with_letters = (text for text, chars in telling.items() if any(map(str.isalpha, chars)))
+    return nlargest(_NAMES_SHOWN, with_letters, key=lambda text: len(telling[text]))
 
 
 class Sampler:
@@ -23,7 +38,7 @@ class Sampler:
             self._add_words([library.description, *(each.comment for each in library.positions)])
 
     def add(self, game: Game) -> None:
-        self._keep(self._names, (getattr(game, tag) for tag in TEXT_TAGS))
+        self._keep(self._names, _names(game))
         if len(self._words) < _SAMPLES:
             self._add_words([game.comment, *(move.comment for move in game.moves if move.comment)])
 

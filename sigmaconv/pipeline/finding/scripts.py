@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from sigmaconv.formats.common.fields import ENCODING
 from sigmaconv.model.errors import OptionError
+from sigmaconv.model.formats import SIGMA_FORMATS
 from sigmaconv.model.text import did_you_mean
 from sigmaconv.pipeline.finding.find import SigmaFile
 from sigmaconv.pipeline.finding.inputs import comparable_parts
@@ -20,6 +21,7 @@ class Scripts:
 
     def __init__(self, given: SourceEncoding) -> None:
         by_name = dict(given) if isinstance(given, Mapping) else {ALL_OTHERS: given}
+        self._has_default = ALL_OTHERS in by_name and given != ENCODING
         self._default = checked_codec(by_name.pop(ALL_OTHERS, ENCODING))
         self._named = {str(name): checked_codec(codec) for name, codec in by_name.items()}
 
@@ -29,6 +31,11 @@ class Scripts:
             return self._named[file.path]
         fits = {name: fit for name in self._named if (fit := _fit(name, file))}
         return self._named[max(fits, key=fits.__getitem__)] if fits else self._default
+
+    def is_assumed(self, file: SigmaFile) -> bool:
+        """Return whether `file` is read in the usual script only because none was asked for."""
+        is_asked_for = self._has_default or any(_fit(name, file) for name in self._named)
+        return file.format in SIGMA_FORMATS and not is_asked_for
 
     def check_names(self, files: Sequence[SigmaFile]) -> None:
         """Raise `OptionError` for a name that fits none of `files`, as it must be mistyped."""

@@ -9,7 +9,7 @@ from sigmaconv.model.errors import FormatError
 from sigmaconv.model.formats import SIGMA_FORMATS
 from sigmaconv.model.game import Game, HeadingType, Result, Status, label
 from sigmaconv.model.library import Library
-from sigmaconv.model.problems import Problem, Progress, loss
+from sigmaconv.model.problems import Problem, Progress, in_file, loss
 from sigmaconv.pipeline.finding.find import SigmaFile
 from sigmaconv.pipeline.finding.read import deleted_games, read
 from sigmaconv.pipeline.finding.samples import Sampler
@@ -90,7 +90,8 @@ def summarise(
     try:
         contents = read(file, include_deleted=include_deleted, source_encoding=source_encoding)
     except FormatError as error:
-        return replace(info, problems=(*info.problems, loss("unreadable", str(error))))
+        failure = in_file(file.path, loss("unreadable", str(error)))
+        return replace(info, problems=(*info.problems, failure))
     info, sampler = replace(info, problems=tuple(contents.problems)), Sampler(contents)
     if contents.library:
         info = _with_library(info, contents.library)

@@ -10,7 +10,7 @@ from sigmaconv.formats.foreign import Foreign
 from sigmaconv.formats.table import Reader
 from sigmaconv.model.codes import Code
 from sigmaconv.model.macfile import Data
-from sigmaconv.model.problems import Problem, loss, warning
+from sigmaconv.model.problems import Problem, loss, warning, with_option
 from sigmaconv.model.text import counted
 
 UNIDENTIFIED_CODES: tuple[Code, ...] = "looked_past", "unidentified", "all_zeros"
@@ -26,7 +26,7 @@ _JOINED = warning(
 )
 _NOT_SCANNED = warning(
     "looked_past",
-    "unknown, and too large to be scanned unasked; `sigmaconv info` on it alone does",
+    "unknown, and too large to be scanned unasked; give it by itself to have it scanned",
 )
 
 
@@ -81,9 +81,10 @@ def _after_the_end(data: Data, end: int, next_start: int, reader: Reader) -> lis
         message = f"cannot make sense of the {what}, which may have been a part of it"
         return [loss("trailing_bytes", f"{message}; {ANOTHER_COPY}", end)]
     records = reader.dead_records.scan(data, end, next_start) if reader.dead_records else ()
-    if count := sum(1 for _ in records):
-        if reader.records:  # It is only records and states no end, so these are simply its own.
-            return []
-        games = counted(count, "game")
-        what += f", with {games} that it may have deleted; --include-deleted shows them"
-    return [warning("trailing_bytes", f"left out the {what}", end)]
+    left_out = warning("trailing_bytes", f"left out the {what}", end)
+    if not (count := sum(1 for _ in records)):
+        return [left_out]
+    if reader.records:  # It is only records and states no end, so these are simply its own.
+        return []
+    reason = f"{left_out.reason}, with {counted(count, 'game')} that it may have deleted"
+    return [with_option(replace(left_out, reason=reason), "include_deleted", "shows them")]

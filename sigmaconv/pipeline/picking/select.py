@@ -1,14 +1,12 @@
 """Picking the games that pass the filters, decoding no more of each than its tests need."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import islice
 
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.game import Game
-from sigmaconv.model.problems import Problem, Progress, loss, losses, warning
-from sigmaconv.model.text import counted
+from sigmaconv.model.problems import Problem, Progress, loss, losses, sentence, warning
 from sigmaconv.pipeline.picking.filters import Selection, Test
 
 
@@ -18,7 +16,7 @@ def select(inputs: Sequence[Contents], wanted: Selection) -> Sequence[Contents]:
         return inputs
     picked = [pick(each, wanted) for each in inputs if not each.library]
     if not any(each.size for each in picked):
-        doubts = (problem.message for each in picked for problem in losses(each.problems))
+        doubts = (sentence(problem) for each in picked for problem in losses(each.problems))
         hints = (remark for test in wanted.name_tests() for remark in test.remarks())
         said = "; ".join(["no game matches", *hints, *islice(doubts, 3)])
         raise SigmaError(said if picked else "an opening library has no games to pick")
@@ -51,7 +49,9 @@ def _passing(contents: Contents, tests: Sequence[Test], games: Iterable[Game]) -
         elif game.status in ("partial", "lost"):
             in_doubt.append(game.number)
     if in_doubt:
-        damaged = f"{counted(len(in_doubt), 'damaged game')}, first game {in_doubt[0]},"
-        problem = loss("not_picked", f"{damaged} might have matched, if whole")
-        contents = replace(contents, problems=(*contents.problems, problem))
+        which = f"game {in_doubt[0]} is"
+        if len(in_doubt) > 1:
+            which = f"{len(in_doubt):,} games, the first of them game {in_doubt[0]}, are"
+        reason = f"{which} too damaged to tell whether the filters fit"
+        contents = contents.with_problems(loss("not_picked", reason))
     return contents.only(passed)

@@ -6,7 +6,7 @@ from itertools import repeat
 
 from sigmaconv.model.contents import Contents, Decoded, header_dropped, with_progress
 from sigmaconv.model.game import HEADER_TEXTS, Game, Header, uniquely_numbered
-from sigmaconv.model.problems import Problem, Progress, losses, prefixed
+from sigmaconv.model.problems import Problem, Progress, losses
 from sigmaconv.pipeline.picking.content import content_of
 from sigmaconv.pipeline.picking.spare import Candidate, spare_places
 
@@ -33,27 +33,33 @@ def join(inputs: Sequence[Contents]) -> Contents:
         inputs[0].format,
         _Joined(games, [source for each in inputs for source in _files(each)]),
         inputs[0].header,
-        tuple(prefixed(each.name, problem) for each in inputs for problem in each.problems),
+        tuple(problem for each in inputs for problem in each.problems),
         origins={origin for each in inputs for origin in each.origins},
     )
 
 
-def unique(inputs: Sequence[Contents], progress: Progress | None = None) -> list[Contents]:
-    """`inputs` without their spare copies. The losses of a dropped game become its file's."""
+def unique(
+    inputs: Sequence[Contents], progress: Progress | None = None
+) -> tuple[list[Contents], int]:
+    """Return `inputs` without their spare copies, and without the places of games that are lost.
+
+    The losses of a game that goes become its file's. The number returned counts the spare copies.
+    """
     candidates, lost = _survey(inputs, progress)
-    dropped = spare_places(candidates)
+    staying = {each.place for each in candidates} - spare_places(candidates)
     result, start = [], 0
     for each in inputs:
         places = range(start, start + each.size)
-        kept = [i for i, place in zip(each.indices, places, strict=True) if place not in dropped]
-        told = (p for place in places if place in dropped for p in lost.get(place, ()))
+        kept = [i for i, place in zip(each.indices, places, strict=True) if place in staying]
+        told = (p for place in places if place not in staying for p in lost.get(place, ()))
         result.append(replace(each.only(kept), problems=(*each.problems, *told)))
         start += each.size
     left = [each.header for each in result if each.size]
-    return [
+    with_remarks = [
         _with_header_dropped(after, left) if before.size and not after.size else after
         for before, after in zip(inputs, result, strict=True)
     ]
+    return with_remarks, len(candidates) - len(staying)
 
 
 def _with_header_dropped(emptied: Contents, left: Sequence[Header]) -> Contents:
@@ -64,8 +70,7 @@ def _with_header_dropped(emptied: Contents, left: Sequence[Header]) -> Contents:
         for name in HEADER_TEXTS
         if any(getattr(other, name) == getattr(emptied.header, name) for other in left)
     ]
-    problems = header_dropped(emptied.header, said_too, why)
-    return replace(emptied, problems=(*emptied.problems, *problems))
+    return emptied.with_problems(*header_dropped(emptied.header, said_too, why))
 
 
 def _files(contents: Contents) -> Iterable[_File]:
@@ -90,9 +95,10 @@ def _survey(
                 Candidate(place, content_of(game), file, source.title, game.status, game.deleted)
             )
         if game.problems:
-            lost[place] = [_in_spare_copy(problem) for problem in losses(game.problems)]
+            lost[place] = [_of_dropped_game(problem) for problem in losses(game.problems)]
     return candidates, lost
 
 
-def _in_spare_copy(problem: Problem) -> Problem:
-    return replace(prefixed("in a spare copy", problem), game=None)
+def _of_dropped_game(problem: Problem) -> Problem:
+    note = "" if problem.code == "lost_game" else " (in a spare copy)"
+    return replace(problem, game=None, reason=problem.reason + note)

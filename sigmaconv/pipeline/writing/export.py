@@ -3,7 +3,7 @@
 import codecs
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path, PurePath
@@ -15,12 +15,24 @@ from sigmaconv.exporters.options import Options
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError, OptionError
 from sigmaconv.model.game import HEADER_TEXTS
-from sigmaconv.model.problems import FileProblem, Problem, Progress, losses, warn_or_raise, warning
+from sigmaconv.model.problems import (
+    Problem,
+    Progress,
+    in_file,
+    losses,
+    seen_from,
+    sentence,
+    warning,
+    with_option,
+)
+from sigmaconv.model.telling import warn_or_raise
+from sigmaconv.pipeline.finding.samples import most_foreign
+from sigmaconv.pipeline.picking.repeats import Repeats
 from sigmaconv.pipeline.writing.destination import Destination
 from sigmaconv.pipeline.writing.joining import Joining
 from sigmaconv.pipeline.writing.letters import with_letters
 from sigmaconv.pipeline.writing.parts import Parts, reordered
-from sigmaconv.pipeline.writing.rendering import Rendered, render_all
+from sigmaconv.pipeline.writing.rendering import Observations, Rendered, render_all
 
 
 @dataclass(frozen=True)
@@ -31,9 +43,11 @@ class Report:
         games: How many games were written.
         positions: How many positions of opening libraries were written.
         outputs: The files, and any folder of pictures; empty for a stream.
-        problems: Every warning and loss. Each message starts with the name of its input file.
+        problems: Every warning and loss.
         dropped: How many games `unique=True` left out as spare copies.
-        by_file: The same problems as pairs: the name of the input file, and the problem without it.
+        deleted: How many deleted games `convert` left out, which `include_deleted=True` adds.
+        samples: A few names or titles with letters beyond ASCII, from the files for which
+            `convert` was given no `source_encoding`. If they are garbled, give one.
     """
 
     games: int
@@ -41,7 +55,8 @@ class Report:
     outputs: tuple[Path, ...]
     problems: tuple[Problem, ...]
     dropped: int = 0
-    by_file: tuple[FileProblem, ...] = field(default=(), repr=False, compare=False)
+    deleted: int = 0
+    samples: tuple[str, ...] = ()
 
 
 def export(
@@ -49,75 +64,77 @@ def export(
     exporter: Exporter[Any],
     destination: Destination,
     *,
-    elsewhere: Sequence[FileProblem] = (),
-    remarks: Sequence[Problem] = (),
+    elsewhere: Sequence[Problem] = (),
     order: Sequence[int] | None = None,
+    tell_repeats: bool = False,
     strict: bool = False,
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Report:
     """Write `inputs` as one output.
 
-    `elsewhere` has the problems that belong to none of them, and `remarks` those that are only for
-    the user. `order` has the places of the games, counted through all inputs, if they are to be
-    written in another order than they come.
+    `elsewhere` has the problems of files that are not among them. `order` has the places of the
+    games, counted through all inputs, if they are to be written in another order than they come.
     """
     collections = [each for each in inputs if not each.library]
-    log = _Log(strict, names_files=len(collections) > 1)
-    log.add_for_user(*_check_options(exporter, destination, jobs, bool(collections)), *remarks)
-    log.add_named(elsewhere)
+    remarks = list(_check_options(exporter, destination, jobs, bool(collections)))
+    if strict:
+        warn_or_raise(elsewhere, strict=True)
+    log = _Log(strict)
+    observed = Observations(Repeats() if tell_repeats and len(collections) > 1 else None)
     for each in collections:
-        log.add(each.name, *each.problems)
+        log.add(each.problems)
+        observed.foreign_names += [each.header.title] if each.is_script_assumed else []
     if inputs and not collections and not exporter.joins_libraries:
-        _write_library(inputs, exporter, destination, log)
+        _write_library(inputs, exporter, destination, log, elsewhere)
     else:
         joining = Joining(collections, exporter, destination.file_name or "", bool(order))
         sources = _sources(collections, joining, exporter, log)
-        with closing(render_all(exporter, collections, sources, jobs, progress)) as games:
+        with closing(render_all(exporter, collections, sources, observed, jobs, progress)) as games:
             ordered = reordered(games, order) if order else games
             pieces = chain(ordered, _render_libraries(inputs, exporter, log))
-            _write_parts(pieces, collections, joining, exporter, destination, log)
-    problems = tuple(each.named for each in log.problems)
+            parts = Parts(pieces, exporter, destination.file_name, sum(c.size for c in collections))
+            _write_parts(parts, inputs, joining, exporter, destination, log, elsewhere)
+        remarks += _stale_parts(parts, exporter, destination)
+    remarks += observed.repeats.problems() if observed.repeats else []
+    # A damaged disk's problems are those of each file on it, and are told once.
+    problems = tuple(dict.fromkeys([*remarks, *elsewhere, *log.problems]))
     if not log.games and not log.positions and (lost := losses(problems)):
-        raise FormatError(f"{lost[0].message}; no game could be read")
-    return Report(
-        log.games, log.positions, destination.outputs(), problems, by_file=tuple(log.problems)
-    )
+        raise FormatError(f"{sentence(lost[0])}; no game could be read")
+    samples = tuple(most_foreign(observed.foreign_names))
+    return Report(log.games, log.positions, destination.outputs(), problems, samples=samples)
 
 
 class _Log:
-    """The counts and the problems so far. If `strict`, the first loss raises."""
+    """The counts, and the problems of the inputs, so far. If `strict`, the first loss raises."""
 
-    def __init__(self, strict: bool, names_files: bool) -> None:
-        self._strict, self._names_files = strict, names_files
+    def __init__(self, strict: bool) -> None:
+        self._strict = strict
         self.games = self.positions = 0
-        self.problems: list[FileProblem] = []
-        self.for_output: list[FileProblem] = []
-        """The problems as an output holds them: with their file's name only if it joins several."""
+        self.problems: list[Problem] = []
 
-    def add(self, name: str, *problems: Problem) -> None:
-        self._tell([FileProblem(name, problem) for problem in problems])
-        self.for_output += [FileProblem(name if self._names_files else "", p) for p in problems]
-
-    def add_named(self, problems: Sequence[FileProblem]) -> None:
-        """Add problems of files that are not in the output, which therefore names them."""
-        self._tell(problems)
-        self.for_output += problems
-
-    def add_for_user(self, *problems: Problem) -> None:
-        """Add problems of this run, which no output holds."""
-        self._tell([FileProblem("", problem) for problem in problems])
-
-    def _tell(self, problems: Sequence[FileProblem]) -> None:
+    def add(self, problems: Sequence[Problem]) -> None:
         if self._strict:
-            warn_or_raise((each.named for each in problems), strict=True)
+            warn_or_raise(problems, strict=True)
         self.problems += problems
 
+    def add_in(self, path: str, *problems: Problem) -> None:
+        """Add problems that do not name their file yet."""
+        self.add([in_file(path, problem) for problem in problems])
+
     def count(self, game: Rendered) -> None:
-        _, name, is_counted, problems = game
-        self.games += is_counted
-        if problems:
-            self.add(name, *problems)
+        self.games += game.is_counted
+        if game.problems:
+            self.add(game.problems)
+
+
+def _for_output(problems: Iterable[Problem], inputs: Sequence[Contents]) -> list[Problem]:
+    """Return `problems` as an output holds them. That of one input does not say where that lay."""
+    if len(inputs) == 1 and inputs[0].name:
+        problems = (seen_from(inputs[0].name, problem) for problem in problems)
+    elif len(inputs) == 1:
+        problems = (replace(problem, file=PurePath(problem.file).name) for problem in problems)
+    return list(dict.fromkeys(problems))
 
 
 def _check_options(
@@ -138,8 +155,8 @@ def _check_options(
         if is_set and option.name not in understood:
             is_header = option.name in HEADER_TEXTS
             what = "an opening library" if is_header and not has_games else exporter.format
-            flag = option.name.replace("_", "-")
-            yield warning("unused_option", f"--{flag} has no effect on {what}")
+            ignored = warning("unused_option", "an option was ignored")
+            yield with_option(ignored, option.name, f"has no effect on {what}")
 
 
 def _sources(
@@ -149,10 +166,10 @@ def _sources(
     sources, place = [], 0
     for each in collections:
         source = joining.source(each, place)
-        log.add(each.name, *joining.dropped_header(each))
+        log.add_in(each.name, *joining.dropped_header(each))
         if "comment_letters" in exporter.understands:
             source, remarks = with_letters(source, each, exporter.options.comment_letters)
-            log.add(each.name, *remarks)
+            log.add_in(each.name, *remarks)
         sources.append(source)
         place += bool(each.size)
     return sources
@@ -163,53 +180,67 @@ def _render_libraries(
 ) -> Iterator[Rendered]:
     for each in inputs:
         if each.library:
+            log.add(each.problems)
             problems = list(each.problems)
             pieces = exporter.render_library(each.library, PurePath(each.name).name, problems)
             log.positions += len(each.library.positions) if pieces else 0
-            log.add(each.name, *problems)
-            yield from ((piece, each.name, False, ()) for piece in pieces)
+            log.add_in(each.name, *problems[len(each.problems) :])
+            yield from (Rendered(piece, False, ()) for piece in pieces)
 
 
 def _write_parts(
-    games: Iterator[Rendered],
-    collections: Sequence[Contents],
+    parts: Parts,
+    inputs: Sequence[Contents],
     joining: Joining,
     exporter: Exporter[Any],
     destination: Destination,
     log: _Log,
+    elsewhere: Sequence[Problem],
 ) -> None:
-    file_problem_count = len(log.for_output)
-    parts = Parts(games, exporter, destination.file_name, sum(each.size for each in collections))
-    first = collections[0] if collections else Contents()
+    of_files = log.problems[:]
+    first = next((each for each in inputs if not each.library), Contents())
+
+    def problems_from(start: int) -> list[Problem]:
+        """A part holds the files' problems, but only its own games'."""
+        return _for_output([*of_files, *log.problems[start:]], inputs)
+
     while parts.has_next() or not parts.number:
-        # A part holds the files' problems, but only its own games', which come as it is written.
-        del log.for_output[file_problem_count:]
         pieces = parts.next_pieces(log.count)
         part = Part(
             header=joining.header,
             arrangement=joining.arrangement,
             source_format=first.format.name,
+            is_joined=len(inputs) > 1,
             number=parts.number,
             count=parts.count,
             name_of=parts.name_of,
             has_next=parts.has_next,
-            problems=log.for_output,
-            report=partial(log.add, first.name if len(collections) == 1 else ""),
+            problems=partial(problems_from, len(log.problems)),
+            elsewhere=elsewhere,
+            report=partial(log.add_in, first.name if len(inputs) == 1 else ""),
             add_picture=lambda name, text: destination.add(
                 f"{exporter.picture_folder}/{name}", text
             ),
         )
         with destination.open(partial(parts.name_of, parts.number)) as stream:
             _write(stream, exporter.assemble(pieces, part), exporter)
+
+
+def _stale_parts(parts: Parts, exporter: Exporter[Any], destination: Destination) -> list[Problem]:
     if exporter.options.split or parts.number > 1:
         stale = destination.outputs()[-1].with_name(parts.name_of(parts.number + 1))
         if stale.exists():
             message = f"{stale}, and any part after it, is left from an earlier run"
-            log.add_for_user(warning("stale_parts", message))
+            return [warning("stale_parts", message)]
+    return []
 
 
 def _write_library(
-    inputs: Sequence[Contents], exporter: Exporter[Any], destination: Destination, log: _Log
+    inputs: Sequence[Contents],
+    exporter: Exporter[Any],
+    destination: Destination,
+    log: _Log,
+    elsewhere: Sequence[Problem],
 ) -> None:
     only, *others = inputs
     assert only.library
@@ -219,11 +250,11 @@ def _write_library(
             f"{exporter.format} makes no sense for it; choose {' or '.join(LIBRARY_FORMATS)}"
         )
     if others:
-        raise FormatError(f"{exporter.format} holds one opening library; use PGN, or `migrate`")
-    log.add(only.name, *only.problems)
+        raise FormatError(f"{exporter.format} holds one opening library; use PGN, or a migration")
+    log.add(only.problems)
     log.positions = len(only.library.positions)
-    problems = [each.named for each in log.for_output]
-    chunks = exporter.assemble_library(only.library, problems, partial(log.add, only.name))
+    problems = [*elsewhere, *_for_output(log.problems, inputs)]
+    chunks = exporter.assemble_library(only.library, problems, partial(log.add_in, only.name))
     with destination.open(lambda: destination.file_name or "") as stream:
         _write(stream, chunks, exporter)
 

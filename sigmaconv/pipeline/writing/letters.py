@@ -8,7 +8,7 @@ from random import Random
 from sigmaconv.exporters.base import Source
 from sigmaconv.model.contents import Contents, Decoded
 from sigmaconv.model.game import score_of
-from sigmaconv.model.problems import Problem, prefixed, warning
+from sigmaconv.model.problems import Problem, in_file, warning, with_option
 
 # A large collection is judged by a sample, which has at most so many of each.
 MAX_RECORDS = 20_000
@@ -36,7 +36,7 @@ def with_letters(
     by_file, remarks = {}, []
     for file in dict.fromkeys(game.file for game in contents.tags()):
         by_file[file], said = _letters_of(replace(contents, source=Decoded(files[file])))
-        remarks += (prefixed(file, problem) for problem in said)
+        remarks += (in_file(file, problem) for problem in said)
     return source._replace(letters_by_file=by_file), remarks
 
 
@@ -66,8 +66,6 @@ def _letters_of(contents: Contents) -> tuple[tuple[str, ...], list[Problem]]:
     names = ", ".join(f"{each} ({LANGUAGES[each]})" for each in letters)
     if len(letters) > 1:
         names = f"that these sets share, which fit equally well: {names}"
-    message = (
-        f"the moves in its comments were read with the piece letters {names}; "
-        "to choose the letters yourself, use --comment-letters"
-    )
-    return letters, [warning("comment_letters", message)]
+    reason = f"the moves in its comments were read with the piece letters {names}"
+    told = with_option(warning("comment_letters", reason), "comment_letters", "chooses others")
+    return letters, [told]

@@ -59,7 +59,7 @@ class Parts:
     def _pieces(self, on_game: Callable[[Rendered], None]) -> Iterator[Any]:
         fits, taken = self._exporter.room(), 0
         while game := self._upcoming:
-            piece = game[0]
+            piece = game.piece
             counts = piece is not None and self._exporter.counts(piece)
             if counts and (not fits(piece) or taken == self._max_games) and taken:
                 return
@@ -92,7 +92,7 @@ def _shelved(games: Iterator[Rendered]) -> Iterator[tuple[list[bool], Callable[[
         starts, has_piece = array("Q"), []
         for game in games:
             starts.append(file.tell())
-            has_piece.append(game[0] is not None)
+            has_piece.append(game.piece is not None)
             pickle.dump(game, file)
 
         def fetch(place: int) -> Rendered:

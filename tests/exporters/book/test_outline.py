@@ -9,7 +9,7 @@ from sigmaconv.exporters import exporter_for
 from sigmaconv.exporters.base import Part, Source
 from sigmaconv.exporters.options import Options
 from sigmaconv.model.game import Game, Header, in_game
-from sigmaconv.model.problems import FileProblem, loss, warning
+from sigmaconv.model.problems import loss, warning
 from tests.fixtures.games import game_of
 from tests.fixtures.pages import Page
 
@@ -23,7 +23,7 @@ def chunks(format, games, **overrides):
         "number": 1,
         "name_of": "my book-{:02}".format,
         "has_next": lambda: False,
-        "problems": [],
+        "problems": list,
         "report": pytest.fail,
         "add_picture": pytest.fail,
     }
@@ -88,7 +88,7 @@ def test_losses_are_summed_up_and_each_is_told_once_behind_a_fold_or_at_its_game
     page = page_of(
         format,
         [game_of("e4", status="partial", problems=(cut,), damage="move 2 is not legal")],
-        problems=[FileProblem("", p) for p in problems],
+        problems=lambda: problems,
     )
     assert page.texts("details//li") == ["the <map> is gone", "game 2: unreadable"]
     assert [line for line in page.lines() if line.startswith("sigmaconv")] == [

@@ -1,0 +1,43 @@
+"""Noticing, cheaply, that joined files share games. Which copies are spare, `unique` decides."""
+
+from collections.abc import Iterable
+from hashlib import blake2b
+
+from sigmaconv.model.game import Game
+from sigmaconv.model.problems import Problem, warning, with_option
+
+
+def fingerprint(game: Game) -> bytes:
+    """Return what the copies of a game share, whatever notes they have gained.
+
+    Unlike `hash`, it is the same in every process.
+    """
+    moves = "".join([move.uci for move in game.moves])
+    name = f"{game.white}\0{game.black}" if game.white or game.black else game.heading
+    facts = f"{game.fen}\0{moves or game.comment}\0{name}\0{game.year}"
+    return blake2b(facts.encode(errors="replace"), digest_size=8).digest()
+
+
+def fingerprints(games: Iterable[Game]) -> list[bytes]:
+    """Return those of the games that are whole, and more than a heading."""
+    sound = (game for game in games if game.status in ("ok", "recovered"))
+    return [fingerprint(game) for game in sound if game.moves or game.fen or game.comment]
+
+
+class Repeats:
+    """Counts the games that are in more than one file. A book may repeat its own on purpose."""
+
+    def __init__(self) -> None:
+        self._first_file: dict[bytes, int] = {}
+        self._repeated: set[bytes] = set()
+
+    def add(self, file: int, fingerprints: Iterable[bytes]) -> None:
+        """Note some games of the file with this number."""
+        first_file = self._first_file.setdefault
+        self._repeated.update(each for each in fingerprints if first_file(each, file) != file)
+
+    def problems(self) -> list[Problem]:
+        count = len(self._repeated)
+        games = "1 game comes" if count == 1 else f"{count:,} games come"
+        repeated = warning("repeated", f"{games} more than once, from different files")
+        return [with_option(repeated, "unique", "leaves out the spare copies")] if count else []
