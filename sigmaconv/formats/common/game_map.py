@@ -93,12 +93,18 @@ def _size_if_whole(records: Records, raw: RawRecord) -> int | None:
 def _before_gaps(records: Records) -> Iterator[int]:
     """The entries after whose record lie bytes where no other starts."""
     positions, sizes = records.positions, records.sizes
-    is_break = map(ne, map(add, positions, sizes), chain(positions[1:], [None]))
-    breaks = array("L", compress(count(), is_break))
+    breaks = _breaks(records)
     starts = {positions[(index + 1) % len(positions)] for index in breaks}
     for index in breaks:
         if (end := positions[index] + sizes[index]) < len(records.data) and end not in starts:
             yield index
+
+
+def _breaks(records: Records) -> Sequence[int]:
+    """Return the entries whose record is not followed at once by that of the next entry."""
+    ends = map(add, records.positions, records.sizes)
+    next_starts = chain(islice(records.positions, 1, None), [None])
+    return array("L", compress(count(), map(ne, ends, next_starts)))
 
 
 def scan_instead(records: Records, why: str, start: int = 0) -> Problem:
@@ -130,7 +136,7 @@ def unlisted(records: Records, start: int) -> list[Extent]:
 
 
 def _gaps(records: Records, start: int) -> Iterator[tuple[int, int]]:
-    for position, size in _in_file_order(records):
+    for position, size in _stretches(records):
         if size:
             if position > start:
                 yield start, min(position, len(records.data))
@@ -138,10 +144,16 @@ def _gaps(records: Records, start: int) -> Iterator[tuple[int, int]]:
     yield start, len(records.data)
 
 
-def _in_file_order(records: Records) -> Iterator[tuple[int, int]]:
-    # One integer an entry sorts in a third of the memory that pairs take.
-    pairs = zip(records.positions, records.sizes, strict=True)
-    return (divmod(key, 1 << 32) for key in sorted(at << 32 | size for at, size in pairs))
+def _stretches(records: Records) -> Iterator[tuple[int, int]]:
+    """Yield the position and size of each run of records that lie end to end, in file order."""
+    positions, sizes = records.positions, records.sizes
+    # One integer a run sorts in a third of the memory that pairs take.
+    keys, first = [], 0
+    for last in _breaks(records):
+        keys.append(positions[first] << 33 | positions[last] + sizes[last] - positions[first])
+        first = last + 1
+    keys.sort()
+    return (divmod(key, 1 << 33) for key in keys)
 
 
 def _bad_entries(records: Records, valid_positions: range) -> list[int]:

@@ -139,3 +139,13 @@ def test_entries_that_overlap_cannot_multiply_the_work():
     entries = b"".join(struct.pack(">IH2x", position + n, size - n) for n in range(5000))
     records = sigmaconv.read(overwritten(data, 1160, entries))._contents.source
     assert sum(records.sizes) < 4 * len(data)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_just_the_unlisted_records_are_deleted_in_whatever_order_the_map_is(seed):
+    rng = random.Random(seed)
+    runs = [[n for n in range(at, at + 4) if rng.random() < 0.8] for at in range(0, 20, 4)]
+    listed = [n for run in rng.sample(runs, len(runs)) for n in run]
+    data = collection(*(record(str(n)) for n in range(20)), listed=listed)
+    book = sigmaconv.read(data, include_deleted=True)
+    assert [int(game.white) for game in book if game.deleted] == sorted({*range(20)} - {*listed})
