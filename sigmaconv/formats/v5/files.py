@@ -3,7 +3,7 @@
 A collection is a header, a map and records. A single game is one record.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import compress
 from operator import add
 from typing import Any
@@ -122,7 +122,8 @@ def _read_map(header: Any, records: Records) -> list[Problem]:
         problems.append(warning("bad_offsets", "the header's offsets are out of order", 0))
     count = header.game_count
     room = (max(header.map_end, header.records_start, MAP_START) - MAP_START) // _ENTRY
-    if count > min(room, (size - MAP_START) // _ENTRY):
+    most = min(room, (size - MAP_START) // _ENTRY)
+    if count > most:
         count = _entries_in_use(records.data, room)
         message = (
             f"the header claims {counted(header.game_count, 'game')}, but only {count:,} can be "
@@ -131,9 +132,15 @@ def _read_map(header: Any, records: Records) -> list[Problem]:
         problems.append(loss("bad_count", message))
         if not count:
             return [game_map.scan_instead(records, "the map is destroyed or cut off")]
+    elif 0 < count < (added := sum(header.result_counts)) <= most and _fits(added, header, records):
+        message = (
+            f"the header counts only {counted(count, 'game')}, but the rest of it shows that "
+            f"there are {added:,}; all of them were read"
+        )
+        problems.append(warning("bad_count", message, offset_of(v5.HEADER, "game_count")))
+        count = added
     start = MAP_START + count * _ENTRY
-    table = records.data[MAP_START:start]
-    positions, sizes = column(v5.MAP_ENTRY, "position", table), column(v5.MAP_ENTRY, "size", table)
+    positions, sizes = _map_columns(records.data, count)
     problems += game_map.load_map(
         records, positions, sizes, range(start, max(size, header.file_size)), header.records_start
     )
@@ -141,6 +148,25 @@ def _read_map(header: Any, records: Records) -> list[Problem]:
         problems.append(_truncation(header.file_size, records))
     records.dead_from = start
     return problems
+
+
+def _map_columns(data: Data, count: int) -> tuple[Sequence[int], Sequence[int]]:
+    """Return the positions and the sizes in the first `count` entries of the map."""
+    table = data[MAP_START : MAP_START + count * _ENTRY]
+    return column(v5.MAP_ENTRY, "position", table), column(v5.MAP_ENTRY, "size", table)
+
+
+def _fits(longer: int, header: Any, records: Records) -> bool:
+    """Return whether `longer` entries make up the bytes in use, and add only sound, new games.
+
+    The result counters alone count deleted games too, and so may the bytes in use alone.
+    """
+    positions, sizes = _map_columns(records.data, longer)
+    if not sum(sizes) == header.game_bytes <= len(records.data) or len(set(positions)) < longer:
+        return False
+    extra = Records(RECORD_FORMAT, records.data)
+    extra.add(map(Extent, positions[header.game_count :], sizes[header.game_count :]))
+    return all(game.status == "ok" for game in Contents(formats.GC5, extra).games())
 
 
 def _entries_in_use(data: Data, room: int) -> int:

@@ -141,7 +141,7 @@ HEADER = Struct(
     "flags" / BitStruct(Padding(31), "publishing" / Flag),
     "game_count" / Int32ub,
     "game_bytes" / Int32ub,  # The real tutorial says 189, for some 20,000.
-    "result_counts" / Int32ub[5],  # By result code; stale after editing.
+    "result_counts" / Int32ub[5],  # By result code; deleting a game does not lower them.
     "map_start" / Int32ub,
     "map_end" / Int32ub,  # Spare room included; need not be a multiple of 8.
     "records_start" / Int32ub,
