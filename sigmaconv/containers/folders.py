@@ -1,5 +1,6 @@
 """Files on disk: listing them, each with its sidecars, and reading them."""
 
+import errno
 import os
 import stat
 from collections.abc import Iterator
@@ -15,7 +16,10 @@ from sigmaconv.containers.sidecars import Names
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import SearchProgress, warning
 
-_ALIAS = warning("link", "is a link to something in this folder, which was read under its own name")
+_INNER_LINK = warning(
+    "link", "is a link to something in this folder, which was read under its own name"
+)
+_DEAD_LINK = warning("link", "is a link to something that is not there")
 
 
 class DiskEntry(NamedTuple):
@@ -30,7 +34,7 @@ class DiskEntry(NamedTuple):
     """It was asked for by name: it may be a link or a pipe, and an `OSError` is raised."""
     namesakes: tuple["DiskEntry", ...] = ()
     """The files of its input that bear its name, itself too, if one may be a lone fork."""
-    is_alias: bool = False
+    is_inner_link: bool = False
     """It is a link to something else in the folder, which is read under its own name."""
 
 
@@ -61,12 +65,14 @@ def list_files(
 
 
 def read(listed: DiskEntry) -> Unpacked:
-    path = listed.path
-    if listed.is_alias:
-        return MacFile(composed(listed.names[-1]), b""), [_ALIAS]
+    path, name = listed.path, composed(listed.names[-1])
+    if listed.is_inner_link:
+        return MacFile(name, b""), [_INNER_LINK]
     if not listed.given:
+        if _is_dead_link(path):
+            return MacFile(name, b""), [_DEAD_LINK]
         _check_is_plain(path)
-    return host.read(path, composed(listed.names[-1]))
+    return host.read(path, name)
 
 
 def _starts_as_a_fork(listed: DiskEntry) -> bool:
@@ -84,7 +90,7 @@ def _descend(top: DiskEntry, skipped: os.stat_result | None) -> Iterator[DiskEnt
         try:
             status = listed.path.lstat()
             if _is_link(status):
-                yield listed._replace(is_alias=_leads_into(listed.path, top.path))
+                yield listed._replace(is_inner_link=_leads_into(listed.path, top.path))
             elif not stat.S_ISDIR(status.st_mode):
                 yield listed
             elif not (skipped and os.path.samestat(status, skipped)):
@@ -106,6 +112,15 @@ def _is_link(status: os.stat_result) -> bool:
 
 def _leads_into(link: Path, folder: Path) -> bool:
     return link.exists() and link.resolve().is_relative_to(folder.resolve())
+
+
+def _is_dead_link(path: Path) -> bool:
+    """Return whether it leads nowhere. A target that we may not look at could well be there."""
+    try:
+        path.stat()
+    except OSError as error:
+        return error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP) and _is_link(path.lstat())
+    return False
 
 
 def _check_is_plain(path: Path) -> None:

@@ -134,6 +134,7 @@ CERTAIN = (
     Kind("StuffIt X", _at(0, b"StuffIt!"), "packers", "stuffit_x"),
     Kind("raw CD", _at(0, b"\0" + b"\xff" * 10 + b"\0"), "disks.rawcd"),
     Kind("encrypted .dmg", _at(0, b"encrcdsa"), "unsupported", "encrypted_dmg"),
+    Kind("sparse image", _at(0, b"sprs\0\0\0\3"), "unsupported", "sparse_image"),
 )
 """Kinds with a magic number at the very start: no other file is mistaken for them."""
 

@@ -15,11 +15,15 @@ DART_HEADER = Struct(
 )
 DART_DISKS = {(1, 400), (1, 800), (2, 400), (2, 800), (3, 800), (16, 1440), (17, 720), (18, 1440)}
 DART_UNCOMPRESSED = 2
+_MOUNT = "open it on a Mac, and copy its files out"
 
 
 def apfs(file: MacFile, budget: Budget) -> Listing:
-    advice = "open it on a Mac, and copy its files out"
-    return Listing([all_of(file)], [cannot_open("an APFS volume", advice)])
+    return Listing([all_of(file)], [cannot_open("an APFS volume", _MOUNT)])
+
+
+def sparse_image(file: MacFile, budget: Budget) -> Listing:
+    return Listing([all_of(file)], [cannot_open("a sparse image", _MOUNT)])
 
 
 def encrypted_dmg(file: MacFile, budget: Budget) -> Listing:

@@ -15,10 +15,12 @@ from sigmaconv.containers.limits import Budget, check_depth, gather
 from sigmaconv.containers.members import ANOTHER_COPY, Listing, Member, UnopenedError
 from sigmaconv.containers.sidecars import Names
 from sigmaconv.containers.spans import Span, content_starts, subtract
+from sigmaconv.model.aliases import is_alias
 from sigmaconv.model.macfile import MacFile
-from sigmaconv.model.problems import Problem, SearchProgress, loss, losses
+from sigmaconv.model.problems import Problem, SearchProgress, loss, losses, warning
 
 _FAILURES = (UnopenedError, ConstructError, OSError, MemoryError)
+_ALIAS = warning("link", "is a Finder alias, with no content of its own; not followed")
 
 Namesakes = Callable[[], Sequence[Entry]]
 """Reads the files of a folder or a container that bear one name, a sidecar's marks aside."""
@@ -80,6 +82,8 @@ class Walker(NamedTuple):
         """The entry with its claim, and its listing if it is a container."""
         if entry.role not in ("file", "unread"):
             return entry, None
+        if is_alias(entry.file):
+            return entry.with_problems(_ALIAS), None
         if kinds.is_band(entry.path):
             return replace(entry, role="remains"), None
         listing = _open(kinds.CERTAIN, entry.file, budget, depth)

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from sigmaconv.formats import encoded
 from sigmaconv.formats.common.holes import FILL_BYTES
+from sigmaconv.model.aliases import is_alias
 from sigmaconv.model.macfile import Data, MacFile
 
 Nature = Literal["media", "text", "container", "suspect", "wiped", "unknown", "other"]
@@ -43,7 +44,6 @@ _SIGNATURES: dict[bytes, Foreign] = {
     rb".{446}(?:[\0\x80].{15}){4}\x55\xaa": _container("partitioned PC disk"),
     rb".{32}NXSB": _container("APFS disk", "an"),
     rb"conectix|vhdxfile": _container("virtual disk"),
-    rb"sprs\0\0\0\x03": _container("sparse image", advice=_MOUNT),
     rb"\x78\x9f\x3e\x22": _container("winmail.dat (TNEF)", "Outlook's", _TNEF),
     rb"SCP.{13}....\0\0|A2R[23]\xff|(?:MOOF|WOZ[12])\xff": _container("flux image"),
     rb"\0\0\x01\0.{4}\0.{3}\0\0": Foreign("other", "a resource fork or an icon"),
@@ -73,6 +73,11 @@ _CONTAINER_EXTENSION = re.compile(
 )
 _MEANINGLESS_TYPE = re.compile(r"\?{4}|BINA| {4}|.*[\0-\x1f]", re.DOTALL)
 
+_PLACEHOLDER_NAME = re.compile(r"\.(.+)\.icloud", re.DOTALL)
+_MEDIA_EXTENSION = re.compile(
+    r"\.(jpe?g|hei[cf]|png|gif|tiff?|webp|dng|mov|mp[34]|m4[av]|avi|wav|aiff?|pdf)$", re.IGNORECASE
+)
+
 _NOT_TEXT = re.compile(rb"[\x00-\x06\x10-\x19]")
 _PGN = re.compile(rb'^\[[A-Z]\w* +"|\A\s*1\. ?[a-hN][a-h1-8]', re.MULTILINE)
 _ATTACHMENT = re.compile(
@@ -80,6 +85,16 @@ _ATTACHMENT = re.compile(
     rb"|begin [0-7]{3} |:[!-r]{63}[\r\n]|`[\r\n]+end\b)"
 )
 _MAIL = re.compile(rb"[\r\n](?i:from|subject|received|mime-version): ")
+_OTHER_PGN = "this is PGN, which needs no converting: open it in a chess program"
+_SIGMAS_PGN = (
+    "this is PGN as Sigma Chess saves it, whose old Mac letters and line ends many chess programs "
+    "cannot read. To make a readable sigma-new.pgn, copy it to your home folder as sigma-old.pgn. "
+    "Then, on a Mac, paste this into Terminal: "
+    r"`iconv -f macintosh -t utf-8 ~/sigma-old.pgn | tr '\r' '\n' > ~/sigma-new.pgn`. "
+    "On Windows, paste this into PowerShell: "
+    '`[IO.File]::WriteAllLines("$HOME/sigma-new.pgn", '
+    '[IO.File]::ReadAllLines("$HOME/sigma-old.pgn", [Text.Encoding]::GetEncoding(10000)))`'
+)
 _LONE_MAP = "the resource fork of a version 4 collection; put it beside its NAME as NAME.rsrc"
 
 
@@ -115,17 +130,27 @@ def is_mail(file: MacFile) -> bool:
     return _MAIL.search(b"\n" + file.data[:1000]) is not None
 
 
+def placeholder_for(file: MacFile) -> str | None:
+    """Return the name of the file that iCloud has replaced with this one, to save space."""
+    found = _PLACEHOLDER_NAME.fullmatch(file.name)
+    return found[1] if found and file.data[:8] == b"bplist00" else None
+
+
+def has_media_name(name: str) -> bool:
+    return _MEDIA_EXTENSION.search(name) is not None
+
+
 def describe(file: MacFile) -> str:
     """Why `file` gives no games, for someone who thought that it would."""
     start = file.data[:4096].removeprefix(b"\xef\xbb\xbf")
+    if is_alias(file):
+        return "a Finder alias, which only points to a file; give the original instead"
     if not file.data:
         return "the file is empty; if it was copied from an old Mac, try it in its archive or disk"
     if file.type == "∑GCF":
         return "a Sigma Chess search filter, which holds no games"
     if is_pgn(file):
-        return (
-            "this is PGN, which is not an input: chess programs, and Sigma Chess, open it as it is"
-        )
+        return _SIGMAS_PGN if re.search(rb"\r[^\r\n]", start) else _OTHER_PGN
     if b"\0" not in start and re.match(rb'\s*[\[{]\s*[{"]', start):
         return "it looks like JSON; sigmaconv reads only its own, and only if named as an input"
     nature, description, *_ = classify(file)

@@ -16,6 +16,7 @@ from sigmaconv.containers import Entry, Walker
 from sigmaconv.formats import encoded, foreign, mangled, salvage, table
 from sigmaconv.formats.foreign import Foreign
 from sigmaconv.formats.table import Reader
+from sigmaconv.model.aliases import is_alias
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.pipeline.finding import wording
 from sigmaconv.pipeline.finding.carve import carve, carve_in_order
@@ -38,11 +39,13 @@ def identify(
     A file that the user `named` may be our JSON too, and is scanned whatever its size. `joined`
     counts the Sigma files that lie before it, end to end.
     """
-    if entry.role in ("container", "unopened", "sidecar"):
+    if entry.role in ("container", "unopened", "sidecar") or is_alias(entry.file):
         yield Identified(entry)
     elif entry.role in ("remains", "free") or joined > MAX_JOINED:
         yield Identified(entry)
         yield from carve(entry)
+    elif name := foreign.placeholder_for(entry.file):
+        yield Identified(wording.on_placeholder(entry, name))
     elif reader := mangled.reader_of(entry.file):
         yield Identified(entry, Match(reader, is_mangled=True))
     elif reader := _reader_of(entry, named):

@@ -6,7 +6,7 @@ from sigmaconv.containers import Entry
 from sigmaconv.containers.members import ANOTHER_COPY, cannot_open
 from sigmaconv.formats.common.holes import is_padding
 from sigmaconv.formats.encoded import Encoding
-from sigmaconv.formats.foreign import Foreign
+from sigmaconv.formats.foreign import Foreign, has_media_name
 from sigmaconv.formats.table import Reader
 from sigmaconv.model.codes import Code
 from sigmaconv.model.macfile import Data
@@ -55,6 +55,16 @@ def on_foreign(entry: Entry, looks: Foreign) -> Entry:
     if looks.nature == "suspect":
         return entry.with_problems(warning("looked_past", looks.description))
     return entry
+
+
+def on_placeholder(entry: Entry, name: str) -> Entry:
+    """Remark on iCloud's placeholder for the file `name`."""
+    reason = f'"{name}" is only in iCloud'
+    if has_media_name(name):
+        return entry.with_problems(warning("not_downloaded", f"{reason}, but will hold no games"))
+    advice = "download it (in the Finder, choose Download Now), and try again"
+    lost = loss("not_downloaded", f"{reason}, and was not read; {advice}")
+    return replace(entry, role="unopened").with_problems(lost)
 
 
 def on_undecoded(entry: Entry, encoding: Encoding) -> Entry:
