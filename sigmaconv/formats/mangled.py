@@ -50,14 +50,14 @@ def reader_of(file: MacFile) -> Reader | None:
     return diagnosis and diagnosis.reader
 
 
-def read(file: MacFile) -> Contents:
+def read(file: MacFile, letters: bytes) -> Contents:
     """Read a mangled file with the change undone as far as can be, and report it as a loss."""
     diagnosis = _diagnose(file)
     assert diagnosis
     said = f"mangled by a text-mode transfer: {diagnosis.cause}"
     if diagnosis.best is None:
         raise FormatError(f"a Sigma Chess file, {said}; {_ADVICE}")
-    found = diagnosis.reader.read(diagnosis.best)
+    found = diagnosis.reader.read(diagnosis.best, letters)
     message = f"{said}; this was undone as far as can be, but any move may be wrong; {_ADVICE}"
     return replace(found, problems=(loss("text_mode", message), *found.problems))
 
@@ -136,7 +136,7 @@ def _health(file: MacFile) -> _Health:
     reader = table.by_certain_signs(file)
     if reader is None:
         return _Health()
-    found = reader.read(file)
+    found = reader.read(file, b"")
     if found.library:
         whole = [not losses(found.problems)]
     else:

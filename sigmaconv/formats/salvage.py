@@ -25,12 +25,12 @@ def has_v4_records(file: MacFile) -> bool:
     return any(v4.RECORD_FORMAT.scan(file.data, 0, len(file.data)))
 
 
-def read_v5_records(file: MacFile) -> Contents:
-    return _scanned(formats.GC5, Records(v5.RECORD_FORMAT, file.data))
+def read_v5_records(file: MacFile, letters: bytes) -> Contents:
+    return _scanned(formats.GC5, Records(v5.RECORD_FORMAT, file.data, letters))
 
 
-def read_v4_records(file: MacFile) -> Contents:
-    return _scanned(formats.GCX, Records(v4.RECORD_FORMAT, file.data))
+def read_v4_records(file: MacFile, letters: bytes) -> Contents:
+    return _scanned(formats.GCX, Records(v4.RECORD_FORMAT, file.data, letters))
 
 
 def _scanned(format: formats.Format, records: Records) -> Contents:

@@ -27,7 +27,8 @@ class Reader(NamedTuple):
     """How to read one format, and the tests that tell a file of it by its content."""
 
     format: formats.Format
-    read: Callable[[MacFile], Contents]
+    read: Callable[[MacFile, bytes], Contents]
+    """It is also given the fill bytes that are letters in the file's script."""
     certain: Test | None = None
     """A magic number or exact sizes."""
     likely: Test | None = None
@@ -70,8 +71,8 @@ V5_RECORDS = Reader(formats.GC5, salvage.read_v5_records,
 V4_RECORDS = Reader(formats.GCX, salvage.read_v4_records,
                     damaged=salvage.has_v4_records, records=v4.RECORD_FORMAT)
 
-JSON = Reader(formats.JSON, json_games.read_json, likely=is_json)
-LIBRARY_JSON = Reader(formats.LIBRARY_JSON, json_library.read_library_json,
+JSON = Reader(formats.JSON, lambda file, _: json_games.read_json(file), likely=is_json)
+LIBRARY_JSON = Reader(formats.LIBRARY_JSON, lambda file, _: json_library.read_library_json(file),
                       likely=json_library.is_library_json)
 # fmt: on
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from sigmaconv.formats.common import gaps
 from sigmaconv.formats.common.gaps import Note
-from sigmaconv.formats.common.holes import SHORTEST_RUN, mend
+from sigmaconv.formats.common.holes import mend, unless_filler
 from sigmaconv.formats.common.records import NOWHERE, RawRecord
 from sigmaconv.model.checked import mark_checked
 from sigmaconv.model.codes import Code
@@ -28,6 +28,7 @@ class Draft:
 
     def __init__(self, raw: RawRecord) -> None:
         self.raw = raw
+        self.letters = raw.letters and unless_filler(raw.letters, raw.data)
         self.fields: dict[str, Any] = {}
         self.notes: list[Note] = []
         self.problems: list[Problem] = []
@@ -44,10 +45,7 @@ class Draft:
 
     def text(self, raw: str, what: str, at: int) -> str:
         """`raw` as the model holds text, with any hole in it marked and reported."""
-        letters = self.raw.letters
-        if letters and self.raw.data.endswith(self.raw.data[-1:] * SHORTEST_RUN):
-            letters = b""  # It may be the start of a hole that goes on in the next record.
-        text, lost = mend(raw, letters)
+        text, lost = mend(raw, self.letters)
         if lost:
             self.lose("text_gap", f"{counted(lost, 'byte')} of {what} lost; the gap is marked", at)
         return text

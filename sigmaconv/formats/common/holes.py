@@ -12,6 +12,7 @@ from sigmaconv.model.text import with_newlines
 # bytes, or with a slogan, of which the edge of a text may hold only a part. A transfer fills
 # the last block of a file that was cut off with 0x1A.
 FILL_BYTES = b"\x00\x1a\xe5\xf6\xff"
+LETTERS_IN_ANY_SCRIPT = bytes(byte for byte in FILL_BYTES if byte > 0x7F)
 SHORTEST_RUN = 8
 _SMALLEST_SECTOR = 128
 _SLOGAN = rb"-=\[BAD SECTOR\]=-|-=\[BAD[ SECTOR\]=]*\Z|\A[=\[BAD SECT]*OR\]=-"
@@ -29,24 +30,40 @@ CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _NOT_PADDING = re.compile(rb"[^\x00\x1a]")
 
 
-def mend(raw: str, letters: bytes = b"") -> tuple[str, int]:
-    """Return the text with `\\n` for each line end and a mark for each hole, and the bytes lost.
+def unless_filler(letters: bytes, data: Data) -> bytes:
+    """Return those of `letters` whose runs in a record, header or library are drawn-out words.
 
-    A run of `letters` that is shorter than any sector is a drawn-out word, and no hole.
+    `letters` are the fill bytes that are letters in the file's script. One is filler after all if
+    it fills a sector of `data`, or if its run ends `data`, and so may go on in what follows.
     """
-    is_suspect = any(char in raw for char in _IN_ANY_FILLER)  # Far quicker than the pattern.
+    return bytes(
+        byte
+        for byte in letters
+        if data.find(bytes([byte] * _SMALLEST_SECTOR)) < 0
+        and data[-SHORTEST_RUN:] != bytes([byte] * SHORTEST_RUN)
+    )
+
+
+def mend(raw: str, letters: bytes) -> tuple[str, int]:
+    """Return the text with `\\n` for each line end and a mark for each hole, and the bytes lost."""
     lost = 0
-    for run in reversed(list(_FILLER_IN_TEXT.finditer(raw))) if is_suspect else ():
-        if len(run[0]) >= _SMALLEST_SECTOR or run[0].strip(letters.decode(ENCODING)):
-            raw = raw[: run.start()] + gaps.hole(len(run[0])) + raw[run.end() :]
-            lost += len(run[0])
+    for hole in reversed(_holes(raw, letters)):
+        raw = raw[: hole.start()] + gaps.hole(len(hole[0])) + raw[hole.end() :]
+        lost += len(hole[0])
     return with_newlines(raw), lost
 
 
-def mend_field(raw: str) -> tuple[str, int]:
+def mend_field(raw: str, letters: bytes) -> tuple[str, int]:
     """As `mend`, for text that ends at a NUL: if a hole took that, leftover memory follows it."""
-    hole = _FILLER_IN_TEXT.search(raw)
-    return mend(raw[: hole.end()] if hole else raw)
+    holes = _holes(raw, letters)
+    return mend(raw[: holes[0].end()] if holes else raw, letters)
+
+
+def _holes(raw: str, letters: bytes) -> list[re.Match[str]]:
+    """Return the runs of filler in a text. A run of `letters` is a drawn-out word, and none."""
+    if not any(char in raw for char in _IN_ANY_FILLER):  # Far quicker than the pattern.
+        return []
+    return [run for run in _FILLER_IN_TEXT.finditer(raw) if run[0].strip(letters.decode(ENCODING))]
 
 
 def readable_runs(data: bytes) -> list[str]:

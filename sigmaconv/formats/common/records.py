@@ -63,7 +63,7 @@ class RecordFormat(NamedTuple):
 class Records:
     """Games as the records of a file, in the book's order."""
 
-    def __init__(self, format: RecordFormat, data: Data) -> None:
+    def __init__(self, format: RecordFormat, data: Data, letters: bytes = b"") -> None:
         self.format = format
         self.data = data
         self.positions = array("Q")
@@ -72,7 +72,7 @@ class Records:
         self.deleted: set[int] = set()
         self.dead_from: int | None = None
         """Where the records of deleted games may start, if the file has a map that can be read."""
-        self.letters = b""
+        self.letters = letters
         self._home = Home()
 
     def set_home(self, home: Home) -> None:

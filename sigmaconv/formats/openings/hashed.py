@@ -11,7 +11,7 @@ import chess
 from construct import Struct
 
 from sigmaconv.formats.common.fields import parse
-from sigmaconv.formats.common.holes import FILL_BYTES, is_padding, mend_field
+from sigmaconv.formats.common.holes import FILL_BYTES, is_padding, mend_field, unless_filler
 from sigmaconv.formats.openings import schema as library
 from sigmaconv.formats.openings.graph import Graph, Node
 from sigmaconv.formats.openings.zobrist import hash_after, hash_of
@@ -73,14 +73,15 @@ class _Layout(NamedTuple):
         header = self.header_of(file.data)
         return int(header.file_size) if header else len(file.data)
 
-    def read(self, file: MacFile) -> Contents:
+    def read(self, file: MacFile, letters: bytes) -> Contents:
         header = parse(self.header, file.data[: self.header_size])
         if header is None or not (header.file_size or any(header.positions)):
             raise FormatError("an opening library by its type code, but its header is destroyed")
-        entries, problems = _read_tables(file.data, self, header)
+        letters = unless_filler(letters, file.data)
+        entries, problems = _read_tables(file.data, self, header, letters)
         graph, reached = _walk(entries, problems)
         unreached = tuple(entry for key, entry in entries.items() if key not in reached)
-        description, lost = mend_field(header.get("description", ""))
+        description, lost = mend_field(header.get("description", ""), letters)
         if lost:
             problems.append(loss("damaged_header", "part of its description is lost", 0))
         found = Library(graph.positions(), unreached, description, self.format, tuple(problems))
@@ -95,7 +96,9 @@ LB5 = _Layout(
 )
 
 
-def _read_tables(data: Data, layout: _Layout, header: Any) -> tuple[Entries, list[Problem]]:
+def _read_tables(
+    data: Data, layout: _Layout, header: Any, letters: bytes
+) -> tuple[Entries, list[Problem]]:
     entries: Entries = {}
     at, damaged = layout.header_size, 0
     end = min(len(data), header.file_size) if layout.header_of(data) else len(data)
@@ -111,17 +114,19 @@ def _read_tables(data: Data, layout: _Layout, header: Any) -> tuple[Entries, lis
         damaged += len(rows) - len(sound) + sum(a.hash > b.hash for a, b in pairwise(sound))
         for row in sound:
             blank = Unreached("white" if white else "black", row.hash)
-            entries[white, row.hash], lost = _with_row(entries.get((white, row.hash), blank), row)
+            entry = entries.get((white, row.hash), blank)
+            entries[white, row.hash], lost = _with_row(entry, row, letters)
             damaged += lost
     return entries, _table_problems(data, layout, header, damaged)
 
 
-def _with_row(entry: Unreached, row: Any) -> tuple[Unreached, bool]:
+def _with_row(entry: Unreached, row: Any, letters: bytes) -> tuple[Unreached, bool]:
     """The entry with what the row adds, and whether the row is damaged."""
     if "comment" not in row:
         verdict = row.get("flags", 1) & library.VERDICT_MASK
         return replace(entry, verdict=verdict), verdict > max(VERDICT_NAGS)
-    (eco, eco_lost), (comment, comment_lost) = mend_field(row.eco), mend_field(row.comment)
+    eco, eco_lost = mend_field(row.eco, letters)
+    comment, comment_lost = mend_field(row.comment, letters)
     return replace(entry, eco=eco, comment=comment), bool(eco_lost or comment_lost)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import chess
 
 from sigmaconv.formats.common.fields import parse
-from sigmaconv.formats.common.holes import is_padding, mend
+from sigmaconv.formats.common.holes import is_padding, mend, unless_filler
 from sigmaconv.formats.openings import schema as library
 from sigmaconv.formats.openings.graph import Graph, Node
 from sigmaconv.model import formats
@@ -55,14 +55,15 @@ def tree_size(file: MacFile) -> int:
     return next((item.end for item in _items(file.data) if item.is_last), len(file.data))
 
 
-def read_tree(file: MacFile) -> Contents:
+def read_tree(file: MacFile, letters: bytes) -> Contents:
+    letters = unless_filler(letters, file.data)
     graph, board = Graph(), chess.Board()
     line, unreached = [graph.start], []
     last, skipped, gaps = None, 0, 0
     for last in _items(file.data):
         _take_back(board, last.depth)
         del line[last.depth + 1 :]
-        note, lost = mend(last.note)
+        note, lost = mend(last.note, letters)
         eco, comment = found.groups() if (found := _ECO.fullmatch(note)) else ("", note)
         verdict = 0 if last.word & library.DO_NOT_PLAY else 1
         gaps += bool(lost)

@@ -57,14 +57,14 @@ def game_size(file: MacFile) -> int:
     return mark.end if data[mark.at + 1] == data[mark.at] else mark.at + 1
 
 
-def read_game(file: MacFile) -> Contents:
-    game = _decode(file.data[:_LONGEST_FILE])
+def read_game(file: MacFile, letters: bytes) -> Contents:
+    game = _decode(file.data[:_LONGEST_FILE], letters=letters)
     if game is None:
         raise FormatError("a Sigma Chess 2 game by its type code, but its start is destroyed")
     return Contents(formats.GAM, Decoded([game]))
 
 
-def _decode(data: bytes, plies: int | None = None) -> Game | None:
+def _decode(data: bytes, plies: int | None = None, letters: bytes = b"") -> Game | None:
     """The game, or only its first `plies`."""
     if data[:1] not in v2.LAYOUTS:
         return None
@@ -76,7 +76,7 @@ def _decode(data: bytes, plies: int | None = None) -> Game | None:
         fen = _fen(head.position, next(_stored_moves(data)).fields)
         if fen is None:
             return None
-    draft = Draft(RawRecord(1, 0, len(data), data))
+    draft = Draft(RawRecord(1, 0, len(data), data, letters=letters))
     draft.start_from(fen)
     for name in "white", "black":
         if head.get(name):

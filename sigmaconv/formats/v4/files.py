@@ -6,7 +6,7 @@ from typing import Any
 
 from sigmaconv.formats.common import game_map
 from sigmaconv.formats.common.fields import column, parse
-from sigmaconv.formats.common.holes import is_padding, mend
+from sigmaconv.formats.common.holes import is_padding, mend, unless_filler
 from sigmaconv.formats.common.records import Extent, RawRecord, Records
 from sigmaconv.formats.v4 import schema as v4
 from sigmaconv.formats.v4.record import KNOWN_HEAD, declared_size
@@ -42,8 +42,8 @@ def is_collection(file: MacFile) -> bool:
     )
 
 
-def read_game(file: MacFile) -> Contents:
-    records = Records(RECORD_FORMAT, file.data)
+def read_game(file: MacFile, letters: bytes) -> Contents:
+    records = Records(RECORD_FORMAT, file.data, letters)
     records.add([Extent(0, game_size(file))])
     return Contents(formats.GMX, records)
 
@@ -103,15 +103,15 @@ def _columns(resource: bytes, header: Any) -> tuple[Sequence[int], Sequence[int]
     return column(v4.MAP_ENTRY, "position", table), column(v4.MAP_ENTRY, "size", table)
 
 
-def read_collection(file: MacFile) -> Contents:
-    records = Records(RECORD_FORMAT, file.data)
+def read_collection(file: MacFile, letters: bytes) -> Contents:
+    records = Records(RECORD_FORMAT, file.data, letters)
     resource = _map_resource(file.rsrc)
     header = parse(v4.MAP_HEADER, resource)
     if header is None or header.version != v4.MAP_VERSION:
         state = "damaged" if file.rsrc else "missing"
         why = f"the resource fork, which holds the title and the map, is {state}"
         return Contents(formats.GCX, records, problems=[game_map.scan_instead(records, why)])
-    model_header, problems = _header_texts(header)
+    model_header, problems = _header_texts(header, unless_filler(letters, resource))
     if not header.game_count and file.data and len(resource) > _MAP_START:
         if not any(resource[_MAP_START : _MAP_START + v4.MAP_ENTRY.sizeof()]):
             lost = game_map.scan_instead(records, "the map is wiped")
@@ -129,9 +129,9 @@ def read_collection(file: MacFile) -> Contents:
     return Contents(formats.GCX, records, model_header, problems)
 
 
-def _header_texts(header: Any) -> tuple[Header, list[Problem]]:
+def _header_texts(header: Any, letters: bytes) -> tuple[Header, list[Problem]]:
     (title, author, description), lost = zip(
-        *(mend(header[name]) for name in HEADER_TEXTS), strict=True
+        *(mend(header[name], letters) for name in HEADER_TEXTS), strict=True
     )
     problem = loss("damaged_header", "part of the title, author or description is lost")
     return Header(title, author, description), [problem] if any(lost) else []

@@ -10,7 +10,7 @@ from typing import Any
 
 from sigmaconv.formats.common import game_map
 from sigmaconv.formats.common.fields import column, offset_of, parse
-from sigmaconv.formats.common.holes import CONTROLS, is_padding, mend_field
+from sigmaconv.formats.common.holes import CONTROLS, is_padding, mend_field, unless_filler
 from sigmaconv.formats.common.records import Extent, RecordFormat, Records
 from sigmaconv.formats.v5 import schema as v5
 from sigmaconv.formats.v5.annotations import annotation_at
@@ -37,7 +37,7 @@ _MAP_START_FIELD = v5.HEADER.map_start.build(MAP_START)
 _MAP_START_OFFSET = offset_of(v5.HEADER, "map_start")
 
 
-def read_collection(file: MacFile) -> Contents:
+def read_collection(file: MacFile, letters: bytes = b"") -> Contents:
     """Read the header and the map. The records are decoded later, by `record.decode_records`."""
     data = file.data
     header = parse_header(data)
@@ -46,8 +46,8 @@ def read_collection(file: MacFile) -> Contents:
             "it starts as a Sigma Chess collection does, "
             f"but is cut off after {counted(len(data), 'byte')}, before any game"
         )
-    records = Records(RECORD_FORMAT, data)
-    model_header, problems = _header_texts(header)
+    records = Records(RECORD_FORMAT, data, letters)
+    model_header, problems = _header_texts(header, unless_filler(letters, data[:MAP_START]))
     if header.map_start == MAP_START or offsets_rise(header):
         problems += _read_map(header, records)
     else:
@@ -55,8 +55,8 @@ def read_collection(file: MacFile) -> Contents:
     return Contents(formats.GC5, records, model_header, problems)
 
 
-def read_game(file: MacFile) -> Contents:
-    return Contents(formats.GM5, _one_record(file))
+def read_game(file: MacFile, letters: bytes) -> Contents:
+    return Contents(formats.GM5, _one_record(file, letters))
 
 
 def parse_header(data: Data, at: int = 0) -> Any:
@@ -106,8 +106,8 @@ def game_size(file: MacFile) -> int:
     return found.size if found else len(file.data)
 
 
-def _header_texts(header: Any) -> tuple[Header, list[Problem]]:
-    texts = {name: mend_field(header[name]) for name in HEADER_TEXTS}
+def _header_texts(header: Any, letters: bytes) -> tuple[Header, list[Problem]]:
+    texts = {name: mend_field(header[name], letters) for name in HEADER_TEXTS}
     kept = {name: text for name, (text, _) in texts.items()}
     if header.version == v5.VERSION and not any(lost for _, lost in texts.values()):
         return Header(**kept, publishing=header.flags.publishing), []
@@ -164,7 +164,7 @@ def _fits(longer: int, header: Any, records: Records) -> bool:
     positions, sizes = _map_columns(records.data, longer)
     if not sum(sizes) == header.game_bytes <= len(records.data) or len(set(positions)) < longer:
         return False
-    extra = Records(RECORD_FORMAT, records.data)
+    extra = Records(RECORD_FORMAT, records.data, records.letters)
     extra.add(map(Extent, positions[header.game_count :], sizes[header.game_count :]))
     return all(game.status == "ok" for game in Contents(formats.GC5, extra).games())
 
@@ -258,12 +258,12 @@ def is_damaged_game(file: MacFile) -> bool:
     return sound > 4 * SIZE_BYTES and (sound == info_size or len(data) < info_size)
 
 
-def _one_record(file: MacFile) -> Records:
+def _one_record(file: MacFile, letters: bytes = b"") -> Records:
     data = file.data[:_LONGEST_GAME_FILE]
     size = _size_of_blocks(data)
     if not size:  # Cut off, or damaged, before it can say how long it is.
         size = max(len(data), block_size(data, 0) + 2 * SIZE_BYTES)
-    records = Records(RECORD_FORMAT, data)
+    records = Records(RECORD_FORMAT, data, letters)
     records.add([Extent(0, size if is_padding(data[size:]) else len(data))])
     return records
 

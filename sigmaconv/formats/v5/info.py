@@ -1,10 +1,11 @@
 """The info block of a version 5 record: players, event, result and layout."""
 
+from functools import cache, partial
 from typing import Any
 
 from sigmaconv.formats.common.draft import Draft
 from sigmaconv.formats.common.fields import ENCODING, NO_ELO, Memo, parse
-from sigmaconv.formats.common.holes import CONTROLS, FILL_BYTES, FILLER, mend
+from sigmaconv.formats.common.holes import CONTROLS, FILL_BYTES, FILLER, LETTERS_IN_ANY_SCRIPT, mend
 from sigmaconv.formats.v5 import schema as v5
 
 LONGEST_INFO = 1024
@@ -20,13 +21,14 @@ Field = tuple[int, dict[str, Any], bool]
 def read_info(data: bytes, start: int, end: int, draft: Draft) -> None:
     """Read the fields between two offsets, stepping over any damage."""
     at, fields, last_tag = start, draft.fields, 0
+    parsed = _fields(draft.letters)
     present = min(end, len(draft.raw.data))
     while at < end:
         after = at + _SIZES[data[at : at + _HEAD]]
         if not at + _HEAD <= after <= end or at + _HEAD > present:
             at = _step_past_damage(data, at, end, draft)
             continue
-        tag, values, is_clean = _FIELDS[data[at:after]]
+        tag, values, is_clean = parsed[data[at:after]]
         if is_clean and tag > last_tag:
             ends_in_hole = data[after - 1] in FILL_BYTES and _opens_hole(data, after - 1)
             if not ends_in_hole:  # Otherwise drop it: filler may have changed its last byte.
@@ -36,9 +38,12 @@ def read_info(data: bytes, start: int, end: int, draft: Draft) -> None:
         at, last_tag = after, tag if tag > last_tag else last_tag
 
 
-def are_sound(data: bytes, start: int, end: int) -> bool:
-    """Whether exactly these bytes are fields as Sigma writes them: known, in order, and clean."""
-    return sound_until(data, start, end) == end
+def are_sound(data: bytes, start: int, end: int, letters: bytes = LETTERS_IN_ANY_SCRIPT) -> bool:
+    """Whether exactly these bytes are fields as Sigma writes them: known, in order, and clean.
+
+    Files and records are found before their script is known, so by default any will do.
+    """
+    return sound_until(data, start, end, letters) == end
 
 
 def sizes_lead_to(record: bytes, end: int) -> bool:
@@ -49,10 +54,11 @@ def sizes_lead_to(record: bytes, end: int) -> bool:
     return at == end
 
 
-def sound_until(data: bytes, start: int, end: int) -> int:
+def sound_until(data: bytes, start: int, end: int, letters: bytes = LETTERS_IN_ANY_SCRIPT) -> int:
     at, last_tag = start, 0
+    parsed = _fields(letters)
     while (size := _SIZES[data[at : at + _HEAD]]) and at + size <= min(end, len(data)):
-        tag, values, is_clean = _FIELDS[data[at : at + size]]
+        tag, values, is_clean = parsed[data[at : at + size]]
         texts = "".join(value for value in values.values() if isinstance(value, str))
         if not is_clean or tag <= last_tag or CONTROLS.search(texts.encode()):
             break
@@ -63,7 +69,8 @@ def sound_until(data: bytes, start: int, end: int) -> int:
 def _step_past_damage(data: bytes, at: int, end: int, draft: Draft) -> int:
     """Note the loss, and return the first offset from which the rest of the block is sound."""
     draft.lose("damaged_tags", "some of its tags are destroyed", at)
-    return next((start for start in range(at + 1, end) if are_sound(data, start, end)), end)
+    starts = range(at + 1, end)
+    return next((start for start in starts if are_sound(data, start, end, draft.letters)), end)
 
 
 def _opens_hole(data: bytes, at: int) -> bool:
@@ -72,7 +79,7 @@ def _opens_hole(data: bytes, at: int) -> bool:
 
 
 def _read_odd_field(data: bytes, at: int, draft: Draft) -> None:
-    tag, values, is_clean = _FIELDS[data]
+    tag, values, is_clean = _fields(draft.letters)[data]
     name = v5.FIELDS[tag][0] if tag in v5.FIELDS else None
     shown = FILLER.sub(b"", data[_HEAD:]).decode(ENCODING)
     if name is None:
@@ -93,14 +100,20 @@ def _read_size(data: bytes) -> int:
     return head.size if head and head.tag and head.size >= _HEAD else 0
 
 
-def _read_field(data: bytes) -> Field:
+@cache
+def _fields(letters: bytes) -> Memo[Field]:
+    """Return the memo of fields for a script in which these fill bytes are letters."""
+    return Memo(partial(_read_field, letters))
+
+
+def _read_field(letters: bytes, data: bytes) -> Field:
     tag = _HEADS[data[:_HEAD]]["tag"]
     name, schema = v5.FIELDS.get(tag, ("", None))
     value = parse(schema, data[_HEAD:]) if schema else None
     if value is None:
         return tag, {}, False
     if name == "layout":
-        heading, lost = mend(value.heading)
+        heading, lost = mend(value.heading, letters)
         layout = {
             "heading": heading,
             "heading_type": value.flags.heading_type,
@@ -109,11 +122,10 @@ def _read_field(data: bytes) -> Field:
         }
         return tag, layout, not lost
     if isinstance(value, str):
-        text, lost = mend(value)
+        text, lost = mend(value, letters)
         return tag, {name: text}, not lost
     return tag, {name: None if value == NO_ELO else value}, True
 
 
 _HEADS = Memo(lambda data: parse(v5.FIELD_HEAD, data))
 _SIZES = Memo(_read_size)
-_FIELDS = Memo(_read_field)

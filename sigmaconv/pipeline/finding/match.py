@@ -25,10 +25,11 @@ class Match(NamedTuple):
     def format(self) -> Format:
         return self.reader.format
 
-    def read(self, file: MacFile) -> Contents:
+    def read(self, file: MacFile, letters: bytes = b"") -> Contents:
+        """Read `file`, in whose script the fill bytes `letters` are letters."""
         if self.is_mangled:
-            return mangled.read(file)
-        return self.reader.read(file if self.size is None else start_of(file, self.size))
+            return mangled.read(file, letters)
+        return self.reader.read(file if self.size is None else start_of(file, self.size), letters)
 
 
 class Identified(NamedTuple):

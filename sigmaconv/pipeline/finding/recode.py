@@ -45,12 +45,18 @@ def checked_codec(name: str) -> str:
     raise OptionError(f"{name!r} is not an encoding that a Sigma file can have; {advice}")
 
 
+def fill_letters(codec: str) -> bytes:
+    """Return the fill bytes that are letters in `codec`. Nobody draws out those of MacRoman."""
+    if codec == codecs.lookup(ENCODING).name:
+        return b""
+    return bytes(byte for byte in FILL_BYTES if bytes([byte]).decode(codec, "ignore").isalpha())
+
+
 def recoded(contents: Contents, codec: str) -> Contents:
     """Return `contents` with all their text in `codec`."""
     text, library = _Decoder(codec), contents.library
     if isinstance(records := contents.source, Records):
-        fill = (bytes([byte]) for byte in FILL_BYTES)
-        records.letters = b"".join(each for each in fill if each.decode(codec, "ignore").isalpha())
+        records.letters = fill_letters(codec)
     header = text.of(contents.header, *HEADER_TEXTS)
     if library:
         library = replace(
