@@ -14,6 +14,7 @@ from pathlib import Path
 from benchmarks import inputs
 from benchmarks.archive import upkeep
 from benchmarks.carving import carving
+from benchmarks.copies import copies
 from benchmarks.database import database
 from benchmarks.disks import disks
 from benchmarks.formats import archive, formats
@@ -129,7 +130,7 @@ def agreement() -> None:
 
 
 _ALL = speed, formats, archive, million, small, nonsense, carving, disks, database, migration
-SECTIONS = {each.__name__: each for each in (*_ALL, upkeep, home, pdf, page, agreement)}
+SECTIONS = {each.__name__: each for each in (*_ALL, copies, upkeep, home, pdf, page, agreement)}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - SECTIONS.keys():

@@ -87,8 +87,9 @@ class Copies:
     def mended(self) -> bytes:
         """Return one file with the merged map, and the best version of each record."""
         data = bytearray(max((each.data for each in self.members), key=len))
-        doubtful = {index: at for each in self.members for index, at in each.doubtful.items()}
-        entries = doubtful | self._entries
+        doubtful = dict.fromkeys(entry for each in self.members for entry in each.doubtful.items())
+        ranked = sorted(doubtful, key=lambda e: self._worth(self._best_version(e[1], len(data))))
+        entries = dict(ranked) | self._entries  # Of those for one game, the last counts.
         for position, record in self._unlisted(entries):
             data[position : position + len(record)] = record
         # Whole games are written last, since a wrong entry may point into one.
