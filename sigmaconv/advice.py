@@ -120,7 +120,7 @@ _REASONS: tuple[tuple[list[Code], str, str], ...] = (
     ),
     (
         ["damaged_map", "bad_count"],
-        "The file's list of games is damaged, so some may be missing or out of order.",
+        "The file's list of games is damaged, so their number or their order may be wrong.",
         _ANOTHER_COPY,
     ),
     (

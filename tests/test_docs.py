@@ -87,7 +87,7 @@ def test_every_field_of_the_manifest_is_documented():
 
 
 def test_the_documented_problem_codes_are_those_that_exist():
-    rows = re.findall(r"^\| (`[^|]*)\|", page("docs/problems.md"), re.MULTILINE)
+    rows = re.findall(r"^\| (`[^|]*)\|", page("docs/problems.md").partition("## Games")[2], re.M)
     documented = {code for row in rows for code in re.findall(r"`(\w+)`", row)}
     assert set(get_args(Code)) == documented
 

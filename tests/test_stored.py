@@ -28,6 +28,13 @@ def test_a_collection_of_schema_1(extension):
     assert [(game.status, game.deleted) for game in book[1:]] == others
 
 
+def test_the_problems_of_a_joined_json_by_1_2_0_get_their_fields():
+    path = STORED / "release-1.2.0" / "joined.json"
+    [lost] = sigmaconv.read(path)[4].problems
+    assert (lost.file, lost.game, lost.game_in_file) == (f"{path}/Cut", 5, 3)
+    assert lost.reason == "lost: the file is cut off before anything of it can be read"
+
+
 def test_a_library_of_schema_1():
     library = sigmaconv.read_library(STORED / "library-1.json")
     notes = [(p.verdict, p.eco, p.comment) for p in library.positions if p.comment]
@@ -123,6 +130,8 @@ def test_a_stored_migration_takes_an_add_and_only_gains_keys(rescued):
     assert before.keys() <= after.keys()
     assert before["options"].items() <= after["by_source"][-2]["options"].items()
     for old, new in zip(before["files"], after["files"][:-2], strict=True):
+        for problem, now in zip(old.pop("problems"), new["problems"], strict=True):
+            assert problem.items() <= now.items()
         assert old.items() <= new.items()
     assert [r.duplicate_of for r in manifest.files[-2:]] == ["disks/Club", None]
     assert {*verified(rescued), "SHA256SUMS"} == files | {"box/New.pgn"}

@@ -3,38 +3,45 @@
 from sigmaconv.advice import Tally, advise, tally
 from sigmaconv.exporters import exporter_for
 from sigmaconv.exporters.options import OutputOptions
-from sigmaconv.formats.foreign import is_pgn
+from sigmaconv.formats.foreign import describe, is_pgn
 from sigmaconv.migration.names import safe
 from sigmaconv.migration.survey import unexpected
 from sigmaconv.model.codes import Code
 from sigmaconv.model.formats import without_extension
 from sigmaconv.model.macfile import MacFile
-from sigmaconv.model.problems import Progress, losses, seen_from, sentence, with_code
+from sigmaconv.model.problems import Progress, losses, seen_from, with_code
 from sigmaconv.model.telling import lines_on
 from sigmaconv.model.text import counted, printable
+from sigmaconv.pipeline.finding.copies import without_damaged_copies
 from sigmaconv.pipeline.finding.find import findings_in
 from sigmaconv.pipeline.finding.inputs import without_sidecars
+from sigmaconv.pipeline.finding.summary import summarise
+from sigmaconv.pipeline.picking.repeats import Repeats, fingerprints
 
 __all__ = [
     "Code",
     "MacFile",
     "OutputOptions",
     "Progress",
+    "Repeats",
     "Tally",
     "advise",
     "counted",
+    "describe",
     "exporter_for",
     "findings_in",
+    "fingerprints",
     "is_pgn",
     "lines_on",
     "losses",
     "printable",
     "safe",
     "seen_from",
-    "sentence",
+    "summarise",
     "tally",
     "unexpected",
     "with_code",
+    "without_damaged_copies",
     "without_extension",
     "without_sidecars",
 ]

@@ -11,7 +11,7 @@ Code = Literal[
     # Sigma files
     "truncated", "damaged_header", "damaged_map", "no_map", "bad_count", "text_mode", "carved",
     "not_picked", "other_spellings", "empty", "bad_offsets", "trailing_bytes", "joined",
-    "nearby_fork", "damaged_copy", "mended", "repeated",
+    "nearby_fork", "damaged_copy", "mended", "repeated", "unclear_years",
     # Opening libraries
     "damaged_entries", "too_many_positions", "unreached",
     # Archives, disks and folders

@@ -97,7 +97,7 @@ def test_the_report_opens_with_what_the_archive_holds(tmp_path):
         "from 1961 to 1979",
         "most often: Tal · Larsen · Keres If",
         "added 1 game.",
-        ": 2 games, 1 page of text. 1 file seen. second",
+        ": 3 games, 1 of them only text. 1 file seen. second",
         ": 1 game, 1 opening library. 2 files seen. The last run added 1 game.",
         "--source-encoding",
     ):

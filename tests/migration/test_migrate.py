@@ -127,7 +127,8 @@ def test_a_pipe_or_a_dead_link_among_the_sources_costs_only_itself(source, tmp_p
     (source / "dead").symlink_to("nowhere")
     os.mkfifo(source / "pipe")
     found = statuses(sigmaconv.migrate(source.iterdir(), tmp_path / "out"))
-    assert [found[name] for name in ("dead", "pipe", "book.gc5")].count("failed") == 2
+    assert (found["dead"], found["pipe"]) == ("other", "failed")
+    assert found["book.gc5"] != "failed"
     with pytest.raises(FileNotFoundError):
         sigmaconv.migrate(source / "mistyped", tmp_path / "out")
 

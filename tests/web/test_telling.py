@@ -5,9 +5,9 @@ import re
 import pytest
 
 from sigmaconv import info
-from tests.fixtures import containers, openings, v4
+from tests.fixtures import containers, openings
 from tests.fixtures.games import game_of, gc5
-from tests.fixtures.v5 import collection, record
+from tests.fixtures.v5 import collection, extents, record
 from tests.web.driver import Visit
 
 GAMES = collection(record("Tal"), record("Larsen"))
@@ -60,22 +60,26 @@ def test_copies_are_named_beside_the_downloads_and_can_be_left_out(page, saved):
     saved("Games", GAMES), saved("Games copy", GAMES), saved("Other", collection(record("Euwe")))
     page.choose(*saved("Older", collection(record("Tal"))).parent.iterdir())
     assert page.tab.locator("#first-card #copies > p").all_inner_texts()[:-1] == [
-        "“Games copy” is a copy of “Games”.",
-        "The games of “Older” seem to be in “Games” too.",
+        "2 games come more than once, from different files."
     ]
     page.press("Each game once")
     assert page.download("PGN")[1].count(b"[Event ") == 3
 
 
-def test_a_damaged_copy_is_matched_to_the_whole_one(page, saved):
+def test_a_damaged_copy_of_a_whole_file_is_passed_over_and_no_loss(page, saved):
     page.choose(saved("Whole", GAMES), saved("Cut", GAMES[:-2]))
-    assert "The games of “Cut” seem to be in “Whole” too." in page.text("#copies")
+    assert page.text("#copies").startswith("“Cut” is a damaged copy of Whole, which is whole")
+    assert page.tab.locator(".outcome").all_inner_texts() == ["2 games. Nothing was lost."]
 
 
-def test_of_two_files_with_the_same_data_the_one_without_its_list_is_the_copy(page, saved):
-    records = [v4.gmx("Tal"), v4.gmx("Deleted")]
-    page.choose(saved("Bare", b"".join(records)), saved("Whole.bin", v4.gcx(records, [0])))
-    assert page.text("#copies").startswith("“Bare” is a copy of “Whole.bin")
+def test_damaged_copies_mend_each_other(page, command, saved):
+    whole = collection(record("Tal"), record("Larsen"), record("Euwe"))
+    start, size = extents(whole)[0]
+    holed = whole[:start] + bytes(size) + whole[start + size :]
+    paths = saved("Cut", whole[:-2]), saved("Holed", holed)
+    page.choose(*paths)
+    assert page.tab.locator(".outcome").all_inner_texts() == ["3 games. Nothing was lost."]
+    assert page.download("PGN")[1] == command(*paths)["out.pgn"]
 
 
 def test_a_folder_without_games_does_not_count_as_a_file(page, saved):
@@ -95,7 +99,7 @@ def test_what_was_passed_over_is_listed_and_pgn_unasked(page, saved):
 def test_a_library_among_games_is_sent_to_its_own_json(page, saved):
     page.choose(saved("Games", GAMES), saved("Openings", openings.hashed("e4", strays=["d4 d5"])))
     page.download("PGN")
-    assert "Download it by itself as JSON too" in page.text(".receipt")
+    assert "Save it by itself as JSON too" in page.text(".receipt")
 
 
 def test_an_engine_books_receipt_counts_its_moves(page, saved):

@@ -8,15 +8,26 @@ from itertools import count
 from pathlib import Path
 
 from glue.scripts import USUAL
-from glue.words import Note, Tell, as_place, failure, notes_on, nothing_found
-from sigmaconv import FileInfo, SigmaFile
+from glue.words import (
+    PGN_PASSED_OVER,
+    Note,
+    Tell,
+    as_place,
+    as_sentence,
+    failure,
+    notes_on,
+    nothing_found,
+)
+from sigmaconv import FileInfo, Problem, SigmaFile
 from sigmaconv.api.client import (
     MacFile,
     counted,
+    describe,
     findings_in,
     is_pgn,
     losses,
     printable,
+    without_damaged_copies,
     without_sidecars,
 )
 
@@ -45,6 +56,7 @@ class Found:
     key: str
     file: SigmaFile
     summaries: dict[str, FileInfo] = field(default_factory=dict)
+    fingerprints: list[bytes] = field(default_factory=list)
 
 
 @dataclass
@@ -54,12 +66,17 @@ class Search:
     found: list[Found] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     """On what could not be opened, or may hide something."""
-    pgn: list[str] = field(default_factory=list)
+    pgn: list[Note] = field(default_factory=list)
     others: list[str] = field(default_factory=list)
     """The paths of the files that are neither Sigma's nor PGN."""
 
     def pass_over(self, path: str, file: MacFile) -> None:
-        (self.pgn if is_pgn(file) else self.others).append(printable(path))
+        if is_pgn(file):
+            self.pgn.append(
+                Note(printable(path), PGN_PASSED_OVER, False, [as_sentence(describe(file))])
+            )
+        else:
+            self.others.append(printable(path))
 
 
 @dataclass
@@ -69,9 +86,15 @@ class Drop:
     reading: Reading
 
     def files(self) -> dict[str, Found]:
-        """Return the Sigma files that the user has not removed, by key."""
+        """Return the Sigma files to show, by key: no removed ones, and no damaged copies."""
+        return _without_damaged_copies(self._not_removed())[0]
+
+    def problems_of_copies(self) -> list[Problem]:
+        return _without_damaged_copies(self._not_removed())[1]
+
+    def _not_removed(self) -> tuple[Found, ...]:
         found = (each for search in self.searches.values() for each in search.found)
-        return {each.key: each for each in found if each.key not in self.reading.removed}
+        return tuple(each for each in found if each.key not in self.reading.removed)
 
     def codec_of(self, found: Found) -> str:
         return self.reading.scripts.get(found.key, USUAL)
@@ -97,6 +120,16 @@ def open_drop(items: tuple[Item, ...], reading: Reading, tell: Tell) -> Drop:
         if key not in _searches:
             _searches[key] = _search(item, reading.include_deleted, seen, tell)
     return Drop({item.id: _searches[key] for key, item in wanted.items()}, reading)
+
+
+@lru_cache(maxsize=1)
+def _without_damaged_copies(found: tuple[Found, ...]) -> tuple[dict[str, Found], list[Problem]]:
+    by_path = {each.file.path: each for each in found}
+    files, problems = without_damaged_copies([each.file for each in found])
+    pairs = ((by_path[file.path], file) for file in files)
+    return {
+        old.key: old if old.file is file else Found(old.key, file) for old, file in pairs
+    }, problems
 
 
 @lru_cache(maxsize=1)

@@ -4,14 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-import sigmaconv
-from glue.copies import Copy, copies
 from glue.drop import Drop, Found, Search
 from glue.output import targets_for
 from glue.scripts import USUAL, Script, scripts_for
-from glue.words import PGN_PASSED_OVER, Note, Tell, as_place, details, notes_on, sentences
-from sigmaconv import FileInfo
-from sigmaconv.api.client import counted, losses, printable, tally
+from glue.words import Note, Tell, as_place, as_sentence, details, notes_on, sentences
+from sigmaconv import FileInfo, Game
+from sigmaconv.api.client import (
+    Repeats,
+    counted,
+    fingerprints,
+    losses,
+    printable,
+    summarise,
+    tally,
+    with_code,
+)
 
 TOGETHER = "all"
 """The key of the card of all files."""
@@ -39,7 +46,8 @@ class Card:
     has_accents: bool = False
     """Whether its samples have letters beyond ASCII, and not only marks such as quotes."""
     codec: str = USUAL
-    copies: list[Copy] = field(default_factory=list)
+    repeats: str = ""
+    """A sentence on the games that its downloads hold more than once."""
 
 
 @dataclass
@@ -51,6 +59,8 @@ class Survey:
     removed: dict[str, str]
     """The path of each Sigma file that the user has removed, by its key."""
     notes: list[Note]
+    copies: list[str]
+    """A sentence on each damaged copy that was passed over, or that was mended."""
     pgn: list[Note]
     others: list[str]
     """The paths of the files that were passed over without a note."""
@@ -63,19 +73,33 @@ def survey(drop: Drop, tell: Tell) -> Survey:
     readable = {key: info for key, info in infos.items() if _is_readable(info)}
     cards = [_card(files[key], drop.codec_of(files[key])) for key in readable]
     if together := _together(cards):
-        together.copies = list(copies([(files[key].file, infos[key]) for key in together.files]))
+        together.repeats = _repeats([files[key] for key in together.files])
     unreadable = (info for key, info in infos.items() if key not in readable)
     notes = notes_on(each for info in unreadable for each in info.problems)
     notes += [note for search in searches for note in search.notes]
+    of_copies = drop.problems_of_copies()
+    notes += notes_on(losses(of_copies))
+    of_copies = [
+        *of_copies,
+        *(problem for each in files.values() for problem in each.file.problems),
+    ]
     noted = {note.path for note in notes}
     found = (each for search in searches for each in search.found)
     return Survey(
         cards,
         together,
         items={id: _what_it_gave(search) for id, search in drop.searches.items()},
-        removed={each.key: printable(each.file.path) for each in found if each.key not in files},
+        removed={
+            each.key: printable(each.file.path)
+            for each in found
+            if each.key in drop.reading.removed
+        },
         notes=notes,
-        pgn=[Note(path, PGN_PASSED_OVER, False) for search in searches for path in search.pgn],
+        copies=[
+            printable(f"“{as_place(each.file)}” {each.reason}.")
+            for each in with_code(of_copies, "damaged_copy", "mended")
+        ],
+        pgn=[note for search in searches for note in search.pgn],
         others=[path for search in searches for path in search.others if path not in noted],
     )
 
@@ -99,15 +123,28 @@ def _summarise(drop: Drop, tell: Tell) -> None:
 
     for each, codec in wanted:
         progress(each, 0, 0)
-        [each.summaries[codec]] = sigmaconv.info(
+        each.summaries[codec] = summarise(
             each.file,
             every_game=True,
             include_deleted=drop.reading.include_deleted,
             source_encoding=codec,
             progress=partial(progress, each),
+            on_game=partial(_note_fingerprint, each, codec),
         )
         bytes_before += len(each.file.data)
         games_before += each.summaries[codec].games or 0
+
+
+def _note_fingerprint(found: Found, codec: str, game: Game) -> None:
+    if codec == USUAL:
+        found.fingerprints += fingerprints([game])
+
+
+def _repeats(files: Sequence[Found]) -> str:
+    repeats = Repeats()
+    for number, each in enumerate(files):
+        repeats.add(number, each.fingerprints)
+    return " ".join(as_sentence(problem.reason) for problem in repeats.problems())
 
 
 def _is_readable(info: FileInfo) -> bool:

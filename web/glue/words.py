@@ -20,8 +20,7 @@ from sigmaconv.api.client import (
 MAX_DETAILS = 100
 
 PGN_PASSED_OVER = (
-    "PGN needs no converting: chess programs and lichess open it as it is. "
-    "These games are not in any download from this page, so keep the PGN too."
+    "This is PGN already. Its games are not in any download from this page, so keep it too."
 )
 
 Tell = Callable[[str, float | None], None]

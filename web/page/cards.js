@@ -20,7 +20,7 @@ function showFindings() {
     $("#findings h2").textContent = cards.length ? `Found ${counted(cards.length, "Sigma Chess file")}` : "No games were found";
     // The options stand under the first card, be that all together or the only file.
     const [first, ...others] = together ? [together, ...cards] : cards;
-    $("#first-card").replaceChildren(first ? cardElement(first, noteElements(findings.pgn)) : "");
+    $("#first-card").replaceChildren(first ? cardElement(first, [copiesRemark(findings), ...noteElements(findings.pgn)]) : "");
     $("#cards").replaceChildren(...others.map((card) => cardElement(card)));
     $("#items").replaceChildren(...shown.items.map(itemElement));
     $("#removed").replaceChildren(...Object.entries(findings.removed).map(removedElement));
@@ -60,7 +60,6 @@ function cardElement(card, remarks = []) {
     make("p", { className: card.is_loss ? "outcome remark" : "outcome" }, card.outcome),
     fold("Details", card.details, { id: `details ${card.key}` }),
     scriptChoice(card, findings.cards),
-    copiesRemark(card),
     ...remarks,
     titleField(card),
     download,

@@ -1,7 +1,7 @@
 // What is on the page, and each way to change it. A change counts only once its survey is done.
 
 const NOTHING = { items: [], reading: { include_deleted: false, scripts: {}, removed: [] } };
-const NO_FINDINGS = { cards: [], together: null, items: {}, removed: {}, notes: [], pgn: [], others: [] };
+const NO_FINDINGS = { cards: [], together: null, items: {}, removed: {}, notes: [], copies: [], pgn: [], others: [] };
 
 let shown = NOTHING;
 let findings = NO_FINDINGS;

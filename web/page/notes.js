@@ -40,16 +40,16 @@ function showNotes({ cards, pgn, others }, notes) {
   $("#passed-over div").replaceChildren(...noteElements(calm), listOf(others.map(asPlace)));
 }
 
-function copiesRemark({ copies }) {
-  if (!copies.length) return null;
-  const sentences = copies.map((copy) => copy.sentence);
-  const more = sentences.slice(MAX_PATHS_SHOWN);
+function copiesRemark({ copies, together }) {
+  const repeats = together?.repeats;
+  if (!copies.length && !repeats) return null;
+  const more = copies.slice(MAX_PATHS_SHOWN);
   return make(
     "div",
     { className: "remark", id: "copies", tabIndex: -1 },
-    ...sentences.slice(0, MAX_PATHS_SHOWN).map((sentence) => make("p", {}, sentence)),
+    ...copies.slice(0, MAX_PATHS_SHOWN).map((sentence) => make("p", {}, sentence)),
     fold(`and ${more.length.toLocaleString("en")} more`, more),
-    ...(copies.some((copy) => copy.has_games) ? offerOfEachGameOnce() : []),
+    ...(repeats ? [make("p", {}, repeats), ...offerOfEachGameOnce()] : []),
   );
 }
 

@@ -11,6 +11,7 @@ from sigmaconv.formats import table
 from sigmaconv.formats.v5.copies import copies_among
 from sigmaconv.formats.v5.files import MAP_START, offsets_rise, parse_header
 from sigmaconv.model.macfile import Data
+from sigmaconv.model.problems import Problem, in_file, warning, without_code
 from sigmaconv.pipeline.finding.find import SigmaFile
 from sigmaconv.pipeline.finding.match import Match, start_of
 
@@ -24,6 +25,41 @@ class CopyGroup(NamedTuple):
     """A copy whose games are all whole, so that `damaged` can be passed over."""
     mended: SigmaFile | None
     """Else `damaged` as one file, with the path, facts and wrappers' problems of the first."""
+
+
+def without_damaged_copies(files: Sequence[SigmaFile]) -> tuple[list[SigmaFile], list[Problem]]:
+    """Return the files to read, and the problems of those that are passed over.
+
+    Copies that mend each other become one file, in the place of the first.
+    """
+    # By identity, since two inputs without a name can be equal.
+    in_place_of: dict[int, list[SigmaFile]] = {}
+    problems: list[Problem] = []
+    for damaged, whole, mended in copy_groups(files):
+        in_place_of |= {id(file): [] for file in damaged}
+        if mended:
+            in_place_of[id(damaged[0])] = [replace(mended, problems=_of_mended(damaged))]
+        elif whole:
+            problems += (problem for file in damaged for problem in _of_passed_over(file, whole))
+    return [each for file in files for each in in_place_of.get(id(file), [file])], problems
+
+
+def _of_passed_over(file: SigmaFile, whole: SigmaFile) -> list[Problem]:
+    """Return a warning, and the losses of the disk around `file`, where others may be missing."""
+    reason = (
+        f"is a damaged copy of {whole.path or 'another input'}, which is whole and was read instead"
+    )
+    around = [problem for problem in file.problems if problem.file != file.path]
+    return [*around, in_file(file.path, warning("damaged_copy", reason))]
+
+
+def _of_mended(damaged: Sequence[SigmaFile]) -> tuple[Problem, ...]:
+    first, second, *more = damaged
+    others = f"{second.path or 'another input'}{f' and {len(more):,} more' if more else ''}"
+    reason = f"is a damaged copy of {others}; they were read as one, each game from the best"
+    # Whatever is still cut off, the reader will tell.
+    of_wrappers = without_code((each for file in damaged for each in file.problems), "short_fork")
+    return *dict.fromkeys(of_wrappers), in_file(first.path, warning("mended", reason))
 
 
 def copy_groups(files: Sequence[SigmaFile]) -> list[CopyGroup]:

@@ -25,7 +25,7 @@ class Match(NamedTuple):
     def format(self) -> Format:
         return self.reader.format
 
-    def read(self, file: MacFile, letters: bytes = b"") -> Contents:
+    def read(self, file: MacFile, letters: bytes) -> Contents:
         """Read `file`, in whose script the fill bytes `letters` are letters."""
         if self.is_mangled:
             return mangled.read(file, letters)

@@ -21,10 +21,11 @@ from sigmaconv.model.problems import (
     with_code,
 )
 from sigmaconv.model.text import encodable
+from sigmaconv.pipeline.finding.copies import without_damaged_copies
 from sigmaconv.pipeline.finding.exclusions import Exclusions
 from sigmaconv.pipeline.finding.find import Input, SigmaFile, findings_in
 from sigmaconv.pipeline.finding.inputs import without_sidecars
-from sigmaconv.pipeline.finding.recode import checked_codec, recoded
+from sigmaconv.pipeline.finding.recode import checked_codec, fill_letters, recoded
 from sigmaconv.pipeline.finding.scripts import Scripts, SourceEncoding
 
 MAC_ROMAN = ENCODING
@@ -41,7 +42,7 @@ def read(
     Losses are returned, not warned of. A `FormatError` does not name the file.
     """
     codec = checked_codec(source_encoding)
-    contents = file._match.read(file)
+    contents = file._match.read(file, fill_letters(codec))
     if isinstance(records := contents.source, Records):
         if include_deleted:
             records.add(deleted_games(contents), mark=records.deleted)
@@ -76,7 +77,8 @@ def read_inputs(
 ) -> tuple[list[Contents], list[Problem]]:
     """Return the contents of every Sigma file in `inputs`, and the problems of everything else.
 
-    A file that cannot be read is a loss if another can, and else an error.
+    A file that cannot be read is a loss if another can, and else an error. Damaged copies are
+    passed over, or mend each other.
     """
     scripts = Scripts(source_encoding)
     contents, files, problems, failures = [], [], [], []
@@ -92,7 +94,8 @@ def read_inputs(
         else:
             files += found.files
             problems += found.problems
-    for file in files:
+    distinct, of_copies = without_damaged_copies(files)
+    for file in distinct:
         try:
             own = read(
                 file, include_deleted=include_deleted, source_encoding=scripts.codec_of(file)
@@ -103,7 +106,7 @@ def read_inputs(
     if not contents:
         raise FormatError(_why_nothing(failures) if inputs else "there is no input")
     scripts.check_names(files)
-    return contents, [*problems, *failures]
+    return contents, [*problems, *of_copies, *failures]
 
 
 def _why_nothing(failures: Sequence[Problem]) -> str:

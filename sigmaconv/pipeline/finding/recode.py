@@ -11,7 +11,6 @@ from typing import Any, TypeVar
 
 from sigmaconv.formats.common.fields import ENCODING
 from sigmaconv.formats.common.holes import FILL_BYTES
-from sigmaconv.formats.common.records import Records
 from sigmaconv.model.checked import changed
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import OptionError
@@ -55,8 +54,6 @@ def fill_letters(codec: str) -> bytes:
 def recoded(contents: Contents, codec: str) -> Contents:
     """Return `contents` with all their text in `codec`."""
     text, library = _Decoder(codec), contents.library
-    if isinstance(records := contents.source, Records):
-        records.letters = fill_letters(codec)
     header = text.of(contents.header, *HEADER_TEXTS)
     if library:
         library = replace(

@@ -1,5 +1,6 @@
 """The summary of a Sigma file, which the command, the migration and the page all show."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -84,6 +85,7 @@ def summarise(
     every_game: bool = False,
     header_only: bool = False,
     progress: Progress | None = None,
+    on_game: Callable[[Game], None] = lambda game: None,
 ) -> FileInfo:
     """Return the summary of `file`. With `header_only`, no game is read, or counted as deleted."""
     info = _from_outside(file)
@@ -100,7 +102,7 @@ def summarise(
         if not header_only:
             is_whole = every_game or contents.size <= LISTED_WHOLE
             listed = contents if is_whole else contents.first(LISTED_OF_MANY)
-            info = _with_games(info, listed, sampler, progress)
+            info = _with_games(info, listed.games(progress), sampler.add, on_game)
             info = replace(info, deleted=len(deleted_games(contents)))
     # Our JSON is in Unicode already.
     return replace(info, samples=sampler.samples() if file.format in SIGMA_FORMATS else ())
@@ -147,13 +149,14 @@ def _with_header(info: FileInfo, contents: Contents) -> FileInfo:
 
 
 def _with_games(
-    info: FileInfo, listed: Contents, sampler: Sampler, progress: Progress | None
+    info: FileInfo, games: Iterable[Game], *observers: Callable[[Game], None]
 ) -> FileInfo:
     lines, problems = [], list(info.problems)
-    for game in listed.games(progress):
+    for game in games:
         lines.append(_line(game))
         problems += game.problems
-        sampler.add(game)
+        for observe in observers:
+            observe(game)
     return replace(info, contents=tuple(lines), problems=tuple(problems))
 
 

@@ -15,6 +15,7 @@ from sigmaconv.exporters.options import Options
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError, OptionError
 from sigmaconv.model.game import HEADER_TEXTS
+from sigmaconv.model.library import Library
 from sigmaconv.model.problems import (
     Problem,
     Progress,
@@ -178,6 +179,7 @@ def _sources(
 def _render_libraries(
     inputs: Sequence[Contents], exporter: Exporter[Any], log: _Log
 ) -> Iterator[Rendered]:
+    first_with: dict[Library, Contents] = {}
     for each in inputs:
         if each.library:
             log.add(each.problems)
@@ -185,6 +187,9 @@ def _render_libraries(
             pieces = exporter.render_library(each.library, PurePath(each.name).name, problems)
             log.positions += len(each.library.positions) if pieces else 0
             log.add_in(each.name, *problems[len(each.problems) :])
+            if pieces and (first := first_with.setdefault(each.library, each)) is not each:
+                reason = f"is the same opening library as {first.name}, so its lines come twice"
+                log.add_in(each.name, warning("repeated", reason))
             yield from (Rendered(piece, False, ()) for piece in pieces)
 
 

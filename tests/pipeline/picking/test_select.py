@@ -100,4 +100,4 @@ def test_every_game_that_is_cut_off_might_have_matched(games):
     whole = collection(*(record(f"P{number}") for number in range(games)))
     picked = sigmaconv.read(whole[: -4 * len(record("P0"))]).select(player="P1")
     assert codes(picked) == ["truncated", "not_picked"]
-    assert picked.problems[1].message.startswith(f"4 damaged games, first game {games - 3},")
+    assert picked.problems[1].message.startswith(f"4 games, the first of them game {games - 3},")

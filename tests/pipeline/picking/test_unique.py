@@ -20,6 +20,11 @@ LESSON = Game(heading="Pins", comment="A pinned piece stays put.")
 TAGS = {"black": "Keres", "event": "Bled", "date": "1959", "result": "1-0", "white_elo": 2700}
 
 
+def as_another_save(data, number):
+    """Other leftover memory in its header, so that it is not passed over as a proven copy."""
+    return overwritten(data, 1105, bytes([number]))
+
+
 def merged(*sources, **options):
     """The games that come out, and the report."""
     stream = io.BytesIO()
@@ -77,7 +82,7 @@ def test_games_whose_only_names_are_their_files_stay_if_those_differ(tmp_path):
 )
 def test_a_damaged_copy_goes_but_its_loss_is_still_reported(damaged):
     whole = record("Tal", note(1, "The best move"), note(4, "Natural", 1))
-    games, report = merged(collection(damaged), collection(whole))
+    games, report = merged(as_another_save(collection(damaged), 1), collection(whole))
     assert ([game.status for game in games], report.dropped) == (["ok"], 1)
     assert [problem.severity for problem in report.problems] == ["loss"]
 
@@ -121,7 +126,7 @@ def test_nothing_that_went_in_is_missing_and_no_spare_copy_is_left(seed):
     cut = data[: position + rng.randrange(12, size)]
     last_comment = files[0][-1].moves[-1].comment
     holed = overwritten(data, len(data) - 5, bytes(3)) if last_comment else data
-    sources = [*map(gc5, files), cut, holed]
+    sources = [*map(gc5, files), as_another_save(cut, 1), as_another_save(holed, 2)]
     rng.shuffle(sources)
 
     games, report = merged(*sources)
@@ -138,7 +143,7 @@ def test_a_stub_goes_though_its_cut_file_comes_before_the_whole_one():
     whole = gc5(games)
     position, _ = extents(whole)[-1]
     info_size = int.from_bytes(whole[position : position + 2])
-    kept, _ = merged(whole[: position + info_size + 1], whole)
+    kept, _ = merged(as_another_save(whole[: position + info_size + 1], 1), whole)
     assert [(game.white, len(game.moves)) for game in kept] == [("First", 12)]
 
 
@@ -196,7 +201,7 @@ def test_in_any_order_of_inputs_the_same_is_kept_and_no_header_goes_unsaid(seed)
             source.name = f"file {n}"
         report = sigmaconv.convert(sources, stream, "pgn", unique=True)
         for n, header in enumerate(headers):
-            said = " ".join(p.message for file, p in report.by_file if file == f"file {n}")
+            said = " ".join(p.message for p in report.problems if p.file == f"file {n}")
             for name, text in header.items():
                 assert text in stream.getvalue().decode() or name in said
         outcomes.append(
