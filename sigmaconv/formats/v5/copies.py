@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sigmaconv.formats.common import game_map
 from sigmaconv.formats.common.fields import column
-from sigmaconv.formats.common.holes import FILL_BYTES, FILLER, SHORTEST_RUN
+from sigmaconv.formats.common.holes import FILL_BYTES, FILLER, LETTERS_IN_ANY_SCRIPT, SHORTEST_RUN
 from sigmaconv.formats.common.records import BATCH_GAMES, Extent, RawRecord, Records
 from sigmaconv.formats.v5 import schema as v5
 from sigmaconv.formats.v5.files import MAP_START, RECORD_FORMAT, parse_header, read_collection
@@ -18,8 +18,6 @@ from sigmaconv.model.macfile import Data, MacFile
 
 _ENTRY = v5.MAP_ENTRY.sizeof()
 _LAST_BYTE_OF_SIZE = 5  # In a map entry.
-# Whatever the script, these may be drawn-out letters. Taking a gap for text only withholds proof.
-_LETTERS = bytes(byte for byte in FILL_BYTES if byte > 0x7F)
 
 
 class _Verdicts(dict[bytes, bool]):
@@ -28,10 +26,11 @@ class _Verdicts(dict[bytes, bool]):
     def learn(self, records: Iterable[bytes]) -> None:
         new = {record: False for record in records if record not in self}
         self.update(new)
+        letters = LETTERS_IN_ANY_SCRIPT  # Taking a short gap for text only withholds proof.
         likely = list(filter(sizes_add_up, new))
         for start in range(0, len(likely), BATCH_GAMES):
             batch = likely[start : start + BATCH_GAMES]
-            raws = [RawRecord(1, 0, len(each), each, letters=_LETTERS) for each in batch]
+            raws = [RawRecord(1, 0, len(each), each, letters=letters) for each in batch]
             for record, game in zip(batch, decode_records(raws), strict=True):
                 self[record] = game.status == "ok"
 

@@ -215,6 +215,13 @@ def test_a_count_that_no_map_can_hold_proves_nothing():
     assert grouped(data, edited(3, data)) == []
 
 
+def test_games_beyond_a_count_that_is_too_low_are_compared_too():
+    count_and_witnesses = struct.pack(">4I", 8, sum(map(len, RECORDS)), 0, 40)
+    low = overwritten(WHOLE, 1112, count_and_witnesses)
+    assert grouped(low, low[: STARTS[20]]) == [([1], 0)]
+    assert grouped(low, edited(15, low)[: STARTS[20]]) == []
+
+
 def test_no_record_is_decoded_twice_or_without_need(monkeypatch):
     decoded, decode = [], copies.decode_records
     monkeypatch.setattr(copies, "decode_records", lambda raws: decoded.extend(raws) or decode(raws))
