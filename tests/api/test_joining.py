@@ -57,6 +57,7 @@ def test_played_leaves_out_pages_of_text_and_libraries(run):
         ("letters", {"A course", "Club [1].gc5"}),
         ("mac/Letters/", {"A course", "Club [1].gc5"}),
         (["*course", "Club [1].gc5"], {"From Boris"}),
+        ("./mac/../mac/Letters/From Boris", {"A course", "Club [1].gc5"}),
         ("*o*", {"Club [1].gc5"}),
     ],
 )
@@ -73,8 +74,30 @@ def test_exclude_reaches_into_an_archive_and_to_inputs_themselves(run):
     assert (result.exit_code, result.stderr) == (0, "Wrote 1 game to standard output.\n")
 
 
-def test_a_name_that_excludes_nothing_is_a_warning_and_one_that_excludes_all_an_error(run):
-    assert "warning: found no 'Club' to exclude" in run("mac", "--exclude", "Club").stderr
+@pytest.mark.parametrize("absolute_input", [False, True])
+@pytest.mark.parametrize("absolute_name", [False, True])
+def test_exclude_takes_a_path_as_a_shell_completes_it(run, absolute_input, absolute_name):
+    Path("old").mkdir()
+    mac = Path("mac").rename("old/mac")
+    with zipfile.ZipFile(mac / "more.zip", "w") as archive:
+        archive.write(mac / "Letters/From Boris", "Private/From Boris")
+    top = mac.absolute() if absolute_name else mac
+    names = "--exclude", f"{top}/Letters/", "--exclude", f"{top}/more.zip/Private"
+    result = run(mac.absolute() if absolute_input else mac, *names, "--played", "-o", "x.json")
+    assert result.exit_code == 0
+    assert {game.file for game in sigmaconv.read("x.json")} <= {"A course", "Club [1].gc5"}
+
+
+def test_an_input_inside_an_excluded_folder_is_passed_over(run):
+    result = run("mac/Letters/From Boris", "mac/A course", "--exclude", "mac/Letters")
+    assert result.stderr.endswith("Wrote 1 game to standard output.\n")
+
+
+def test_a_name_that_excludes_nothing_is_an_error_before_anything_is_written(run):
+    result = run("mac", "--exclude", "Club", "-o", "x.pgn")
+    assert (result.exit_code, Path("x.pgn").exists()) == (2, False)
+    assert "found no 'Club' to exclude" in result.stderr
+    assert "warning: found no '*.bak' to exclude" in run("mac", "--exclude", "*.bak").stderr
     assert "no Sigma Chess file is left" in run("mac", "--exclude", "*").stderr
 
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import PurePath
+from functools import partial
 
 from sigmaconv.formats.common import game_map
 from sigmaconv.formats.common.fields import ENCODING
@@ -83,12 +83,11 @@ def read_inputs(
     scripts = Scripts(source_encoding)
     contents, files, problems, failures = [], [], [], []
     for source in without_sidecars(inputs):
-        if exclusions.covers(_own_name(source)):
+        if exclusions.covers(_path_of(source)):
             continue
         passed_over = exclusions.passed_over
-        found = findings_in(
-            source, include_deleted=include_deleted, progress=progress, skip=exclusions.covers
-        )
+        skip = partial(exclusions.covers, _path_of(source))
+        found = findings_in(source, include_deleted=include_deleted, progress=progress, skip=skip)
         if found.why_empty and passed_over == exclusions.passed_over:
             failures.append(found.why_empty)
         else:
@@ -105,6 +104,7 @@ def read_inputs(
             failures.append(in_file(file.path, loss("unreadable", str(error))))
     if not contents:
         raise FormatError(_why_nothing(failures) if inputs else "there is no input")
+    exclusions.check()
     scripts.check_names(files)
     return contents, [*problems, *of_copies, *failures]
 
@@ -116,7 +116,7 @@ def _why_nothing(failures: Sequence[Problem]) -> str:
     return "; ".join(said) or "no Sigma Chess file is left, after those that are excluded"
 
 
-def _own_name(source: Input) -> list[str]:
+def _path_of(source: Input) -> str:
     if isinstance(source, SigmaFile):
-        return [source.path]
-    return [PurePath(source).name] if isinstance(source, str | os.PathLike) else []
+        return source.path
+    return os.fspath(source) if isinstance(source, str | os.PathLike) else ""
