@@ -13,7 +13,7 @@ from sigmaconv.cli.options import declared_in, once, option
 from sigmaconv.cli.program import Program, subcommand
 from sigmaconv.exporters import FORMATS
 from sigmaconv.exporters.options import Options
-from sigmaconv.model.errors import SigmaError
+from sigmaconv.model.errors import PartlyWrittenError, SigmaError
 from sigmaconv.model.problems import losses
 from sigmaconv.model.text import counted
 from sigmaconv.pipeline.picking.filters import Filters
@@ -45,7 +45,7 @@ from sigmaconv.version import VERSION
     group="Reading",
     multiple=True,
     metavar="NAME",
-    help="Pass over files and folders of this name; * stands for any letters.",
+    help="Pass over files and folders of this name or path; * stands for any letters.",
 )
 @declared_in(Filters)
 @option(
@@ -94,18 +94,22 @@ def main(
         return status
     select: Any = {name: options.pop(name) for name in Filters.__annotations__}
     target = arguments.binary(sys.stdout) if output is None or output == "-" else output
-    with (
-        terminal.search_line(quiet=quiet) as searching,
-        terminal.progress_bar("Converting", quiet=quiet) as progress,
-    ):
-        report = convert(
-            arguments.inputs(files),
-            target,
-            select=select,
-            progress=progress,
-            search_progress=searching,
-            **options,
-        )
+    try:
+        with (
+            terminal.search_line(quiet=quiet) as searching,
+            terminal.progress_bar("Converting", quiet=quiet) as progress,
+        ):
+            report = convert(
+                arguments.inputs(files),
+                target,
+                select=select,
+                progress=progress,
+                search_progress=searching,
+                **options,
+            )
+    except PartlyWrittenError as error:  # Exit code 1 would promise that nothing has changed.
+        terminal.show(f"loss: {error}", err=True)
+        return terminal.LOSS
     lost = losses(report.problems)
     for line in terminal.problem_lines(lost if quiet else report.problems, verbose=verbose):
         terminal.show(line, err=True)

@@ -19,6 +19,10 @@ class LossError(SigmaError):
         self.problem = problem
 
 
+class PartlyWrittenError(LossError):
+    """Some of the files of an output were put in place, and then one could not be."""
+
+
 class OptionError(SigmaError, ValueError):
     """An argument makes no sense, alone or together with the others."""
 

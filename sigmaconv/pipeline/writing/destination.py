@@ -9,7 +9,8 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from pathlib import Path
 from typing import BinaryIO, Protocol, cast
 
-from sigmaconv.model.errors import OptionError, SigmaError
+from sigmaconv.model.errors import OptionError, PartlyWrittenError, SigmaError
+from sigmaconv.model.problems import in_file, loss
 from sigmaconv.pipeline.finding.inputs import as_path
 from sigmaconv.pipeline.processes import signals
 
@@ -132,8 +133,7 @@ def _staged(target: Path, why_protected: Guard) -> Iterator[Staging]:
         for name in staging.files():
             _check(target.parent / name, why_protected)
         with signals.held():
-            for name in staging.names:
-                _move(waiting / name, target.parent / name)
+            _move_all(list(staging.names), waiting, target.parent)
     except OSError as error:
         if not str(error.filename).startswith(str(waiting)):
             raise
@@ -166,14 +166,30 @@ def _remove(folder: Path) -> None:
         rmtree(folder, ignore_errors=True)
 
 
+def _move_all(names: list[str], waiting: Path, folder: Path) -> None:
+    for done, name in enumerate(names):
+        try:
+            _move(waiting / name, folder / name)
+        except OSError as error:
+            if not done and not (folder / name).is_dir():
+                raise
+            new = " through ".join(dict.fromkeys(names[:done][:1] + names[:done][-1:]))
+            old = " through ".join(dict.fromkeys([name, names[-1]]))
+            reason = (
+                f"could not be written ({error.strerror}). New: {new or 'some pictures'}. "
+                f"Missing, or left from an earlier run: {old}. Convert again"
+            )
+            problem = in_file(str(folder / name), loss("not_replaced", reason))
+            raise PartlyWrittenError(problem) from None
+
+
 def _move(new: Path, final: Path) -> None:
     if new.is_dir() and final.is_dir():
         for picture in new.iterdir():
             _move(picture, final / picture.name)
     else:
-        if sys.platform != "win32":  # There a read-only file could not even be removed.
-            with suppress(OSError):
-                new.chmod(final.stat().st_mode & 0o7777)
+        with suppress(OSError):
+            new.chmod(final.stat().st_mode & 0o7777)
         new.replace(final)
 
 
@@ -184,9 +200,10 @@ def _check(path: Path, why_protected: Guard) -> None:
         raise SigmaError(f"{path}: is a disk, and is never written to; name a file")
     if path.exists() and (reason := why_protected(path)):
         raise SigmaError(f"{path}: {reason}; choose another name")
+    if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise PermissionError(errno.EACCES, "is read-only; choose another name", str(path))
     if path.exists() and _is_locked(path):
-        advice = "close it there, or choose another name"
-        reason = f"is open in another program, or read-only; {advice}"
+        reason = "is open in another program; close it there, or choose another name"
         raise PermissionError(errno.EACCES, reason, str(path))
 
 
@@ -197,5 +214,4 @@ def _is_locked(path: Path) -> bool:
             path.rename(path)
         except PermissionError:
             return True
-        return not os.access(path, os.W_OK)
     return False

@@ -1,6 +1,7 @@
 """Writing contents to a destination, and the report of what was written and lost."""
 
 import codecs
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, fields, replace
@@ -96,7 +97,7 @@ def export(
             pieces = chain(ordered, _render_libraries(inputs, exporter, log))
             parts = Parts(pieces, exporter, destination.file_name, sum(c.size for c in collections))
             _write_parts(parts, inputs, joining, exporter, destination, log, elsewhere)
-        remarks += _stale_parts(parts, exporter, destination)
+        remarks += _stale_parts(parts, destination)
     remarks += observed.repeats.problems() if observed.repeats else []
     # A damaged disk's problems are those of each file on it, and are told once.
     problems = tuple(dict.fromkeys([*remarks, *elsewhere, *log.problems]))
@@ -231,13 +232,11 @@ def _write_parts(
             _write(stream, exporter.assemble(pieces, part), exporter)
 
 
-def _stale_parts(parts: Parts, exporter: Exporter[Any], destination: Destination) -> list[Problem]:
-    if exporter.options.split or parts.number > 1:
-        stale = destination.outputs()[-1].with_name(parts.name_of(parts.number + 1))
-        if stale.exists():
+def _stale_parts(parts: Parts, destination: Destination) -> Iterator[Problem]:
+    for ours in destination.outputs()[-1:]:
+        for stale in filter(os.path.lexists, map(ours.with_name, parts.names_of_other_runs())):
             message = f"{stale}, and any part after it, is left from an earlier run"
-            return [warning("stale_parts", message)]
-    return []
+            yield warning("stale_parts", message)
 
 
 def _write_library(

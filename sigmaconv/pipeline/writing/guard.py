@@ -12,6 +12,7 @@ from sigmaconv.model.checked import Origin
 from sigmaconv.pipeline.finding.find import identify_all
 
 _START = 2048
+_OUR_LONG_TEXTS = b'[Event "', b'{"schema": ', b'{"collection": '  # Searching these takes seconds.
 _IS_AN_INPUT = "is an input, and is never written to"
 
 
@@ -24,15 +25,15 @@ def why_protected(target: Path | int, inputs: Collection[Origin]) -> str | None:
     if isinstance(target, int):
         return _why_not_added_to(target, inputs)
     is_named = _is_one_of(target.stat(), inputs)
-    if is_named or (_is_inside(target, inputs) and _holds_sigma_file(target)):
+    if is_named or (_is_inside(target, inputs) and _may_hold_sigma_file(target)):
         return _IS_AN_INPUT
     if not os.access(target, os.R_OK):  # It could still be replaced.
         return "cannot be read, so it may be an original"
     with suppress(OSError), target.open("rb") as stream:
         start = stream.read(_START)
-        # Text is not searched: an earlier output may be very long.
-        if b"\0" in start and not is_our_header(start) and _holds_sigma_file(target):
-            return "holds a Sigma Chess file that sigmaconv did not write, perhaps the only copy"
+        is_an_output = start.startswith(_OUR_LONG_TEXTS) or is_our_header(start)
+        if not is_an_output and _may_hold_sigma_file(target):
+            return "may hold a Sigma Chess file that sigmaconv did not write, perhaps the only copy"
     return None
 
 
@@ -74,5 +75,7 @@ def _is_inside(target: Path, origins: Collection[Origin]) -> bool:
     return any(target.resolve().is_relative_to(folder.resolve()) for folder in folders)
 
 
-def _holds_sigma_file(path: Path) -> bool:
-    return any(found.match for found in identify_all(path, include_deleted=False))
+def _may_hold_sigma_file(path: Path) -> bool:
+    """Return whether it is or holds one, or is an archive or a disk that cannot be looked into."""
+    seen = identify_all(path, include_deleted=False)
+    return any(match or entry.role == "unopened" for entry, match in seen)

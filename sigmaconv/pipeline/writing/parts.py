@@ -75,6 +75,13 @@ class Parts:
             return _numbered(self._path, number, self._expected)
         return self._path.name
 
+    def names_of_other_runs(self) -> list[str]:
+        """Return the names at which the parts of an earlier run would start, after the last."""
+        is_numbered = self.name_of(1) != self._path.name
+        after_ours = [self.name_of(self.number + 1)] if is_numbered else []
+        of_any_width = (_numbered(self._path, 1, 10**digits) for digits in range(1, 7))
+        return [*after_ours, *(name for name in of_any_width if name != self.name_of(1))]
+
 
 def reordered(games: Iterator[Rendered], order: Sequence[int]) -> Iterator[Rendered]:
     """`games` by their places in `order`."""

@@ -5,19 +5,22 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from sigmaconv.exporters.base import Exporter, Source
 from sigmaconv.formats.common.records import BATCH_BYTES, BATCH_GAMES, decoded_together
 from sigmaconv.model.contents import Batch, Contents
-from sigmaconv.model.game import Game, in_game, renumbered
+from sigmaconv.model.game import TEXT_TAGS, Game, in_game, renumbered
 from sigmaconv.model.problems import Problem, Progress, in_file
-from sigmaconv.pipeline.finding.samples import foreign_names
+from sigmaconv.pipeline.finding.samples import most_foreign
 from sigmaconv.pipeline.picking.repeats import Repeats, fingerprints
 from sigmaconv.pipeline.processes.workers import in_order
 
 POOL_FROM_GAMES = 10_000
 """The fewest games for which starting workers pays."""
+
+_names = attrgetter(*TEXT_TAGS)
 
 
 class Rendered(NamedTuple):
@@ -120,34 +123,32 @@ def _render_group(
     exporter: Exporter[Any], group: Sequence[_Task], with_fingerprints: bool
 ) -> list[_Result]:
     results = []
-    for task, decoded in zip(group, decoded_together([each.batch for each in group]), strict=True):
-        games = list(map(task.recode, decoded) if task.recode else decoded)
-        result = _Result(
-            _render(exporter, task, games),
-            task.source.place,
-            fingerprints(games) if with_fingerprints else [],
-            foreign_names(games) if task.is_script_assumed else [],
-        )
+    for task, games in zip(group, decoded_together([each.batch for each in group]), strict=True):
+        result = _Result([], task.source.place, [], [])
+        for index, game in enumerate(map(task.recode, games) if task.recode else games):
+            result.games.append(_render(exporter, task, game, index))
+            if with_fingerprints:
+                result.fingerprints.extend(fingerprints([game]))
+            if task.is_script_assumed and not "".join(names := _names(game)).isascii():
+                result.foreign_names[:] = most_foreign([*result.foreign_names, *names])
         results.append(result)
     return results
 
 
-def _render(exporter: Exporter[Any], task: _Task, games: Iterable[Game]) -> list[_Row]:
-    rendered: list[_Row] = []
-    for index, game in enumerate(games):
-        in_its_file = game
-        if task.first_number:
-            game = renumbered(game, task.first_number + index)
-        is_lost = game.status == "lost"
-        new: list[Problem] = []
-        left_out = is_lost and not exporter.keeps_lost_games
-        source = task.source
-        if source.letters_by_file:
-            source = source._replace(letters=source.letters_by_file[game.file])
-        piece = None if left_out else exporter.render(game, source, new)
-        problems = game.problems
-        if new:
-            placed = (in_file(task.path, in_game(in_its_file, each)) for each in new)
-            problems += tuple(replace(each, game=game.number) for each in placed)
-        rendered.append((piece, not is_lost and exporter.counts(piece), problems))
-    return rendered
+def _render(exporter: Exporter[Any], task: _Task, game: Game, index: int) -> _Row:
+    """Render the game that has this `index` in its task."""
+    in_its_file = game
+    if task.first_number:
+        game = renumbered(game, task.first_number + index)
+    is_lost = game.status == "lost"
+    new: list[Problem] = []
+    left_out = is_lost and not exporter.keeps_lost_games
+    source = task.source
+    if source.letters_by_file:
+        source = source._replace(letters=source.letters_by_file[game.file])
+    piece = None if left_out else exporter.render(game, source, new)
+    problems = game.problems
+    if new:
+        placed = (in_file(task.path, in_game(in_its_file, each)) for each in new)
+        problems += tuple(replace(each, game=game.number) for each in placed)
+    return piece, not is_lost and exporter.counts(piece), problems

@@ -21,7 +21,10 @@ def test_joined_collections_are_numbered_on_or_named():
     report = sigmaconv.convert(sources, stream, "json")
     joined = json.loads(stream.getvalue())
     assert (joined["title"], [game["number"] for game in joined["games"]]) == ("One", [1, 2, 3])
-    assert (codes(report), joined["problems"][1]["game"]) == (["header_dropped", "text_gap"], 3)
+    assert (codes(report), joined["problems"][1]["game"]) == (
+        ["repeated", "header_dropped", "text_gap"],
+        3,
+    )
     stream = io.BytesIO()
     sigmaconv.convert(sources, stream, "jsonl")
     lines = map(json.loads, stream.getvalue().splitlines())
@@ -33,7 +36,7 @@ def test_joined_collections_are_numbered_on_or_named():
 
 
 def test_a_single_game_in_front_does_not_take_the_title_away():
-    report = sigmaconv.convert([record(), collection(record())], stream := io.BytesIO(), "json")
+    report = sigmaconv.convert([record("A"), collection(record())], stream := io.BytesIO(), "json")
     assert (json.loads(stream.getvalue())["title"], report.problems) == ("Mine", ())
 
 

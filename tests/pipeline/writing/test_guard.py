@@ -1,15 +1,28 @@
 """No original is ever written to."""
 
+import base64
+import binascii
 import os
 
 import pytest
 
 import sigmaconv
 from sigmaconv import Collection, Game, SigmaError
-from tests.fixtures.containers import appledouble, mac_file, zip_of
+from tests.fixtures.containers import appledouble, binhex, mac_file, zip_of
 from tests.fixtures.games import TUTORIAL, gc5
 from tests.fixtures.openings import LIBRARY
 from tests.fixtures.v5 import DAMAGED, record
+
+ORIGINALS = [
+    DAMAGED,
+    record(),
+    zip_of({"a": DAMAGED}),
+    binhex(mac_file(data=DAMAGED)),
+    b"begin 644 Games\n" + binascii.b2a_uu(record()) + b"`\nend\n",
+    b"From: Boris\nMIME-Version: 1.0\nContent-Type: application/octet-stream\n"
+    b"Content-Transfer-Encoding: base64\n\n" + base64.encodebytes(DAMAGED),
+    b"encrcdsa" + bytes(99),  # A locked disk image.
+]
 
 
 def test_a_library_is_not_written_over_its_own_file(tmp_path):
@@ -45,7 +58,7 @@ def test_a_named_input_is_not_written_to_inside_a_folder_that_is_an_input_too(tm
         sigmaconv.convert([tmp_path, copy], copy)
 
 
-@pytest.mark.parametrize("original", [DAMAGED, record(), zip_of({"a": DAMAGED})], ids=range(3))
+@pytest.mark.parametrize("original", ORIGINALS, ids=range(len(ORIGINALS)))
 @pytest.mark.parametrize("format", ["gc5", "pgn"])
 def test_only_our_own_sigma_files_are_replaced(original, format, tmp_path):
     (target := tmp_path / "My Games").write_bytes(original)
@@ -68,3 +81,11 @@ def test_an_input_that_is_only_an_open_file_is_not_written_to(tmp_path):
         pytest.raises(SigmaError, match="is an input"),
     ):
         sigmaconv.convert(nameless, source)
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path):
+    (target := tmp_path / "x.pgn").write_text("mine")
+    target.chmod(0o444)
+    with pytest.raises(PermissionError, match="is read-only"):
+        sigmaconv.write(Game(), target)
+    assert target.read_text() == "mine"
