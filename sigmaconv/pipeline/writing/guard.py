@@ -12,7 +12,15 @@ from sigmaconv.model.checked import Origin
 from sigmaconv.pipeline.finding.find import identify_all
 
 _START = 2048
-_OUR_LONG_TEXTS = b'[Event "', b'{"schema": ', b'{"collection": '  # Searching these takes seconds.
+# By extension. An earlier output is not searched, as it may be very long, or one of thousands.
+_OUTPUT_STARTS = {
+    ".pgn": b'[Event "',
+    ".json": b'{"',
+    ".jsonl": b'{"',
+    ".html": b"<!DOCTYPE",
+    ".md": b"",
+    ".svg": b"<svg",
+}
 _IS_AN_INPUT = "is an input, and is never written to"
 
 
@@ -31,7 +39,9 @@ def why_protected(target: Path | int, inputs: Collection[Origin]) -> str | None:
         return "cannot be read, so it may be an original"
     with suppress(OSError), target.open("rb") as stream:
         start = stream.read(_START)
-        is_an_output = start.startswith(_OUR_LONG_TEXTS) or is_our_header(start)
+        is_an_output = is_our_header(start) or (
+            b"\0" not in start and start.startswith(_OUTPUT_STARTS.get(target.suffix, ()))
+        )
         if not is_an_output and _may_hold_sigma_file(target):
             return "may hold a Sigma Chess file that sigmaconv did not write, perhaps the only copy"
     return None
