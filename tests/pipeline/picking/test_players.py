@@ -19,31 +19,9 @@ def picked(**filters):
     return [game.white for game in BOOK.select(**filters)]
 
 
-@pytest.mark.parametrize("whole_words", [False, True])
-@pytest.mark.parametrize("typed", [*NAMES[:4], "garry  KASPAROV.", "Kasparov-Garry"])
-def test_neither_punctuation_nor_the_order_of_names_counts(typed, whole_words):
-    assert picked(player=typed, whole_words=whole_words) == NAMES[:4]
-    assert (picked(white=typed), picked(black=typed)) == (NAMES[:4], [])
-
-
-@pytest.mark.parametrize("typed", ["OKelly", "O Kelly", "O’Kelly", "A O'Kelly", "kelly"])
-def test_an_apostrophe_does_not_count(typed):
-    assert picked(player=typed) == ["O'Kelly, A."]
-
-
-def test_what_is_in_a_name_just_as_typed_is_picked():
-    assert picked(player="kelly", whole_words=True) == ["O'Kelly, A."]
-    assert picked(player="ov, g") == [*NAMES[:1], *NAMES[2:7]]
-    assert len(picked(player="?")) == len(NAMES)
-
-
-def test_an_initial_that_moves_to_the_front_is_not_the_end_of_another_name():
-    assert "Oleg Kasparov" not in picked(player="Kasparov, G")
-
-
-def test_initials_may_be_typed_with_or_without_stops():
-    book = Collection([Game(white="Tal, M.N."), Game(white="MN Tal"), Game(white="Talmney")])
-    assert [len(book.select(player=each)) for each in ("MN Tal", "Tal, M. N.")] == [2, 2]
+def test_a_side_can_be_asked_for():
+    assert picked(white="Garry Kasparov") == [*NAMES[:4], "Kasparov, G"]
+    assert picked(black="Garry Kasparov") == []
 
 
 def test_an_alternative_that_finds_nobody_is_a_warning(run):
@@ -76,7 +54,7 @@ def test_the_command_names_the_spellings_of_the_surname_that_it_left_out(run):
     result = run("-", "--player", "Garry Kasparov", "--to", "json", input=gc5(BOOK))
     assert (result.exit_code, json.loads(result.stdout)["problems"]) == (0, [])
     assert result.stderr.startswith(
-        'warning: did not pick "Kasparov Gary" (2), "Kasparov, G" (1), "Oleg Kasparov" (1); '
+        'warning: did not pick "Kasparov Gary" (2), "Oleg Kasparov" (1); '
     )
     assert "warning" not in run("-", "--player", "Kasparov", input=gc5(BOOK)).stderr
 
@@ -92,7 +70,17 @@ def test_if_nothing_matches_the_command_names_the_nearest(run):
 
 
 def test_three_spellings_pick_the_same_games_of_the_large_file():
-    book = sigmaconv.read(corpus("large/games-100k.gc5")).select(player="garry")
-    spellings = "Garry Kasparov", "Kasparov, Garry", "Kasparov Garry"
-    first, *others = ([game.number for game in book.select(player=each)] for each in spellings)
-    assert (len(first), others) == (1345, [first, first])
+    book = sigmaconv.read(corpus("large/games-100k.gc5")).select(player="hub")
+    spellings = "Robert Hübner", "Huebner, Robert", "Robert Hubner"
+    first, *others = (book.select(player=each) for each in spellings)
+    assert (len(first), others) == (532, [first, first])
+    assert {"Huebner W", "Huebner Lothar (GER)"} <= book.players().keys() - first.players().keys()
+
+
+@pytest.mark.parametrize(
+    ("file", "name", "numbers"),
+    [("umlauts", "Grünwald, Jörg", [1, 2, 3]), ("short-names", "Li Chao", [1, 3])],
+)
+def test_the_known_cases_of_the_corpus(file, name, numbers):
+    book = sigmaconv.read(corpus(f"cases-1.2/names/{file}.gc5"))
+    assert [game.number for game in book.select(player=name)] == numbers

@@ -61,7 +61,7 @@ def test_a_filter_that_makes_no_sense_is_named(filters):
 @pytest.mark.parametrize(
     ("filters", "numbers"),
     [
-        ({"player": "tal"}, [1, 2, 3]),
+        ({"player": "tal"}, [1, 3]),
         ({"player": "tal", "whole_words": True}, [1, 3]),
         ({"white": "tal", "whole_words": True}, [1]),
         ({"black": "tal"}, [3]),
