@@ -17,7 +17,7 @@ from parts import ROOT, WEB, BuildError, Part, fetch
 
 PAGE = WEB / "page"
 THEME = ROOT / "sigmaconv" / "exporters" / "book" / "templates" / "theme.css"
-SCRIPTS = "dom converter choosing items status options notes saving reader cards main"
+SCRIPTS = "dom converter choosing items status options scripts notes saving reader cards main"
 PYODIDE_FILES = (
     "pyodide.mjs",
     "pyodide.asm.mjs",

@@ -5,14 +5,13 @@ from sigmaconv.exporters import exporter_for
 from sigmaconv.exporters.options import OutputOptions
 from sigmaconv.formats.foreign import describe, is_pgn
 from sigmaconv.migration.names import safe
-from sigmaconv.migration.survey import unexpected
 from sigmaconv.model.codes import Code
 from sigmaconv.model.formats import without_extension
 from sigmaconv.model.macfile import MacFile
-from sigmaconv.model.problems import Progress, losses, seen_from, with_code
+from sigmaconv.model.problems import Progress, loss, losses, seen_from, with_code, without_code
 from sigmaconv.model.telling import lines_on
 from sigmaconv.model.text import counted, printable
-from sigmaconv.pipeline.finding.copies import without_damaged_copies
+from sigmaconv.pipeline.finding.copies import CopyGroup, copy_groups, without_damaged_copies
 from sigmaconv.pipeline.finding.find import findings_in
 from sigmaconv.pipeline.finding.inputs import without_sidecars
 from sigmaconv.pipeline.finding.summary import summarise
@@ -20,12 +19,14 @@ from sigmaconv.pipeline.picking.repeats import Repeats, fingerprints
 
 __all__ = [
     "Code",
+    "CopyGroup",
     "MacFile",
     "OutputOptions",
     "Progress",
     "Repeats",
     "Tally",
     "advise",
+    "copy_groups",
     "counted",
     "describe",
     "exporter_for",
@@ -33,14 +34,15 @@ __all__ = [
     "fingerprints",
     "is_pgn",
     "lines_on",
+    "loss",
     "losses",
     "printable",
     "safe",
     "seen_from",
     "summarise",
     "tally",
-    "unexpected",
     "with_code",
+    "without_code",
     "without_damaged_copies",
     "without_extension",
     "without_sidecars",

@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,8 @@ IS_FIREFOX = os.environ.get("SIGMACONV_BROWSER") == "firefox"
 START_AGAIN = (
     "document.querySelector('#reader').close(); document.querySelector('#start-again').click()"
 )
+
+_DRAWN = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 # Playwright itself keeps Chromium from calling home.
 _QUIET_FIREFOX = {
@@ -84,13 +87,33 @@ class Visit:
 
     def drop(self, *paths):
         """Drag files or folders onto the page, as the browser is told of a drag from outside."""
+        self._drag(paths, "dragEnter", "dragOver")
+        self.tab.wait_for_selector("body.dragging", timeout=20_000)
+        self.tab.evaluate(_DRAWN)
+        # The browser tells of a new entry if the drag has passed from the book's frame to the page.
+        self._drag(paths, "dragEnter", "dragOver", "drop")
+        self.tab.wait_for_selector("body:not(.dragging)")
+        self.wait()
+
+    def _drag(self, paths, *steps):
         if IS_FIREFOX:
             pytest.skip("only Chromium can be told of a drag")
-        devtools = self.tab.context.new_cdp_session(self.tab)
         data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
-        for step in "dragEnter", "dragOver", "drop":
-            devtools.send("Input.dispatchDragEvent", {"type": step, "x": 9, "y": 9, "data": data})
-        self.tab.wait_for_selector("body:not(.dragging)")
+        for step in steps:
+            event = {"type": step, "x": 9, "y": 300, "data": data}
+            self._devtools.send("Input.dispatchDragEvent", event)
+
+    @cached_property
+    def _devtools(self):
+        return self.tab.context.new_cdp_session(self.tab)
+
+    def double_click(self, button):
+        """Slowly enough for the page to have changed under the pointer."""
+        button.hover()
+        for count in 1, 2:
+            self.tab.mouse.down(click_count=count)
+            self.tab.mouse.up(click_count=count)
+            self.tab.wait_for_timeout(200)
         self.wait()
 
     def at_once(self, script):

@@ -63,7 +63,7 @@ def test_a_sidecar_that_comes_later_joins_its_owner(page, saved):
     file = containers.mac_file(data=b"".join(records), rsrc=v4.resource_fork(records, [0]))
     page.drop(saved("Old", file.data))
     page.drop(saved("._Old", containers.appledouble(file)))
-    assert page.text(".outcome") == "1 game. Nothing was lost."
+    assert page.text(".outcome").startswith("1 game. Nothing was lost. 1 deleted game was left out")
 
 
 def test_a_file_or_a_folder_can_be_removed_and_all_can_be_started_again(page, saved):
@@ -93,7 +93,79 @@ def test_a_file_that_has_gone_since_its_drop_costs_no_other(page, saved):
     gone.unlink()
     page.tick("Bring back deleted games")
     assert page.text("#urgent-notes b") == "Goes"
+    assert page.text("#urgent-notes p").endswith("drop it again. Otherwise look for another copy.")
     assert page.text(".outcome") == "1 game. Nothing was lost."
+
+
+def test_cancel_acts_once_and_names_what_it_drops(page, saved):
+    page.choose(saved("Tal", TAL))
+    page.tab.set_input_files("#files", saved("Many", collection(*[record()] * 200_000)))
+    page.tab.wait_for_selector("#status output:has-text('games read · Many')")
+    page.at_once(ADD_KERES)
+    page.double_click(page.tab.get_by_role("button", name="Cancel"))
+    assert page.text("#failures") == (
+        "Looking for games in “Many” was cancelled. It was not added, so no download has its games."
+    )
+    assert page.download("PGN")[1].count(b"[Event ") == 2
+
+
+def test_a_file_that_was_moved_is_named_when_a_new_worker_misses_it(page, saved):
+    page.drop(saved("Stays", TAL), moved := saved("Moves", KERES))
+    moved.rename(moved.with_name("Elsewhere"))
+    page.at_once("$('[value=pgn]').click(); $('#status button').click()")
+    page.press("PGN")
+    assert "“Moves” was moved or changed after you dropped it." in page.text("#failures")
+    page.press("Remove Moves")
+    assert page.download("PGN")[0] == "Stays.pgn"
+
+
+def test_a_double_click_on_remove_removes_one(page, saved):
+    page.choose(saved("Euwe", EUWE), saved("Keres", KERES), saved("Tal", TAL))
+    page.double_click(page.tab.locator("#items button").first)
+    assert page.tab.locator("#items bdi").all_inner_texts() == ["Keres", "Tal"]
+
+
+def test_a_double_click_on_a_download_gives_one(page, saved):
+    page.choose(saved("Tal", TAL))
+    page.at_once(
+        """window.saves = 0;
+        HTMLAnchorElement.prototype.click = () => saves++;"""
+    )
+    page.double_click(page.tab.locator("[value=pgn]"))
+    assert page.tab.evaluate("delete HTMLAnchorElement.prototype.click, saves") == 1
+
+
+@pytest.mark.parametrize("earlier", [5, 30])
+def test_the_latest_drop_is_in_sight_in_the_list(page, saved, earlier):
+    page.choose(*(saved(f"Game {number}", TAL) for number in range(earlier)))
+    page.choose(saved("Latest", KERES))
+    row, whole = page.tab.locator("#items li").last, page.tab.locator("#items").bounding_box()
+    assert row.inner_text().startswith("Latest")
+    assert row.bounding_box()["y"] + row.bounding_box()["height"] <= whole["y"] + whole["height"]
+    assert page.tab.locator("#items > li").count() == min(earlier + 1, 10)
+
+
+@pytest.mark.parametrize("is_folder", [False, True], ids=["file", "folder"])
+def test_a_drop_on_the_open_book_is_added(page, saved, is_folder):
+    page.choose(saved("Tal", TAL))
+    page.read().locator("main .moves").wait_for()
+    file = saved("Dad/Who won?", KERES)
+    page.drop(file.parent if is_folder else file)
+    assert not page.tab.is_visible("#reader")
+    assert page.text("#findings h2") == "Found 2 Sigma Chess files"
+    assert page.text("#urgent-notes") == ""
+
+
+def test_a_drop_that_the_book_caught_says_so(page, saved):
+    page.choose(saved("Tal", TAL))
+    page.read().locator("main").evaluate(
+        """main => {
+          const dataTransfer = new DataTransfer();
+          dataTransfer.items.add(new File(["?"], "Keres"));
+          main.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+        }"""
+    )
+    page.tab.wait_for_selector("#failures:has-text('nothing was added')", timeout=20_000)
 
 
 def test_an_option_ticked_while_a_file_is_read_applies_to_it(page, saved):

@@ -4,56 +4,11 @@ import re
 
 import pytest
 
-from sigmaconv import info
 from tests.fixtures import containers, openings
-from tests.fixtures.games import game_of, gc5
 from tests.fixtures.v5 import collection, extents, record
 from tests.web.driver import Visit
 
 GAMES = collection(record("Tal"), record("Larsen"))
-
-
-def in_cyrillic(text):
-    return text.encode("mac_cyrillic").decode("mac_roman")
-
-
-def choose_script(page, file, sample):
-    card = page.card(file)
-    card.get_by_text("Garbled?").click()
-    card.get_by_label(sample).first.click()
-    page.wait()
-
-
-def test_each_file_has_a_script_of_its_own_chosen_by_its_own_words(page, command, saved):
-    danish = saved("Danish", collection(record("Søren"), record("Jørgen")))
-    russian = saved("From Boris", collection(record(in_cyrillic("Петров"))))
-    page.choose(danish, russian)
-    choose_script(page, "From Boris", "Петров")
-    pgn = page.download("PGN")[1]
-    assert all(name in pgn.decode() for name in ("Søren", "Петров"))
-    flag = "--source-encoding", "From Boris=mac_cyrillic"
-    assert pgn == command(danish, russian, *flag)["out.pgn"]
-
-
-def test_a_script_does_not_spread_to_a_file_of_the_same_name(page, saved):
-    zipped = containers.zip_of({"Games": collection(record("Søren"))})
-    page.choose(saved("Games", collection(record(in_cyrillic("Петров")))), saved("a.zip", zipped))
-    choose_script(page, re.compile("^Games"), "Петров")
-    assert all(name in page.download("PGN")[1].decode() for name in ("Søren", "Петров"))
-
-
-def test_a_script_can_be_given_to_all_other_files(page, saved):
-    names = "Петров", "Таль", "Керес"
-    page.choose(*(saved(f"F{n}", collection(record(in_cyrillic(names[n])))) for n in range(3)))
-    choose_script(page, "F0", "Петров")
-    page.press("Read 2 other files as Cyrillic too")
-    assert all(name in page.download("PGN")[1].decode() for name in names)
-
-
-def test_samples_prefer_letters_to_marks_that_most_scripts_share():
-    name = in_cyrillic("Петров")
-    games = [game_of("e4", event="King’s Cup", site="A–Z"), game_of("d4", annotator=name)]
-    assert info(gc5(games))[0].samples == (name, "King’s Cup")
 
 
 def test_copies_are_named_beside_the_downloads_and_can_be_left_out(page, saved):
@@ -68,7 +23,8 @@ def test_copies_are_named_beside_the_downloads_and_can_be_left_out(page, saved):
 
 def test_a_damaged_copy_of_a_whole_file_is_passed_over_and_no_loss(page, saved):
     page.choose(saved("Whole", GAMES), saved("Cut", GAMES[:-2]))
-    assert page.text("#copies").startswith("“Cut” is a damaged copy of Whole, which is whole")
+    assert page.text("#copies").startswith("“Cut” is a damaged copy of “Whole”, which is whole")
+    assert page.text("#findings h2") == "Found 1 Sigma Chess file, and 1 damaged copy"
     assert page.tab.locator(".outcome").all_inner_texts() == ["2 games. Nothing was lost."]
 
 
@@ -79,7 +35,24 @@ def test_damaged_copies_mend_each_other(page, command, saved):
     paths = saved("Cut", whole[:-2]), saved("Holed", holed)
     page.choose(*paths)
     assert page.tab.locator(".outcome").all_inner_texts() == ["3 games. Nothing was lost."]
+    assert page.text("#copies").startswith("“Cut” and “Holed” are damaged copies of one")
     assert page.download("PGN")[1] == command(*paths)["out.pgn"]
+
+
+def test_deleted_games_are_counted_whether_left_out_or_brought_back(page, saved):
+    records = [record(name) for name in ("Kept", "Gone", "Lost")]
+    page.choose(
+        saved("A", collection(*records, listed=[0])),
+        saved("B", collection(*records, listed=[0, 1])),
+    )
+    page.download("PGN")
+    said = page.tab.locator(".outcome, .receipt p").all_inner_texts()
+    counts = [re.search(r"(\d) deleted games? (was|were) left out", each)[1] for each in said]
+    assert counts == ["3", "3", "2", "1"]
+    page.tick("Bring back deleted games")
+    assert page.card("A ·").locator(".outcome").inner_text() == (
+        "3 games. Nothing was lost. The count includes 2 deleted games."
+    )
 
 
 def test_a_folder_without_games_does_not_count_as_a_file(page, saved):
@@ -94,6 +67,12 @@ def test_what_was_passed_over_is_listed_and_pgn_unasked(page, saved):
     assert re.search(r"Dad.zip › club.pgn\s+.* not in any download", page.text("#first-card"))
     page.tab.get_by_text("Passed over: 1 other file").click()
     assert page.text("#passed-over li") == "Dad.zip › letter.txt"
+
+
+def test_a_pgn_that_sigma_saved_comes_with_the_way_to_make_it_readable(page, saved):
+    page.choose(saved("club.pgn", b'[Event "?"]\r\r1. e4 *\r'))
+    page.tab.get_by_text("How to open it").click()
+    assert "iconv -f macintosh" in page.text("#urgent-notes")
 
 
 def test_a_library_among_games_is_sent_to_its_own_json(page, saved):

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from tests.fixtures import containers, v4
-from tests.fixtures.v5 import collection, note, record
+from tests.fixtures.v5 import collection, extents, note, record
 from tests.web.driver import IS_FIREFOX, Visit
 
 GAMES = collection(record("Tal"), record("Larsen"))
@@ -102,6 +102,19 @@ def test_a_long_book_is_read_in_parts(page, saved):
     assert page.tab.is_disabled("#later")
 
 
+def test_parts_count_only_the_games_that_were_saved(page, saved):
+    whole = collection(*[record("Tal")] * 500, record("Larsen"))
+    start, end = extents(whole)[0][0], extents(whole)[250][0]
+    page.choose(saved("Games", whole[:start] + bytes(end - start) + whole[end:]))
+    assert page.text(".outcome").startswith("251 games were saved; 250 games were lost.")
+    book = page.read()
+    assert page.text("#failures") == ""
+    parts = page.tab.locator("#reader option").all_inner_texts()
+    assert parts == ["1–250 of 251", "251–251 of 251"]
+    book.locator("main .moves").nth(249).wait_for(state="attached")
+    assert book.locator("main .moves").count() == 250
+
+
 @pytest.mark.parametrize("games", [2, 251])
 def test_a_search_says_if_it_covers_only_a_part_of_the_book(page, saved, games):
     page.choose(saved("Games", collection(*[record("Tal")] * games)))
@@ -109,15 +122,6 @@ def test_a_search_says_if_it_covers_only_a_part_of_the_book(page, saved, games):
     book.get_by_role("searchbox").fill("Tal")
     said = book.locator(".search output").evaluate("e => getComputedStyle(e, '::after').content")
     assert ("in this part" in said) == (games > 250)
-
-
-def test_work_shows_its_progress_and_can_be_cancelled(page, saved):
-    page.choose(saved("Games", GAMES))
-    page.tab.set_input_files("#files", saved("Many", collection(*[record()] * 200_000)))
-    page.tab.wait_for_selector("#status output:has-text('games read · Many')")
-    page.press("Cancel")
-    assert page.text("#failures") == "Looking for games was cancelled."
-    assert page.download("PGN")[1].count(b"[Event ") == 2
 
 
 def test_the_keyboard_leads_from_the_example_to_its_pgn(page):

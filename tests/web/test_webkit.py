@@ -60,6 +60,14 @@ def test_past_the_smaller_limit_the_largest_file_is_named_and_costs_no_other(pag
     assert page.text(".outcome") == "2 games. Nothing was lost."
 
 
+def test_a_file_that_was_moved_is_named_when_a_new_worker_misses_it(page, saved):
+    page.choose(saved("Stays", GAMES), moved := saved("Moves", collection(record("Keres"))))
+    moved.rename(moved.with_name("Elsewhere"))
+    page.run("for (const s of ['[value=pgn]', '#status button']) document.querySelector(s).click()")
+    page.click("[value=pgn]")
+    assert "“Moves” was moved or changed" in page.text("#status.failed")
+
+
 def test_on_a_host_files_are_read_from_the_disk_as_needed(engine, host, command, saved):
     engine.open(host[0])
     engine.choose(path := saved("Games", GAMES))

@@ -6,8 +6,8 @@ import os
 import warnings
 from dataclasses import asdict
 
-from glue.drop import Item, Reading, open_drop
-from glue.output import Writing, book_part, download
+from glue.drop import Item, Reading, Shown, open_drop
+from glue.output import Part, Writing, book_part, download
 from glue.survey import survey
 from glue.words import Tell, failure
 from sigmaconv import SigmaWarning
@@ -31,14 +31,15 @@ def answer(message: str, folder: str, tell: Tell) -> str:
     try:
         items = tuple(Item(**each) for each in request["items"])
         drop = open_drop(items, Reading(**request["reading"]), tell)
+        files = [drop.still_there(Shown(**each)) for each in request.get("files", ())]
         match request["action"]:
             case "survey":
                 result = asdict(survey(drop, tell))
             case "read":
-                result = asdict(book_part(drop, request["file"], request["part"]))
+                result = {"html": book_part(drop, files[0], Part(**request["part"]))}
             case "download":
                 writing, told = Writing(**request["writing"]), set(request["told"])
-                result = asdict(download(drop, request["files"], writing, told, tell))
+                result = asdict(download(drop, files, writing, told, tell))
     except Exception as error:  # Whatever one file does, the page goes on.
         return json.dumps({"failure": failure(error)})
     return json.dumps({"result": result})

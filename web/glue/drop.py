@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from hashlib import sha256
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from glue.scripts import USUAL
 from glue.words import (
@@ -18,15 +20,18 @@ from glue.words import (
     notes_on,
     nothing_found,
 )
-from sigmaconv import FileInfo, Problem, SigmaFile
+from sigmaconv import FileInfo, Problem, SigmaError, SigmaFile
 from sigmaconv.api.client import (
+    CopyGroup,
     MacFile,
+    copy_groups,
     counted,
     describe,
     findings_in,
     is_pgn,
     losses,
     printable,
+    without_code,
     without_damaged_copies,
     without_sidecars,
 )
@@ -42,11 +47,30 @@ class Item:
 
 @dataclass
 class Reading:
-    """The choices that change what the page shows. They name each Sigma file by its key."""
+    """The choices that change what the page shows."""
 
     include_deleted: bool
     scripts: dict[str, str]
+    """Codecs by the digest of a file, so that a choice holds for its identical copies too."""
     removed: list[str]
+    """The keys of Sigma files."""
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A Sigma file as its card showed it, which is how a request names it."""
+
+    key: str
+    path: str
+    digest: str
+
+
+@dataclass
+class Summary:
+    """A Sigma file, as read in one script."""
+
+    info: FileInfo
+    fingerprints: list[bytes]
 
 
 @dataclass(eq=False)
@@ -55,8 +79,21 @@ class Found:
 
     key: str
     file: SigmaFile
-    summaries: dict[str, FileInfo] = field(default_factory=dict)
-    fingerprints: list[bytes] = field(default_factory=list)
+    summaries: dict[str, Summary] = field(default_factory=dict)
+
+    @cached_property
+    def digest(self) -> str:
+        return sha256(self.file.data).hexdigest()
+
+
+class Distinct(NamedTuple):
+    """The Sigma files to read, and what became of their damaged copies."""
+
+    files: dict[str, Found]
+    """By key."""
+    groups: list[CopyGroup]
+    problems: list[Problem]
+    """Those of the copies that were passed over."""
 
 
 @dataclass
@@ -85,19 +122,24 @@ class Drop:
     """By the id of their item. A sidecar has none, as it is read with its owner."""
     reading: Reading
 
-    def files(self) -> dict[str, Found]:
-        """Return the Sigma files to show, by key: no removed ones, and no damaged copies."""
-        return _without_damaged_copies(self._not_removed())[0]
-
-    def problems_of_copies(self) -> list[Problem]:
-        return _without_damaged_copies(self._not_removed())[1]
-
-    def _not_removed(self) -> tuple[Found, ...]:
+    @cached_property
+    def distinct(self) -> Distinct:
+        """The Sigma files that the user has not removed."""
         found = (each for search in self.searches.values() for each in search.found)
-        return tuple(each for each in found if each.key not in self.reading.removed)
+        return _distinct(tuple(each for each in found if each.key not in self.reading.removed))
+
+    def still_there(self, shown: Shown) -> Found:
+        """Return the file of a card. A new worker, as after Cancel, has had to find it again."""
+        found = self.distinct.files.get(shown.key)
+        if not found or found.digest != shown.digest:
+            raise SigmaError(
+                f"“{as_place(shown.path)}” was moved or changed after you dropped it. "
+                "Remove it here, and drop it again"
+            )
+        return found
 
     def codec_of(self, found: Found) -> str:
-        return self.reading.scripts.get(found.key, USUAL)
+        return self.reading.scripts.get(found.digest, USUAL)
 
 
 _searches: dict[tuple[Item, bool, frozenset[Item]], Search] = {}
@@ -123,13 +165,12 @@ def open_drop(items: tuple[Item, ...], reading: Reading, tell: Tell) -> Drop:
 
 
 @lru_cache(maxsize=1)
-def _without_damaged_copies(found: tuple[Found, ...]) -> tuple[dict[str, Found], list[Problem]]:
-    by_path = {each.file.path: each for each in found}
-    files, problems = without_damaged_copies([each.file for each in found])
+def _distinct(found: tuple[Found, ...]) -> Distinct:
+    by_path, given = {each.file.path: each for each in found}, [each.file for each in found]
+    files, problems = without_damaged_copies(given)
     pairs = ((by_path[file.path], file) for file in files)
-    return {
-        old.key: old if old.file is file else Found(old.key, file) for old, file in pairs
-    }, problems
+    kept = (old if old.file is file else Found(old.key, file) for old, file in pairs)
+    return Distinct({each.key: each for each in kept}, copy_groups(given), problems)
 
 
 @lru_cache(maxsize=1)
@@ -155,7 +196,7 @@ def _search(item: Item, include_deleted: bool, seen: Iterator[int], tell: Tell) 
         return Search(notes=[Note(printable(item.name), failure(error), is_loss=True)])
     search.found = [Found(f"{item.id}/{file.path}", file) for file in _told_apart(findings.files)]
     if not findings.why_empty or losses(findings.problems):
-        search.notes = notes_on(each for each in findings.problems if each.code != "pgn_file")
+        search.notes = notes_on(without_code(findings.problems, "pgn_file"))
     elif search.others or not search.pgn:
         search.notes = [nothing_found(item.name, findings.why_empty)]
     return search

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import sigmaconv
-from glue.drop import Drop
-from glue.words import Note, Tell, details, notes_on
-from sigmaconv import Report, SigmaFile
+from glue.drop import Drop, Found
+from glue.words import Note, Tell, deleted_left_out, details, notes_on
+from sigmaconv import GameInfo, Report, SigmaFile
 from sigmaconv.api.client import OutputOptions, counted, losses, safe, without_extension
 
 GAMES_PER_PART = 250
@@ -41,10 +41,12 @@ class Writing:
 
 
 @dataclass
-class BookPart:
-    html: str
-    parts: list[str]
-    """Which games each part of the book has."""
+class Part:
+    """A part of a book: its `name` in the menu, and its slice of the games."""
+
+    name: str
+    start: int
+    stop: int
 
 
 @dataclass
@@ -67,30 +69,34 @@ def targets_for(*, games: int, libraries: int) -> list[str]:
     return ["pgn", "lichess"] if libraries else []
 
 
-def book_part(drop: Drop, key: str, part: int) -> BookPart:
-    """Return the part with this number, counted from 0."""
-    found = drop.files()[key]
+def parts_of(games: Sequence[GameInfo]) -> list[Part]:
+    """Divide a book by its saved games. Lost ones stay in the slices, whose books tell of them."""
+    saved = [index for index, game in enumerate(games) if game.status != "lost"]
+    parts = []
+    for before in range(0, len(saved), GAMES_PER_PART):
+        last = min(before + GAMES_PER_PART, len(saved))
+        start = saved[before] if before else 0
+        stop = saved[last] if last < len(saved) else len(games)
+        parts.append(Part(f"{before + 1:,}–{last:,} of {len(saved):,}", start, stop))
+    return parts
+
+
+def book_part(drop: Drop, found: Found, part: Part) -> str:
     book = sigmaconv.read(
         found.file,
         include_deleted=drop.reading.include_deleted,
         source_encoding=drop.codec_of(found),
     )
-    parts = [
-        f"{start + 1:,}–{min(start + GAMES_PER_PART, len(book)):,} of {len(book):,}"
-        for start in range(0, len(book), GAMES_PER_PART)
-    ]
-    games = book[part * GAMES_PER_PART : (part + 1) * GAMES_PER_PART]
-    return BookPart(sigmaconv.dumps(games, "html"), parts)
+    return sigmaconv.dumps(book[part.start : part.stop], "html")
 
 
 def download(
-    drop: Drop, keys: Sequence[str], writing: Writing, told: Set[str], tell: Tell
+    drop: Drop, found: Sequence[Found], writing: Writing, told: Set[str], tell: Tell
 ) -> Download:
     """Convert these files to one output. If that takes several files, they are put into a zip.
 
     `told` has the codes of the problems that the page shows already.
     """
-    found = list(map(drop.files().__getitem__, keys))
     files = [each.file for each in found]
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "files", f"{_stem(files, writing)}{_ENDINGS[writing.target]}")
@@ -142,4 +148,4 @@ def _summary(report: Report, target: str, files: Sequence[SigmaFile]) -> str:
     summary = f"It holds {' and '.join(held) or 'nothing'}"
     if report.dropped:
         summary += f", without {counted(report.dropped, 'spare copy', 'spare copies')}"
-    return f"{summary}."
+    return f"{summary}. {deleted_left_out(report.deleted)}".rstrip()

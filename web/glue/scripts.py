@@ -12,6 +12,7 @@ SCRIPTS = {
     "mac_turkish": "Turkish",
     "shift_jis": "Japanese",
     "latin-1": "Western, imported from PGN",
+    "cp437": "Western, imported from DOS",
     "cp1251": "Cyrillic, imported from PGN",
     "utf-8": "Unicode, imported from PGN",
 }

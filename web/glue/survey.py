@@ -1,15 +1,26 @@
 """What the page shows of each Sigma file. Every game is read, so that the counts are true."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from glue.drop import Drop, Found, Search
-from glue.output import targets_for
+from glue.drop import Drop, Found, Search, Shown, Summary
+from glue.output import Part, parts_of, targets_for
 from glue.scripts import USUAL, Script, scripts_for
-from glue.words import Note, Tell, as_place, as_sentence, details, notes_on, sentences
-from sigmaconv import FileInfo, Game
+from glue.words import (
+    Note,
+    Tell,
+    as_place,
+    as_sentence,
+    deleted_left_out,
+    details,
+    notes_on,
+    on_copies,
+    sentences,
+)
+from sigmaconv import FileInfo
 from sigmaconv.api.client import (
+    Progress,
     Repeats,
     counted,
     fingerprints,
@@ -17,7 +28,7 @@ from sigmaconv.api.client import (
     printable,
     summarise,
     tally,
-    with_code,
+    without_code,
 )
 
 TOGETHER = "all"
@@ -29,14 +40,17 @@ class Card:
     """One file, or all together."""
 
     key: str
-    files: list[str]
-    """The keys of the files that its downloads hold."""
+    files: list[Shown]
+    """Those that its downloads hold."""
     title: str
     targets: list[str]
     author: str = ""
     path: str = ""
     kind: str = ""
     games: int = 0
+    deleted: int = 0
+    """How many deleted games were left out."""
+    parts: list[Part] = field(default_factory=list)
     outcome: str = ""
     is_loss: bool = False
     details: list[str] = field(default_factory=list)
@@ -60,7 +74,9 @@ class Survey:
     """The path of each Sigma file that the user has removed, by its key."""
     notes: list[Note]
     copies: list[str]
-    """A sentence on each damaged copy that was passed over, or that was mended."""
+    """Sentences on the damaged copies that were passed over, or that mend each other."""
+    damaged_copies: int
+    """How many of these have no card."""
     pgn: list[Note]
     others: list[str]
     """The paths of the files that were passed over without a note."""
@@ -68,21 +84,16 @@ class Survey:
 
 def survey(drop: Drop, tell: Tell) -> Survey:
     _summarise(drop, tell)
-    files, searches = drop.files(), drop.searches.values()
-    infos = {key: each.summaries[drop.codec_of(each)] for key, each in files.items()}
-    readable = {key: info for key, info in infos.items() if _is_readable(info)}
+    (files, groups, of_copies), searches = drop.distinct, drop.searches.values()
+    summaries = {key: each.summaries[drop.codec_of(each)] for key, each in files.items()}
+    readable = {key: each for key, each in summaries.items() if _is_readable(each.info)}
     cards = [_card(files[key], drop.codec_of(files[key])) for key in readable]
     if together := _together(cards):
-        together.repeats = _repeats([files[key] for key in together.files])
-    unreadable = (info for key, info in infos.items() if key not in readable)
+        together.repeats = _repeats(summaries[each.key] for each in together.files)
+    unreadable = (each.info for key, each in summaries.items() if key not in readable)
     notes = notes_on(each for info in unreadable for each in info.problems)
     notes += [note for search in searches for note in search.notes]
-    of_copies = drop.problems_of_copies()
     notes += notes_on(losses(of_copies))
-    of_copies = [
-        *of_copies,
-        *(problem for each in files.values() for problem in each.file.problems),
-    ]
     noted = {note.path for note in notes}
     found = (each for search in searches for each in search.found)
     return Survey(
@@ -95,10 +106,8 @@ def survey(drop: Drop, tell: Tell) -> Survey:
             if each.key in drop.reading.removed
         },
         notes=notes,
-        copies=[
-            printable(f"“{as_place(each.file)}” {each.reason}.")
-            for each in with_code(of_copies, "damaged_copy", "mended")
-        ],
+        copies=[sentence for group in groups for sentence in on_copies(group)],
+        damaged_copies=sum(len(group.damaged) - bool(group.mended) for group in groups),
         pgn=[note for search in searches for note in search.pgn],
         others=[path for search in searches for path in search.others if path not in noted],
     )
@@ -111,7 +120,7 @@ def _summarise(drop: Drop, tell: Tell) -> None:
     """
     wanted = [
         (each, codec)
-        for each in drop.files().values()
+        for each in drop.distinct.files.values()
         for codec in dict.fromkeys([USUAL, drop.codec_of(each)])
         if codec not in each.summaries
     ]
@@ -123,26 +132,28 @@ def _summarise(drop: Drop, tell: Tell) -> None:
 
     for each, codec in wanted:
         progress(each, 0, 0)
-        each.summaries[codec] = summarise(
-            each.file,
-            every_game=True,
-            include_deleted=drop.reading.include_deleted,
-            source_encoding=codec,
-            progress=partial(progress, each),
-            on_game=partial(_note_fingerprint, each, codec),
-        )
+        summary = _summary(each, codec, drop.reading.include_deleted, partial(progress, each))
+        each.summaries[codec] = summary
         bytes_before += len(each.file.data)
-        games_before += each.summaries[codec].games or 0
+        games_before += summary.info.games or 0
 
 
-def _note_fingerprint(found: Found, codec: str, game: Game) -> None:
-    if codec == USUAL:
-        found.fingerprints += fingerprints([game])
+def _summary(found: Found, codec: str, include_deleted: bool, progress: Progress) -> Summary:
+    seen: list[bytes] = []
+    info = summarise(
+        found.file,
+        every_game=True,
+        include_deleted=include_deleted,
+        source_encoding=codec,
+        progress=progress,
+        on_game=lambda game: seen.extend(fingerprints([game])),
+    )
+    return Summary(info, seen)
 
 
-def _repeats(files: Sequence[Found]) -> str:
+def _repeats(summaries: Iterable[Summary]) -> str:
     repeats = Repeats()
-    for number, each in enumerate(files):
+    for number, each in enumerate(summaries):
         repeats.add(number, each.fingerprints)
     return " ".join(as_sentence(problem.reason) for problem in repeats.problems())
 
@@ -160,8 +171,8 @@ def _what_it_gave(search: Search) -> str:
 
 
 def _card(found: Found, codec: str) -> Card:
-    info = found.summaries[codec]
-    problems, samples = info.problems, found.summaries[USUAL].samples or ()
+    info = found.summaries[codec].info
+    problems, samples = info.problems, found.summaries[USUAL].info.samples or ()
     games, deleted = tally(problems, info.games or 0), sum(g.deleted for g in info.contents or ())
     if info.positions:
         outcome = f"It holds {counted(info.positions, 'position')}."
@@ -174,18 +185,21 @@ def _card(found: Found, codec: str) -> Card:
         outcome = "It holds no games."
     if deleted:
         outcome += f" The count includes {counted(deleted, 'deleted game')}."
+    outcome += f" {deleted_left_out(info.deleted or 0)}"
     return Card(
         found.key,
-        [found.key],
+        [Shown(found.key, printable(info.path), found.digest)],
         printable(info.title or info.mac_name),
         targets_for(games=games.saved, libraries=int(bool(info.positions))),
         author=printable(info.author or ""),
         path=printable(info.path),
         kind=info.kind,
         games=games.saved,
-        outcome=printable(outcome),
+        deleted=info.deleted or 0,
+        parts=parts_of(info.contents or ()),
+        outcome=printable(outcome.rstrip()),
         is_loss=bool(losses(problems)),
-        details=details(problems, info.path),
+        details=details(without_code(problems, "mended"), info.path),  # `Survey.copies` has that.
         codes=sorted({problem.code for problem in problems}),
         scripts=scripts_for(samples),
         has_accents=any(char.isalpha() and not char.isascii() for char in "".join(samples)),
@@ -202,10 +216,13 @@ def _together(cards: Sequence[Card]) -> Card | None:
     held += [counted(libraries, "opening library", "opening libraries")] if libraries else []
     outcome = f"{' and '.join(held)}, from {counted(len(usable), 'file')}."
     if damaged := sum(card.is_loss for card in cards):
-        outcome += f" See the {counted(damaged, 'marked file')} below for what was lost."
+        marked = "marked file" if damaged == 1 else f"{damaged:,} marked files"
+        outcome += f" See the {marked} below for what was lost."
+    if deleted := sum(card.deleted for card in cards):
+        outcome += f" {deleted_left_out(deleted)}"
     if any(card.has_accents for card in usable):
         outcome += " Before you download, check the words after “Garbled?” below."
-    files = [card.key for card in usable]
+    files = [each for card in usable for each in card.files]
     targets = targets_for(games=games, libraries=libraries)
     codes = sorted({code for card in usable for code in card.codes})
     return Card(TOGETHER, files, "All together", targets, outcome=outcome, codes=codes)

@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from sigmaconv import Problem, SigmaError
 from sigmaconv.api.client import (
     Code,
+    CopyGroup,
     Tally,
     advise,
+    counted,
     lines_on,
+    loss,
     losses,
     printable,
     seen_from,
-    unexpected,
     with_code,
 )
 
@@ -38,6 +40,10 @@ _PAGE_ADVICE: dict[Code, str] = {
         "On a Mac, unpack it with The Unarchiver, which is free. "
         f"Then select what comes out, {_COMPRESS} On Windows, unpack it with unar, "
         "from theunarchiver.com/command-line, and drop the folder that comes out."
+    ),
+    "unreadable": (
+        "If it was moved or changed after you dropped it, remove it here and drop it again. "
+        "Otherwise look for another copy."
     ),
     "source_encoding": "Choose another line where its card asks if it is garbled.",
 }
@@ -93,6 +99,27 @@ def notes_on(problems: Iterable[Problem]) -> list[Note]:
     ]
 
 
+def deleted_left_out(games: int) -> str:
+    if not games:
+        return ""
+    were, them = ("was", "it") if games == 1 else ("were", "them")
+    option = _OPTION_NAMES["include_deleted"]
+    return f"{counted(games, 'deleted game')} {were} left out; {option} adds {them}."
+
+
+def on_copies(group: CopyGroup) -> list[str]:
+    """Say which damaged copies were passed over, or that they were read as one."""
+    first, *others = damaged = [f"“{as_place(file.path)}”" for file in group.damaged]
+    if group.whole:
+        whole = f"“{as_place(group.whole.path)}”, which is whole"
+        return [f"{each} is a damaged copy of {whole} and was read instead." for each in damaged]
+    more = others[0] if len(others) == 1 else counted(len(others), "other file")
+    return [
+        f"{first} and {more} are damaged copies of one collection. They were read as one, "
+        "under the first name, each game from the copy that has most of it."
+    ]
+
+
 def nothing_found(name: str, why: Problem) -> Note:
     return Note(printable(name), as_sentence(why.reason), is_loss=False)
 
@@ -102,7 +129,9 @@ def failure(error: Exception) -> str:
         return "This is more than a browser can hold. Remove some files, or take one at a time."
     if isinstance(error, SigmaError):
         return as_sentence(str(error))
-    return f"{sentences([unexpected(error)])} ({printable(repr(error))})"
+    if isinstance(error, OSError):
+        return sentences([loss("unreadable", str(error))])
+    return f"{sentences([loss('internal_error', str(error))])} ({printable(repr(error))})"
 
 
 def as_place(path: str) -> str:

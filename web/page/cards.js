@@ -1,6 +1,7 @@
 // What was found: a line for each item, a card for each Sigma file, and notes on all else.
 
 const TOGETHER = "all"; // The key of the card of all files.
+const MAX_ITEMS_SHOWN = 10;
 
 function cardWith(key) {
   return key === TOGETHER ? findings.together : findings.cards.find((card) => card.key === key);
@@ -14,15 +15,16 @@ function currentCard(key) {
 }
 
 function showFindings() {
-  const { cards, together } = findings;
+  const { cards, together, damaged_copies } = findings;
   dropOutdatedReceipts();
   keepingPlace(() => {
-    $("#findings h2").textContent = cards.length ? `Found ${counted(cards.length, "Sigma Chess file")}` : "No games were found";
+    const copies = damaged_copies ? `, and ${counted(damaged_copies, "damaged copy", "damaged copies")}` : "";
+    $("#findings h2").textContent = cards.length ? `Found ${counted(cards.length, "Sigma Chess file")}${copies}` : "No games were found";
     // The options stand under the first card, be that all together or the only file.
     const [first, ...others] = together ? [together, ...cards] : cards;
-    $("#first-card").replaceChildren(first ? cardElement(first, [copiesRemark(findings), ...noteElements(findings.pgn)]) : "");
+    $("#first-card").replaceChildren(first ? cardElement(first, [copiesRemark(findings), ...pgnElements(findings)]) : "");
     $("#cards").replaceChildren(...others.map((card) => cardElement(card)));
-    $("#items").replaceChildren(...shown.items.map(itemElement));
+    $("#items").replaceChildren(...itemElements(shown.items));
     $("#removed").replaceChildren(...Object.entries(findings.removed).map(removedElement));
     showNotes(findings, [...shown.items.flatMap((item) => item.notes), ...findings.notes]);
     $("#findings").hidden = shown.items.length === 0;
@@ -34,6 +36,15 @@ function plainButton(text, path, onclick) {
   const button = make("button", { className: "plain", title: "Only on this page: your files stay as they are", onclick }, text);
   button.setAttribute("aria-label", `${text} ${asPlace(path)}`);
   return button;
+}
+
+// Of a long list, the latest stay in sight.
+function itemElements(items) {
+  const rows = items.map(itemElement);
+  if (rows.length <= MAX_ITEMS_SHOWN) return rows;
+  const earlier = rows.splice(0, rows.length - MAX_ITEMS_SHOWN + 1);
+  const summary = make("summary", {}, `${earlier.length.toLocaleString("en")} more, before these`);
+  return [make("li", {}, make("details", { id: "earlier-items" }, summary, make("ul", {}, ...earlier))), ...rows];
 }
 
 function itemElement(item) {

@@ -12,34 +12,46 @@ const MAY_BE_INCOMPLETE =
 const NEEDS_CATCHER = location.protocol === "file:" && "getAsFileSystemHandle" in DataTransferItem.prototype;
 const catcher = $("#catcher");
 
-// `onChosen` is given a promise of the files, as a large folder takes a while to list.
+const nameOf = ({ path }) => path.split("/")[0];
+
+// `onChosen` is given a promise of the files, as a large folder takes a while to list, and the names
+// of the files and folders that were chosen.
 function listenForFiles(onChosen) {
   for (const button of $$("[data-opens]")) {
     const input = $(`#${button.dataset.opens}`);
     button.onclick = () => input.click();
-    input.onchange = () => onChosen(takeFiles(input));
+    input.onchange = () => {
+      const files = takeFiles(input);
+      if (files.length) onChosen(files, [...new Set(files.map(nameOf))]);
+    };
   }
   for (const type of ["dragenter", "dragover"]) {
     addEventListener(type, (event) => {
-      const { types, items } = event.dataTransfer;
-      showDragging(types.includes("Files") ? items.length || Infinity : 0); // Safari does not say how many.
+      showDragging(thingsIn(event.dataTransfer));
       if (event.target !== catcher) event.preventDefault();
     });
   }
   addEventListener("dragleave", (event) => event.relatedTarget || showDragging(0));
+  addEventListener("pointermove", () => showDragging(0)); // If a drag ended over the book, no event said so.
   addEventListener("drop", (event) => {
     const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
     setTimeout(showDragging, 0, 0); // Not before the catcher has had the drop.
-    const entry = items[0]?.webkitGetAsEntry();
-    if (event.target === catcher && entry?.isDirectory) return onChosen(caught(entry.name));
+    const names = items.map((item) => (item.webkitGetAsEntry() ?? item.getAsFile()).name);
+    if (event.target === catcher && items[0]?.webkitGetAsEntry()?.isDirectory) return onChosen(caught(names[0]), names);
     event.preventDefault();
-    if (items.length) onChosen(Promise.all(items.map(filesOfItem)).then((lists) => lists.flat()));
+    if (items.length) onChosen(Promise.all(items.map(filesOfItem)).then((lists) => lists.flat()), names);
   });
+}
+
+// How many files and folders a drag holds. Safari does not say, until they are dropped.
+function thingsIn({ types, items }) {
+  return types.includes("Files") ? items.length || Infinity : 0;
 }
 
 function showDragging(things) {
   document.body.classList.toggle("dragging", things > 0);
   catcher.hidden = !(NEEDS_CATCHER && things === 1 && !catcher.onchange);
+  if (!catcher.hidden) bringInReach(catcher);
 }
 
 function takeFiles(input) {

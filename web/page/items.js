@@ -14,7 +14,6 @@ function sizeLimit(readsLazily) {
 // Returns the new items for what was `chosen`, under names that the `earlier` ones leave free.
 function itemsOf(chosen, earlier, readsLazily) {
   const nameAt = (name, copy) => (copy > 1 ? `(${copy})/${name}` : name);
-  const nameOf = ({ path }) => path.split("/")[0];
   const taken = new Set(earlier.map((item) => item.name));
   let first = 1; // One number for the whole drop keeps each `._` file beside its owner.
   while (chosen.some((each) => taken.has(nameAt(nameOf(each), first)))) first++;
@@ -63,5 +62,7 @@ async function contentsOf(item, readsLazily) {
     if (data) contents.push({ path, data });
     else item.notes.push(lossNote(path, UNREADABLE));
   }
+  const read = new Set(contents.map(({ path }) => path));
+  item.files = item.files.filter(({ path }) => read.has(path));
   return contents;
 }

@@ -1,15 +1,17 @@
 // Notes on files that gave no games, or were left out.
 
-const MAX_PATHS_SHOWN = 3;
-
 // Files of which the same is to be said share a note.
-function noteElements(notes) {
+function noteElements(notes, detailsName = "Details") {
   const alike = new Map(notes.map((note) => [note.text, []]));
   for (const note of notes) alike.get(note.text).push(note);
-  return [...alike.values()].map(noteElement);
+  return [...alike.values()].map((each) => noteElement(each, detailsName));
 }
 
-function noteElement(notes) {
+function pgnElements({ pgn }) {
+  return noteElements(pgn, "How to open it");
+}
+
+function noteElement(notes, detailsName) {
   const paths = notes.map((note) => asPlace(note.path));
   const more = paths.slice(MAX_PATHS_SHOWN);
   const details = notes.flatMap((note, index) => note.details.map((line) => (notes.length > 1 ? `${paths[index]}: ${line}` : line)));
@@ -19,18 +21,19 @@ function noteElement(notes) {
     make("b", {}, paths.slice(0, MAX_PATHS_SHOWN).join(", ")),
     fold(`and ${more.length.toLocaleString("en")} more`, more),
     make("p", {}, notes[0].text),
-    fold("Details", details),
+    fold(detailsName, details),
   );
 }
 
 // Beside games, only a loss is shown unasked; the first card tells of PGN files.
-function showNotes({ cards, pgn, others }, notes) {
+function showNotes(findings, notes) {
+  const { cards, others } = findings;
   const hasGames = cards.length > 0;
-  const urgent = hasGames ? notes.filter((note) => note.is_loss) : [...notes, ...pgn];
+  const urgent = hasGames ? notes.filter((note) => note.is_loss) : notes;
   const calm = hasGames ? notes.filter((note) => !note.is_loss) : [];
   // Without a heading, these would seem to be among the files that were found.
   const heading = hasGames && urgent.length ? make("h3", {}, "Games may be missing") : "";
-  $("#urgent-notes").replaceChildren(heading, ...noteElements(urgent));
+  $("#urgent-notes").replaceChildren(heading, ...noteElements(urgent), ...(hasGames ? [] : pgnElements(findings)));
   $("#what-to-try").hidden = hasGames || notes.some((note) => note.is_loss);
 
   const isFolder = ({ path }) => others.some((other) => other.startsWith(`${path}/`));
@@ -59,6 +62,6 @@ function offerOfEachGameOnce() {
     box("unique").click();
     $("#copies").focus();
   };
-  const advice = "The downloads hold such games twice, unless you remove a copy or choose:";
+  const advice = "The downloads keep every copy, unless you remove a file or choose:";
   return [make("p", {}, make("b", {}, advice)), make("button", { onclick }, "Each game once")];
 }

@@ -1,9 +1,20 @@
 // The book, in a frame that can run its own script but reach nothing of this page.
 
-// The frame has the keys, so it passes on an Escape for which the book has no use.
-const PASS_ESCAPE = `<script>
-addEventListener("keydown", (event) => event.key === "Escape" && !event.defaultPrevented && parent.postMessage("close", "*"));
-<\/script>`;
+// Runs in the frame, which gets the keys and the drags that are meant for the page.
+function passOn(thingsIn) {
+  const tell = (message) => parent.postMessage(message, "*");
+  addEventListener("keydown", (event) => event.key === "Escape" && !event.defaultPrevented && tell({ type: "escape" }));
+  for (const type of ["dragenter", "dragover", "drop"]) {
+    addEventListener(type, (event) => {
+      const things = thingsIn(event.dataTransfer);
+      if (!things) return;
+      event.preventDefault();
+      tell({ type, things });
+    });
+  }
+}
+
+const PASS_ON = `<script>(${passOn})(${thingsIn});<\/script>`;
 const ONLY_THIS_PART = `<style>
 .search output:not(:empty)::after { content: " in this part. To search all parts, download the Book."; }
 </style>`;
@@ -13,14 +24,16 @@ const reader = $("#reader");
 function readBook(card, part = 0) {
   const isTurning = reader.open;
   enqueue(`Opening “${card.title}”`, async (ask) => {
-    const book = await ask({ action: "read", ...shown, file: currentCard(card.key).key, part });
+    const { files, parts } = currentCard(card.key);
+    if (!parts[part]) throw new Failure("Its games have changed: open it again.");
+    const book = await ask({ action: "read", ...shown, files, part: parts[part] });
     if (isTurning && !reader.open) return;
-    const srcdoc = book.html + PASS_ESCAPE + (book.parts.length > 1 ? ONLY_THIS_PART : "");
+    const srcdoc = book.html + PASS_ON + (parts.length > 1 ? ONLY_THIS_PART : "");
     const frame = make("iframe", { title: card.title, sandbox: "allow-scripts", srcdoc });
     frame.onload = () => frame.focus(); // So that the arrow keys play the moves.
     $("iframe", reader)?.remove();
     reader.append(frame);
-    showParts(card, book.parts, part);
+    showParts(card, parts.map(({ name }) => name), part);
     if (reader.open) return;
     history.pushState("reading", ""); // The browser's Back closes the book, and keeps the files.
     reader.showModal();
@@ -38,7 +51,12 @@ function showParts(card, names, part) {
 
 $("#close-reader").onclick = () => reader.close();
 addEventListener("popstate", () => reader.close());
-addEventListener("message", ({ source }) => source === $("iframe", reader)?.contentWindow && reader.close());
+addEventListener("message", ({ source, data: { type, things } }) => {
+  if (source !== $("iframe", reader)?.contentWindow) return;
+  showDragging(type === "drop" ? 0 : (things ?? 0)); // That covers the frame, so the page gets the drop.
+  if (type === "drop") tellFailure("The book was in the way of your drop, so nothing was added. Drop it again.");
+  if (type === "drop" || type === "escape") reader.close();
+});
 reader.onclose = () => {
   $("iframe", reader)?.remove();
   showStatus();

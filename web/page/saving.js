@@ -55,7 +55,7 @@ function receiptElement(made, target) {
 // All that a download depends on.
 function basisOf({ files }, writing) {
   const { include_deleted, scripts } = shown.reading;
-  return JSON.stringify([files.map((key) => [key, scripts[key]]), include_deleted, writing]);
+  return JSON.stringify([files.map((file) => [file, scripts[file.digest]]), include_deleted, writing]);
 }
 
 function dropOutdatedReceipts() {

@@ -15,10 +15,11 @@ let converter = new Converter(parts);
 
 // Runs `work` when all earlier jobs are done, and resolves when it has ended in any way.
 // `work` gets a function that asks the converter, and never returns once the job is cancelled.
-function enqueue(name, work) {
+// `ifStopped` says what a failure or Cancel means for the user, where the name does not.
+function enqueue(name, work, ifStopped = "") {
   if (!jobs.length) failures.replaceChildren();
   return new Promise((resolve) => {
-    jobs.push({ name, work, resolve });
+    jobs.push({ name, work, ifStopped, resolve });
     if (jobs.length === 1) runFirst();
     else showStatus();
   });
@@ -42,7 +43,8 @@ async function runFirst() {
   } catch (error) {
     if (job !== jobs[0]) return;
     if (!(error instanceof Failure)) restart();
-    tellFailure(`${job.name} did not work. ${error instanceof Failure ? error.message : `${CRASHED} (${error.message})`}`);
+    const why = error instanceof Failure ? error.message : `${CRASHED} (${error.message})`;
+    tellFailure(`${job.name} did not work.`, why, job.ifStopped);
   }
   endFirst();
 }
@@ -60,7 +62,7 @@ function restart() {
 // Ends the running job. Those that wait go on.
 function cancel() {
   restart();
-  tellFailure(`${jobs[0].name} was cancelled.`);
+  tellFailure(`${jobs[0].name} was cancelled.`, jobs[0].ifStopped);
   endFirst();
 }
 
@@ -75,16 +77,15 @@ function dismiss() {
   showStatus();
 }
 
-function tellFailure(text) {
+function tellFailure(...sentences) {
+  const text = sentences.filter(Boolean).join(" ");
   failures.append(make("p", {}, text));
   announce(text);
 }
 
 function showStatus() {
   const [running, ...waiting] = jobs;
-  // A modal dialog makes all else inert, so the bar goes where the user is.
-  const home = $("dialog[open]") ?? document.body;
-  if (statusBar.parentNode !== home) home.append(statusBar);
+  bringInReach(statusBar);
   statusBar.hidden = !running && !failures.hasChildNodes();
   statusBar.classList.toggle("failed", !running);
   $("#work p").textContent = running ? `${running.name}…` : "";
@@ -103,4 +104,4 @@ function announce(text) {
 }
 
 $("button", statusBar).onclick = () => (jobs.length ? cancel() : dismiss());
-addEventListener("keydown", ({ key }) => key === "Escape" && !$("dialog[open]") && $("button", statusBar).click());
+addEventListener("keydown", ({ key, repeat }) => key === "Escape" && !repeat && !$("dialog[open]") && $("button", statusBar).click());
