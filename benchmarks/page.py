@@ -16,7 +16,7 @@ def page() -> None:
     built = Path("sigmaconv.html").resolve()
     if (done := driver.build(built)).returncode:
         sys.exit(done.stderr)
-    show("its size", f"{built.stat().st_size / 1e6:.1f} MB", "at most 20")
+    show("its size", f"{built.stat().st_size / 1e6:.1f} MB", "under 17")
     Path("small").write_bytes(inputs.small())
     Path("many").write_bytes(inputs.collection(inputs.records_of(inputs.large())[:10_000]))
     _time("from opening it to reading a small book", built, _read_small, "at most 10 s")

@@ -7,17 +7,21 @@ import html
 import io
 import re
 import runpy
+import shutil
 import sys
 import tarfile
+import tempfile
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from parts import ROOT, WEB, BuildError, Part, fetch
+from parts import ROOT, WEB, BuildError, Part, fetch, run
 
 PAGE = WEB / "page"
 THEME = ROOT / "sigmaconv" / "exporters" / "book" / "templates" / "theme.css"
-SCRIPTS = "dom converter choosing items status options scripts notes saving reader cards main"
+EXAMPLE = ROOT / "samples" / "tutorial.gc5"
+SCRIPTS = "dom converter choosing items status options scripts notes saving reader cards about main"
+SOURCE = ("LICENSE", "README.md", "pyproject.toml", "samples", "sigmaconv", "web")
 PYODIDE_FILES = (
     "pyodide.mjs",
     "pyodide.asm.mjs",
@@ -30,18 +34,23 @@ PYODIDE_FILES = (
 _UNUSED = re.compile(r"/(tests|f2py|include)/|\.(pyi|pxd|pyx|a|c)$|linux-gnu\.so$|\.dist-info/|/$")
 _LICENCE = re.compile(r"\.dist-info/(licenses/.*[^/]|LICENSE[^/]*)$")
 
-Files = Iterator[tuple[str, bytes]]
+File = tuple[str, bytes]
+Files = Iterator[File]
 
 
 def build() -> str:
     parts = fetch()
     [pyodide] = [part for part in parts if not part.is_wheel]
     wheels = [part for part in parts if part.is_wheel]
-    payload = {
-        **dict(_pyodide_files(pyodide)),
-        "packages.zip": _zip([*_wheel_files(wheels), *_our_files()]),
+    payload = dict(_pyodide_files(pyodide))
+    packages = [*_wheel_files(wheels), *_files_in(ROOT, "sigmaconv"), *_files_in(WEB, "glue")]
+    stdlib, packages = _with_bytecode(payload, packages)
+    payload |= {
+        "python_stdlib.zip": _zip(stdlib),
+        "packages.zip": _zip(packages),
+        "source.zip": _zip(_files_in(ROOT, *SOURCE)),
         "worker.js": (PAGE / "worker.js").read_bytes(),
-        "tutorial.gc5": (ROOT / "samples" / "tutorial.gc5").read_bytes(),
+        EXAMPLE.name: EXAMPLE.read_bytes(),
     }
     fillings = {
         "version": runpy.run_path(str(ROOT / "sigmaconv" / "version.py"))["VERSION"],
@@ -69,11 +78,41 @@ def _wheel_files(wheels: Iterable[Part]) -> Files:
             yield from ((name, archive.read(name)) for name in used)
 
 
-def _our_files() -> Files:
-    for package in ROOT / "sigmaconv", WEB / "glue":
-        for path in sorted(package.rglob("*")):
+def _files_in(folder: Path, *names: str) -> Files:
+    """Yield these files of the project, and all in these folders, with their paths in `folder`."""
+    for name in names:
+        for path in folder / name, *sorted((folder / name).rglob("*")):
             if path.is_file() and "__pycache__" not in path.parts:
-                yield path.relative_to(package.parent).as_posix(), path.read_bytes()
+                yield path.relative_to(folder).as_posix(), path.read_bytes()
+
+
+def _with_bytecode(
+    pyodide: Mapping[str, bytes], packages: Iterable[File]
+) -> tuple[list[File], list[File]]:
+    """Return the standard library and `packages`, with what a start needs compiled."""
+    node = shutil.which("node")
+    if not node:
+        raise BuildError("Node.js is needed to compile the page's Python")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        _write(folder / "pyodide", pyodide.items())
+        # Under Node, Pyodide imports this for sockets, of which we open none.
+        _write(folder, [("node_modules/ws/index.js", b""), (EXAMPLE.name, EXAMPLE.read_bytes())])
+        _write(folder / "packages", packages)
+        shutil.unpack_archive(folder / "pyodide" / "python_stdlib.zip", folder / "stdlib")
+        run([node, str(WEB / "bytecode" / "run.mjs")], folder, "the page's Python does not run")
+        return _read(folder / "stdlib"), _read(folder / "packages")
+
+
+def _write(folder: Path, files: Iterable[File]) -> None:
+    for name, data in files:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+
+
+def _read(folder: Path) -> list[File]:
+    paths = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return [(path.relative_to(folder).as_posix(), path.read_bytes()) for path in paths]
 
 
 def _licences(pyodide: Part, wheels: Iterable[Part]) -> Iterator[tuple[str, str]]:
@@ -97,7 +136,7 @@ def _embedded(name: str, data: bytes) -> str:
     return f'<script type="application/gzip" data-name="{name}">{packed}</script>'
 
 
-def _zip(files: Iterable[tuple[str, bytes]]) -> bytes:
+def _zip(files: Iterable[File]) -> bytes:
     """Not compressed, since the whole shrinks more than its files do one by one."""
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:

@@ -69,7 +69,7 @@ def _download(part: Part) -> None:
             command = [npm, "pack", f"{part.name}@{part.version}"]
         else:
             raise BuildError(f"npm is needed to download {part.name}; it comes with Node.js")
-        _run(command, folder, f"{part.name} {part.version} could not be downloaded")
+        run(command, folder, f"{part.name} {part.version} could not be downloaded")
         if not Path(folder, part.file).exists():
             found = ", ".join(path.name for path in Path(folder).iterdir())
             raise BuildError(f"parts.toml pins {part.file}, but the download gave {found}")
@@ -83,14 +83,14 @@ def _check_nothing_is_missing(wheels: Sequence[Part]) -> None:
         each for each in project["dependencies"] if not each.startswith(_ONLY_FOR_THE_COMMAND)
     ]
     with tempfile.TemporaryDirectory() as folder:
-        _run(
+        run(
             [*_PIP_DOWNLOAD, "--no-index", *(str(wheel.path) for wheel in wheels), *needed],
             folder,
             "sigmaconv needs a package that is not pinned; add it to web/parts.toml",
         )
 
 
-def _run(command: Sequence[str], folder: str, if_it_fails: str) -> None:
+def run(command: Sequence[str], folder: str | Path, if_it_fails: str) -> None:
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     if done.returncode:
         raise BuildError(f"{if_it_fails}\n{done.stderr.strip()}")

@@ -15,7 +15,7 @@ function decodeBase64(text) {
 }
 
 async function unpackAll() {
-  const names = $$("script[data-name]").map((script) => script.dataset.name);
+  const names = $$("script[data-name]").map((script) => script.dataset.name).filter((name) => name !== "source.zip");
   return Object.fromEntries(await Promise.all(names.map(async (name) => [name, await unpack(name)])));
 }
 
