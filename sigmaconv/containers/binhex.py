@@ -49,7 +49,7 @@ NOT_PLAIN_TEXT = re.compile(rb"[\x00-\x08\x0e-\x1a]|(?i:content-transfer-encodin
 FULL_LINE = re.compile(rb"[\r\n][!-r]{64}[\r\n]")
 # A long file was mailed in parts, with the next mail's headers between them.
 PART_BREAK = re.compile(rb"[\r\n]--- end of part.{0,8000}?[\r\n]---[ \t]*(?=[\r\n])", re.DOTALL)
-BODY = re.compile(rb"(?:[^:\r\n]++|%s|[\r\n])*+" % PART_BREAK.pattern, re.DOTALL)
+BODY = re.compile(rb"(?>(?:[^:\r\n]++|%s|[\r\n])*)" % PART_BREAK.pattern, re.DOTALL)
 QUOTING = re.compile(rb"(?<=[\r\n])>[ >]*")  # In a mail that was forwarded; `>` is no digit.
 RUN = re.compile(rb"\x90(.)", re.DOTALL)
 

@@ -14,6 +14,7 @@ from email.errors import HeaderParseError
 from email.header import decode_header, make_header
 from email.message import Message
 from email.parser import BytesHeaderParser
+from statistics import mode
 from typing import Literal, NamedTuple
 
 from sigmaconv.containers.fields import composed
@@ -27,12 +28,13 @@ MAX_FIELDS = 8192  # Bytes, in the fields that describe one part: `email` is slo
 MAX_NESTING = 50
 ENCODINGS = "base64", "quoted-printable", "uue", "binary"
 
+# Before 3.11.5, Python gets a possessive repeat of a group wrong; an atomic group does the same.
 _EOL = rb"(?:\r\n?+|\n)"  # Classic Mac programs end a line with a carriage return.
-_VALUE = rb"[^\r\n]*+(?:%s[ \t][^\r\n\0]*+(?!\0))*+" % _EOL
+_VALUE = rb"[^\r\n]*+(?>(?:%s[ \t][^\r\n\0]*+(?!\0))*)" % _EOL
 _NAME = rb"[\w.$-]++:"
 # A line that is no field may stand before one: an envelope, the size in an .emlx, or damage.
 _ODD_LINE = rb"(?!.?--)[^\r\n]++%s(?=%s)" % (_EOL, _NAME)
-HEADER = re.compile(rb"(?:%s%s(?:%s|\Z)|%s)*+" % (_NAME, _VALUE, _EOL, _ODD_LINE))
+HEADER = re.compile(rb"(?>(?:%s%s(?:%s|\Z)|%s)*)" % (_NAME, _VALUE, _EOL, _ODD_LINE))
 CONTENT_FIELD = re.compile(rb"(?i)(?<![^\r\n])(?:x-apple-)?content-[\w-]++:%s" % _VALUE)
 DAMAGED_ENCODING = re.compile(rb"(?is)(?:transfer-.{9}|encoding:).(base64|quoted-printable)")
 PLAIN_ENCODING = re.compile(r"bit|none|plain|text|utf|\A\s*\Z")
@@ -40,6 +42,9 @@ AFTER_BOUNDARY = re.compile(rb"(--)|[ \t]*+(%s|\Z)" % _EOL)
 ANY_BOUNDARY = re.compile(rb"%s--(?=\S)" % _EOL)
 BASE64_LINE = re.compile(rb"\s{0,20}+(?:[A-Za-z0-9+/]{24}|[A-Za-z0-9+/=]++[ \t]*+(?![^\r\n]))")
 AFTER_BASE64 = re.compile(rb"[\r\n](?:--|(?<=\n)[\r\n]|\r)(?!%s)" % BASE64_LINE.pattern)
+# In a field. A comment stands apart, may hold another, and is never inside quotes.
+COMMENT = re.compile(rb'("(?:[^"\\]|\\.)*")|(?<![^\s:;"])\((?:[^()\\]|\\.|\([^()]*\))*\)(?![^\s;])')
+PADDED_SOFT_BREAK = re.compile(rb"=[ \t]++(?=\n|\Z)")
 NOT_BASE64 = re.compile(rb"[^A-Za-z0-9+/=]")
 
 _BAD_HEADER = HeaderParseError, LookupError, TypeError, ValueError  # All that `email` may raise.
@@ -74,7 +79,8 @@ def read_header(data: Data, start: int, end: int) -> Part:
     fields = b"\n".join(CONTENT_FIELD.findall(header[0]))
     if len(fields) > MAX_FIELDS:
         return part._replace(flaw="too long")
-    message = BytesHeaderParser().parsebytes(re.sub(_EOL, b"\n", fields))
+    fields = COMMENT.sub(rb"\1", re.sub(_EOL, b"\n", fields))
+    message = BytesHeaderParser().parsebytes(fields)
     stated = str(message.get("Content-Transfer-Encoding", "")).lower()
     lacks_blank_line = bool(fields) and part.start == header.end() < end
     reach = min(header.end() + 60, end) if lacks_blank_line else header.end()
@@ -170,9 +176,10 @@ def decode(part: Part) -> tuple[bytes, list[Problem]]:
     """Return the bytes of a part, and the damage to them."""
     content, is_whole = part.data[part.start : part.end], True
     if part.encoding == "base64":
-        content, is_whole = _from_base64(content.translate(None, b" \t\r\n\x1a"))
+        content, is_whole = _from_base64(content.translate(None, b" \t\x1a"))
     elif part.encoding == "quoted-printable":
-        content = binascii.a2b_qp(content.replace(b"\r\n" if b"\n" in content else b"\r", b"\n"))
+        lines = content.replace(b"\r\n" if b"\n" in content else b"\r", b"\n")
+        content = binascii.a2b_qp(PADDED_SOFT_BREAK.sub(b"=", lines))
     if not is_whole:
         cause = "the attachment is cut off or damaged, so bytes may be wrong or missing"
         return content, [loss("short_fork", f"{cause}; {ANOTHER_COPY}")]
@@ -181,16 +188,28 @@ def decode(part: Part) -> tuple[bytes, list[Problem]]:
     return content, []
 
 
-def _from_base64(text: bytes) -> tuple[bytes, bool]:
+def _from_base64(lines: bytes) -> tuple[bytes, bool]:
     """Return all that can be decoded, and whether it was sound."""
+    text = lines.translate(None, b"\r\n")
     with suppress(binascii.Error):
         return binascii.a2b_base64(text, strict_mode=True), True
-    # A stray character took a digit's place if the groups of four are whole; else it was added.
+    if _lacks_no_digit(lines.split()):
+        text = NOT_BASE64.sub(b"", text)  # As RFC 2045 asks.
+    # Where a stray character took a digit's place, a zero keeps the rest in step.
     digits = NOT_BASE64.sub(b"" if len(text) % 4 else b"A", text)
     runs = re.findall(rb"[^=]+=*", digits)  # Some mailers pad each line.
     bare = (run.rstrip(b"=") for run in runs)
     pieces = (binascii.a2b_base64(run[: len(run) - (len(run) % 4 == 1)] + b"==") for run in bare)
     return b"".join(pieces), digits == text and not any(len(run) % 4 for run in runs)
+
+
+def _lacks_no_digit(lines: list[bytes]) -> bool:
+    """Return whether any stray characters were only added: without them, each line is full."""
+    sizes = [len(NOT_BASE64.sub(b"", line)) for line in lines]
+    full = mode(filter(None, sizes)) if any(sizes) else 1
+    with_strays = (size for size, line in zip(sizes[:-1], lines, strict=False) if size < len(line))
+    has_hole = any(b"\0" in line for line in lines)
+    return not (has_hole or sum(sizes) % 4 or any(size % full for size in with_strays))
 
 
 def _digests(content: bytes) -> Iterator[str]:

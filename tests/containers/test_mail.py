@@ -1,12 +1,15 @@
 """MIME mail, mailboxes and uuencode."""
 
 import base64
+import binascii
 import hashlib
 import re
 
 import pytest
 
+import sigmaconv
 from sigmaconv.model.macfile import MacFile
+from tests.corpus import corpus
 from tests.fixtures import containers as build
 from tests.fixtures import packers
 from tests.fixtures.walking import entries, files, lost, only_file
@@ -65,9 +68,59 @@ def test_a_mail_that_is_cut_off_is_a_loss():
         assert lost(*entries(mail[:size])), size
 
 
-def test_a_stray_character_in_base64_is_a_loss():
+def test_a_stray_character_in_the_place_of_a_digit_is_a_loss():
     mail = packers.mail(MacFile("games", FILE.data))
     assert lost(*entries(build.changed(mail, len(mail) - 200, b"*"))) == ["short_fork"]
+
+
+DATA = bytes(range(256)) * 2
+HEAD = b"Content-Type: a/b\nContent-Transfer-Encoding: %s\n\n"
+
+
+@pytest.mark.parametrize("count", [1, 2, 4, 8])
+def test_characters_that_were_added_to_base64_are_ignored(count):
+    lines = base64.encodebytes(DATA).replace(b"\n", b"!\n", count)
+    member = only_file(entries(HEAD % b"base64" + lines))
+    assert (member.file.data, lost(member)) == (DATA, [])
+
+
+@pytest.mark.parametrize("places", [[100], [100, 101, 102, 103], [10, 100, 200, 300]])
+def test_damaged_digits_are_a_loss_and_cost_only_their_own_bytes(places):
+    lines = bytearray(base64.encodebytes(DATA))
+    for place in places:
+        lines[place] = ord("!")
+    member = only_file(entries(HEAD % b"base64" + lines))
+    assert (member.file.data[240:], lost(member)) == (DATA[240:], ["short_fork"])
+
+
+@pytest.mark.parametrize("newline", [b"\n", b"\r\n", b"\r"])
+def test_white_space_after_a_soft_line_break_is_ignored(newline):
+    lines = binascii.b2a_qp(DATA, istext=False).replace(b"=\n", b"= \t\n")
+    mail = (HEAD % b"quoted-printable" + lines).replace(b"\n", newline)
+    assert only_file(entries(mail)).file.data == DATA
+
+
+@pytest.mark.parametrize(
+    ("plain", "commented"),
+    [
+        (b'boundary="outer"', b'boundary="outer" (by (our) mailer)'),
+        (b'boundary="outer"', b"boundary=outer (unquoted)"),
+        (b"multipart/mixed", b"(all of it) multipart/mixed (a; b)"),
+        (b": base64", b": (not binary) base64 (was: quoted-printable)"),
+    ],
+)
+def test_a_comment_in_a_header_is_no_loss(plain, commented):
+    mail = packers.mail(BINARY)
+    found = entries(mail.replace(plain, commented))
+    assert (plain in mail, typed(found), lost(*found)) == (True, [FILE], [])
+
+
+@pytest.mark.parametrize(
+    ("name", "games"), [("cr", 1), ("stray-characters", 24), ("padded-lines", 24)]
+)
+def test_the_sound_mails_of_the_corpus_give_their_games_whole(name, games):
+    book = sigmaconv.read(corpus(f"cases-1.2/mail/{name}.eml"), strict=True)
+    assert [game.status for game in book] == ["ok"] * games
 
 
 def test_an_attachments_checksum_is_checked():
