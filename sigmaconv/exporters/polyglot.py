@@ -20,7 +20,9 @@ _RATINGS = {
     chess.WHITE: (0, 5, 2, 5, 5, 5, 3, 4, 1, 0, 5),
     chess.BLACK: (0, 5, 2, 4, 1, 0, 5, 5, 5, 5, 3),
 }
-"""How Sigma rates a side's move, by the verdict on where it leads. It never plays one rated 0."""
+"""How Sigma rates a side's move, by the verdict on where it leads."""
+_LOWEST_PLAYED = 2
+"""Sigma never plays a move rated 0, nor one rated 1 unless it is told to choose widely."""
 
 _NO_GAMES = (
     "a Polyglot book (.bin) is made from an opening library alone, and this input has games; "
@@ -63,7 +65,7 @@ def _entries(tree: Tree) -> Iterator[tuple[int, int, int]]:
             if step.parent:
                 board.push(chess.Move.from_uci(step.uci))
             for key, each in product(_keys(board), onwards):
-                if weight := _RATINGS[board.turn][each.position.verdict]:
+                if (weight := _RATINGS[board.turn][each.position.verdict]) >= _LOWEST_PLAYED:
                     yield key, _packed(board, chess.Move.from_uci(each.uci)), weight
 
 

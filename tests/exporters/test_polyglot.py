@@ -39,7 +39,7 @@ def test_an_entry_is_as_the_formats_description_gives_it(tmp_path):
     ("verdict", "whites", "blacks"),
     list(zip(range(1, 11), WHITES_RATINGS, BLACKS_RATINGS, strict=True)),
 )
-def test_the_weight_is_sigmas_rating_and_a_move_rated_0_is_left_out(
+def test_the_weight_is_sigmas_rating_and_a_move_rated_0_or_1_is_left_out(
     tmp_path, verdict, whites, blacks
 ):
     library = sigmaconv.read_library(hashed("e4 e5"))
@@ -48,7 +48,7 @@ def test_the_weight_is_sigmas_rating_and_a_move_rated_0_is_left_out(
     with chess.polyglot.open_reader(tmp_path / "book.bin") as book:
         for line, weight in ("", whites), ("e4", blacks):
             entries = book.find_all(after(line), minimum_weight=0)
-            assert [entry.weight for entry in entries] == ([weight] if weight else [])
+            assert [entry.weight for entry in entries] == ([weight] if weight > 1 else [])
 
 
 def test_moves_are_found_after_a_transposition(answers):
@@ -102,7 +102,16 @@ def test_each_position_of_the_corpus_has_exactly_its_moves(name, tmp_path):
     with chess.polyglot.open_reader(tmp_path / "book.bin") as book:
         for position in library.positions:
             board = chess.Board(position.fen)
-            never = (0, 9 if board.turn else 5)  # Not to be played, or lost for the mover.
+            never = (
+                (0, 8, 9) if board.turn else (0, 4, 5)
+            )  # Not to be played, or bad for the mover.
             wanted = [m.uci for m in position.moves if library.positions[m.to].verdict not in never]
             entries = book.find_all(board, minimum_weight=0)
             assert sorted(entry.move.uci() for entry in entries) == sorted(wanted), position.fen
+
+
+def test_a_refuted_move_is_left_out_though_it_is_the_only_answer(tmp_path):
+    sigmaconv.convert(corpus("cases-1.2/libraries/refuted.lb6"), tmp_path / "book.bin")
+    with chess.polyglot.open_reader(tmp_path / "book.bin") as book:
+        assert [entry.move.uci() for entry in book.find_all(chess.Board())] == ["e2e4"]
+        assert list(book.find_all(after("e4"), minimum_weight=0)) == []
