@@ -1,21 +1,28 @@
 import os
+import pkgutil
+from contextlib import suppress
+from importlib import import_module
 
 import pytest
 from click.testing import CliRunner
-from hypothesis import settings
-from hypothesis.internal.conjecture import providers
+from hypothesis import is_hypothesis_test, settings
 
+import sigmaconv
 from sigmaconv.cli import main
 from tests.corpus import absent, program
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
-# Hypothesis mixes in the constants of whatever modules are imported, which would make the examples
-# depend on which tests run.
-assert providers._get_local_constants
-providers._get_local_constants = lambda: providers.Constants()
 
 os.environ.pop("PYTHONUNBUFFERED", None)  # Users' commands have buffers, which fail late.
+
+
+def pytest_collection_finish(session):
+    """Hypothesis mixes in the constants of imported modules, so import all, whichever tests run."""
+    if any(is_hypothesis_test(getattr(item, "function", None)) for item in session.items):
+        for module in pkgutil.walk_packages(sigmaconv.__path__, "sigmaconv."):
+            with suppress(ModuleNotFoundError):  # That of an extra.
+                import_module(module.name)
 
 
 @pytest.fixture
