@@ -21,6 +21,17 @@ def year_of(typed: str) -> int | None:
     return int(year) if year.isdigit() else None
 
 
+def has_unclear_year(typed: str) -> bool:
+    """Return whether a date has digits that may be a year, but tell none for certain: `12/3/98`."""
+    return year_of(typed) is None and bool(re.match(r"(?!\?{4}).*\d\d", typed.strip()))
+
+
+def comparable_date(typed: str) -> str:
+    """Return a date in PGN's form if that says all that was typed, or else as it is."""
+    full = pgn_date(typed)
+    return full if full[5:7].isdigit() or full[:4] == typed else typed
+
+
 @lru_cache(maxsize=4096)
 def pgn_date(typed: str) -> str:
     """`YYYY.MM.DD`, with question marks for the parts that are unknown or in doubt."""

@@ -64,7 +64,11 @@ def fitted(text: str, encoding: str) -> tuple[str, str]:
 
 def folded(text: str) -> str:
     """For comparing without regard to case, accents or spacing: `Søren` becomes `soren`."""
-    return " ".join(anyascii(text).casefold().split())
+    return single_spaced(anyascii(text).casefold())
+
+
+def single_spaced(text: str) -> str:
+    return " ".join(text.split())
 
 
 def _fits(text: str, encoding: str) -> bool:

@@ -5,16 +5,19 @@ from hashlib import blake2b
 
 from sigmaconv.model.game import Game
 from sigmaconv.model.problems import Problem, warning, with_option
+from sigmaconv.model.text import single_spaced
 
 
 def fingerprint(game: Game) -> bytes:
-    """Return what the copies of a game share, whatever notes they have gained.
+    """Return what the copies of a game share, whatever their spacing and added notes.
 
     Unlike `hash`, it is the same in every process.
     """
     moves = "".join([move.uci for move in game.moves])
-    name = f"{game.white}\0{game.black}" if game.white or game.black else game.heading
-    facts = f"{game.fen}\0{moves or game.comment}\0{name}\0{game.year}"
+    names = [game.white, game.black] if game.white or game.black else [game.heading]
+    facts = "\0".join(
+        map(single_spaced, [f"{game.fen} {game.year}", moves or game.comment, *names])
+    )
     return blake2b(facts.encode(errors="replace"), digest_size=8).digest()
 
 

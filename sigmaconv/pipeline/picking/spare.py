@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from sigmaconv.pipeline.picking.content import Fact, GameContent
 
 _BEST_FIRST = ("ok", "recovered", "partial")
 _CROWD = 8
-"""From so many games with the same moves on, they are looked up by their facts."""
+"""The size of a group of games with the same moves at which it is indexed by their facts."""
 
 
 class Candidate(NamedTuple):
@@ -30,7 +31,8 @@ def spare_places(candidates: Sequence[Candidate]) -> set[int]:
     # In this order, whatever can stand for a game is settled before it.
     ranked = sorted(candidates, key=_rank, reverse=True)
     lines = sorted({each.content.line for each in candidates})
-    kept, gone, spare = _Pool(lines), _Pool(lines), set()
+    remains = {s for each in candidates if each.content.is_partial for s in each.content.snippets()}
+    kept, gone, spare = _Pool(lines, remains), _Pool(lines, remains), set()
     held: dict[int, set[int]] = defaultdict(set)
     for game in (each for each in ranked if each.content.has_moves):
         rival = next((each for each in kept.rivals(game) if _includes(each, game)), None)
@@ -54,13 +56,16 @@ def _spare_pages(
     for page in pages:
         pages_in[page.file].add(_key(page))
 
+    @cache
+    def are_copies(ours: int, theirs: int) -> bool:
+        if held[ours] or held[theirs]:
+            return not held[ours].isdisjoint(held[theirs])
+        return pages_in[ours] == pages_in[theirs]
+
     def is_from_a_copy(rival: Candidate, page: Candidate) -> bool:
-        ours, theirs = page.file, rival.file
-        if ours == theirs or rival.title != page.title:
+        if rival.file == page.file or rival.title != page.title:
             return False
-        if page.title or page.content.is_partial or not held[ours].isdisjoint(held[theirs]):
-            return True
-        return not held[ours] and not held[theirs] and pages_in[ours] == pages_in[theirs]
+        return bool(page.title) or page.content.is_partial or are_copies(page.file, rival.file)
 
     spare, added = set(), set()
     for page in pages:
@@ -78,40 +83,40 @@ def _spare_pages(
 class _Pool:
     """Games, among which those that may include another are found without trying all."""
 
-    def __init__(self, sorted_lines: list[str]) -> None:
-        self._lines = sorted_lines
+    def __init__(self, sorted_lines: list[str], snippets: set[Fact]) -> None:
+        """Of the snippets of its games, only those among `snippets` will be looked up."""
+        self._lines, self._snippets = sorted_lines, snippets
         self._by_line: dict[str, list[Candidate]] = {}
-        self._by_fact: dict[tuple[str, Fact], set[int]] = defaultdict(set)
-        """The indices, in `_by_line`, of the games that have a fact."""
+        self._by_fact: dict[tuple[str, Fact], dict[int, Candidate]] = defaultdict(dict)
+        """The games with a line and a fact, by their places."""
 
     def add(self, game: Candidate) -> None:
         line = game.content.line
         alike = self._by_line.setdefault(line, [])
         alike.append(game)
         if len(alike) >= _CROWD:
-            for index in range(0 if len(alike) == _CROWD else len(alike) - 1, len(alike)):
-                for fact in ("title", alike[index].title), *alike[index].content.facts():
-                    self._by_fact[line, fact].add(index)
+            for each in alike if len(alike) == _CROWD else [game]:
+                snippets = self._snippets and self._snippets & each.content.snippets()
+                for fact in ("title", each.title), *each.content.facts(), *snippets:
+                    self._by_fact[line, fact][each.place] = each
 
     def rivals(self, game: Candidate) -> Iterator[Candidate]:
         """Yield every game that includes `game`, and perhaps some others."""
+        title = [] if game.content.has_moves else [("title", game.title)]
         for line in self._lines_for(game.content):
             alike = self._by_line.get(line, [])
-            if len(alike) >= _CROWD:
-                facts = game.content.sure_facts()
-                facts += [] if game.content.has_moves else [("title", game.title)]
-                with_each = [self._by_fact.get((line, fact), set()) for fact in facts]
-                if with_each:
-                    with_all = set.intersection(*sorted(with_each, key=len))
-                    alike = [alike[index] for index in sorted(with_all)]
-            yield from alike
+            if len(alike) >= _CROWD and (facts := [*game.content.sure_facts(), *title]):
+                rarest, *rest = sorted((self._by_fact.get((line, f), {}) for f in facts), key=len)
+                yield from (rarest[at] for at in rarest if all(at in games for games in rest))
+            else:
+                yield from alike
 
     def _lines_for(self, content: GameContent) -> Iterable[str]:
         """Return the lines of which a game must have one, to include `content`."""
         lines = self._lines
         if not content.is_partial:
             return [content.line]
-        if not content.has_moves:
+        if content.line == ":":
             return lines
         following = map(lines.__getitem__, range(bisect_left(lines, content.line), len(lines)))
         return takewhile(lambda line: line.startswith(content.line), following)

@@ -215,3 +215,62 @@ def test_the_known_cases_of_the_corpus(run):
     result = run(folder / "same-game.gc5", folder / "described.gc5", "--unique")
     assert "left out (title 'Club 1998', author, description)" in result.stderr
     assert len(merged(folder / "untitled-1.gc5", folder / "untitled-2.gc5")[0]) == 4
+
+
+def noted(text, **tags):
+    return replace(game_of("e4 e5 Nf3", white="Tal", comments={2: text}), **tags)
+
+
+@pytest.mark.parametrize(
+    ("games", "kept"),
+    [
+        ([noted(" One.  Two. "), noted("One.\nTwo.")], [2]),
+        ([noted("One.\nTwo.", status="recovered"), noted("One. Two.")], [1]),
+        ([noted("One.\nTwo."), noted("One.\n\nTwo."), noted("\nOne.\tTwo.\n\n\n")], [2]),
+        ([noted("One.\n[DIAGRAM]"), noted("One. [DIAGRAM]", black="Keres")], [1, 2]),
+        ([noted("One.\nT[2 bytes lost]", status="partial"), noted("One. Two.")], [2]),
+        ([noted("No table."), noted("Notable.")], [1, 2]),
+        ([BARE, noted(" ")], [1]),
+        ([replace(BARE, event="Bled  Open"), replace(BARE, event=" Bled Open")], [1]),
+    ],
+)
+def test_white_space_makes_no_other_game_and_the_authors_line_breaks_are_kept(games, kept):
+    assert [game.number for game in Collection(games).unique()] == kept
+
+
+@pytest.mark.parametrize(
+    ("dates", "count"),
+    [
+        (["1999.2.3", "1999.02.03", "3 Feb 1999", "19990203"], 1),
+        (["1999", "1999.??.??"], 1),
+        (["March 1999", "1999.03.??"], 1),
+        (["1999.2.3", "1999.3.2"], 2),
+        (["2.3.1999", "3.2.1999", "Spring 1999", "1999"], 4),
+        (["12/3/98", "13/3/98"], 2),
+    ],
+)
+def test_one_date_may_be_written_in_several_ways(dates, count):
+    assert len(Collection(replace(BARE, date=date) for date in dates).unique()) == count
+
+
+def test_a_trip_through_sigmas_pgn_makes_a_spare_copy():
+    folder = corpus("cases-1.2/unique")
+    [game], _ = merged(folder / "reimported.gc5", folder / "typed.gc5")
+    assert "Attacks the pawn.\nBlack must guard it." in [move.comment for move in game.moves]
+
+
+def test_copies_with_other_spacing_are_noticed_without_unique():
+    typed = [noted("", date="1999.2.3"), Game(heading="Two  pins", comment="One.\nTwo.")]
+    again = [
+        noted("", date="1999.02.03", white="Tal "),
+        Game(heading="Two pins", comment="One. Two."),
+    ]
+    [problem] = sigmaconv.convert([gc5(typed), gc5(again)], io.BytesIO()).problems
+    assert problem.reason.startswith("2 games come more than once")
+
+
+def test_many_damaged_copies_of_the_same_moves_each_find_their_own():
+    whole = [noted(f"Note {n}. Best.") for n in range(0, 60, 2)]
+    damaged = [noted(f"[1 byte lost]ote {n}. B[4 bytes lost]", status="partial") for n in range(60)]
+    kept = Collection([*damaged, *damaged, *whole]).unique()
+    assert [game.moves for game in kept] == [game.moves for game in (*damaged[1::2], *whole)]
