@@ -156,19 +156,19 @@ class Collection(Sequence[Game]):
 
         Args:
             games: Their numbers, as in `"1-5,9"`, or a number, a range or a list.
-            player: Part of White's or Black's name, with or without punctuation, surname first or
-                last. Or a list of alternatives.
+            player: White's or Black's name, in any order: `"Robert Hübner"` finds `Huebner R` too.
+                A single word may be the start of one. Or a list of alternatives.
             white, black: The same for that side's name.
             elo: The ratings that both players must have, as in `"2400-"`.
             event: Part of the event or the site.
             result: `"1-0"`, `"0-1"`, `"1/2-1/2"` or `"*"`.
             eco: Opening codes, as in `"B20-B99,C4"`.
-            years: As in `"1990-1999"` or `range(1990, 2000)`, or a number. A list or a tuple has
-                single years: `(1990, 1999)` is two.
+            years: As in `"1990-1999"` or `range(1990, 2000)`, or a number, or a list of single
+                years. The games left out for a date such as `12/3/98` are counted in `problems`.
             text: Part of a heading or a comment.
             position: One that the game reaches: a FEN, a `chess.Board`, or moves as in `"1. e4"`.
             played: Leave out the entries without moves, such as pages of text.
-            whole_words: Match text only as whole words, so that `"tal"` does not find Vitaly.
+            whole_words: Match only whole words: `"tal"` finds no Talbot, nor a name its initial.
             progress: Is called now and then with the games done, and how many there are.
 
         Raises:

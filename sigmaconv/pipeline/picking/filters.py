@@ -7,6 +7,7 @@ from typing import Annotated, NamedTuple, TypedDict, Unpack, get_args
 
 import chess
 
+from sigmaconv.model.dates import has_unclear_year
 from sigmaconv.model.errors import OptionError
 from sigmaconv.model.flags import Flag
 from sigmaconv.model.game import Game, Result
@@ -40,7 +41,7 @@ class Filters(TypedDict, total=False):
         str | chess.Board | None, _by('by a position, such as "1. e4 c5"', "FEN|MOVES")
     ]
     played: Annotated[bool, Flag("Picking", "Leave out pages of text, and opening libraries.")]
-    whole_words: Annotated[bool, Flag("Picking", "Match whole words: tal, but not Vitaly.")]
+    whole_words: Annotated[bool, Flag("Picking", "Match whole words: tal, but not Talbot.")]
 
 
 _MOVE_NUMBER_OR_GLYPH = re.compile(r"(?<!\S)\d*[.…]+|[!?]+")
@@ -54,6 +55,8 @@ class Selection(NamedTuple):
     on_number: Callable[[int], bool] | None
     on_tags: list[Test]
     on_content: list[Test]
+    needs_year: bool
+    """Whether to leave out, and count, the games that pass but whose year is unclear."""
 
     def name_tests(self) -> list[NameTest]:
         return [test for test in self.on_tags if isinstance(test, NameTest)]
@@ -79,8 +82,8 @@ def selection(**filters: Unpack[Filters]) -> Selection:
         on_tags.append(_has_eco(eco))
     if (years := filters.get("years")) is not None:
         in_years = _among(years, "years", "1990-1999")
-        on_tags.append(lambda game: in_years(game.year))
-    return Selection(on_number, on_tags, _on_content(filters))
+        on_tags.append(lambda game: in_years(game.year) or has_unclear_year(game.date))
+    return Selection(on_number, on_tags, _on_content(filters), years is not None)
 
 
 def _on_content(filters: Filters) -> list[Test]:
@@ -114,6 +117,10 @@ def _among(wanted: Numbers, name: str, example: str) -> Callable[[int | None], b
                     f"{name} takes numbers, as in table.number[mask], or text such as "
                     f"{example!r}, not {number!r}"
                 )
+        if isinstance(wanted, tuple) and len(numbers) == 2:
+            first, last = sorted(map(int, numbers))
+            ways = f"range({first}, {last + 1}) for the span, or [{first}, {last}] for just the two"
+            raise OptionError(f"{name}={wanted} could mean two things; give {ways}")
         return set(numbers).__contains__
     ranges = []
     for part in wanted.replace(" ", "").split(","):

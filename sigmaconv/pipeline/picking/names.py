@@ -21,7 +21,7 @@ def words_of(name: str) -> list[str]:
     ]
 
 
-def finds(typed: list[str], spelling: str, whole_words: bool) -> bool:
+def finds(typed: list[str], whole_words: bool, spelling: str) -> bool:
     """Return whether the words of a typed name find `spelling`."""
     stored = _joined(words_of(spelling), typed)
     if len(typed) == 1:

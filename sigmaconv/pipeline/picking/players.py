@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from sigmaconv.model.errors import OptionError
 from sigmaconv.model.game import Game
 from sigmaconv.pipeline.picking.names import finds, words_of
-
-_MAX_NAMED = 8
 
 
 def count_players(games: Iterable[Game]) -> dict[str, int]:
@@ -15,6 +14,12 @@ def count_players(games: Iterable[Game]) -> dict[str, int]:
     counts = Counter(name for game in games for name in {game.white, game.black})
     named = ((name, count) for name, count in counts.items() if name.strip("? "))
     return dict(sorted(named, key=lambda pair: (-pair[1], pair[0])))
+
+
+def listed_spellings(counts: Sequence[tuple[str, int]], limit: int = 8) -> str:
+    """Return the first spellings with their games, in words."""
+    listed = ", ".join(f'"{name}" ({count:,})' for name, count in counts[:limit])
+    return listed + (f" and {len(counts) - limit:,} more" if counts[limit:] else "")
 
 
 class NameTest:
@@ -26,31 +31,29 @@ class NameTest:
     def __init__(self, wanted: Sequence[str], sides: Sequence[str], whole_words: bool) -> None:
         if not wanted or not all(map(words_of, wanted)):
             raise OptionError(f"there is nothing to search for in {', '.join(wanted)!r}")
-        self._wanted = {name: words_of(name) for name in wanted}
-        self._sides, self._whole_words = sides, whole_words
+        self._tests = {name: partial(finds, words_of(name), whole_words) for name in wanted}
+        self._sides = sides
         self._picked_by: dict[str, list[str]] = {}
-        """For each spelling that it has met, the wanted names that fit it."""
         self._left_out = Counter[str]()
 
     def __call__(self, game: Game) -> bool:
         spellings = [getattr(game, side) for side in self._sides]
-        for each in spellings:
-            if each not in self._picked_by:
-                self._picked_by[each] = [
-                    name
-                    for name, words in self._wanted.items()
-                    if finds(words, each, self._whole_words)
-                ]
-        if any(map(self._picked_by.__getitem__, spellings)):
-            return True
-        self._left_out.update(spellings)
-        return False
+        finders = [name for each in spellings for name in self.finders(each)]
+        if not finders:
+            self._left_out.update(spellings)
+        return bool(finders)
+
+    def finders(self, stored: str) -> list[str]:
+        """Return the wanted names that find a `stored` one."""
+        if stored not in self._picked_by:
+            self._picked_by[stored] = [name for name, fits in self._tests.items() if fits(stored)]
+        return self._picked_by[stored]
 
     def remarks(self) -> list[str]:
         """Return, in words, the wanted names that fit nobody, and the spellings left out."""
         picked = [spelling for spelling, names in self._picked_by.items() if names]
         found = {name for names in self._picked_by.values() for name in names}
-        said = [self._nearest(name) for name in self._wanted if name not in found]
+        said = [self._nearest(name) for name in self._tests if name not in found]
         surnames = {surname for name in found for surname in _surnames(name, picked)}
         if others := [each for each in self._left_out if surnames & set(words_of(each))]:
             advice = "repeat the option for any that is the same person"
@@ -70,9 +73,7 @@ class NameTest:
         return f'found no "{name}"{hint}'
 
     def _listed(self, names: list[str]) -> str:
-        names.sort(key=self._left_out.__getitem__, reverse=True)
-        listed = ", ".join(f'"{name}" ({self._left_out[name]:,})' for name in names[:_MAX_NAMED])
-        return listed + (f" and {len(names) - _MAX_NAMED:,} more" if names[_MAX_NAMED:] else "")
+        return listed_spellings(Counter({n: self._left_out[n] for n in names}).most_common())
 
 
 def _surnames(name: str, picked: Iterable[str]) -> set[str]:

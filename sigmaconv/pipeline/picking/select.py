@@ -1,13 +1,14 @@
 """Picking the games that pass the filters, decoding no more of each than its tests need."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
 
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.game import Game
-from sigmaconv.model.problems import Problem, Progress, loss, losses, sentence, warning
+from sigmaconv.model.problems import Problem, Progress, loss, losses, sentence, warning, with_code
+from sigmaconv.model.text import counted
 from sigmaconv.pipeline.picking.filters import Selection, Test
+from sigmaconv.pipeline.picking.players import count_players
 
 
 def select(inputs: Sequence[Contents], wanted: Selection) -> Sequence[Contents]:
@@ -16,9 +17,9 @@ def select(inputs: Sequence[Contents], wanted: Selection) -> Sequence[Contents]:
         return inputs
     picked = [pick(each, wanted) for each in inputs if not each.library]
     if not any(each.size for each in picked):
-        doubts = (sentence(problem) for each in picked for problem in losses(each.problems))
-        hints = (remark for test in wanted.name_tests() for remark in test.remarks())
-        said = "; ".join(["no game matches", *hints, *islice(doubts, 3)])
+        problems = [problem for each in picked for problem in each.problems]
+        doubts = [*with_code(problems, "unclear_years"), *losses(problems)][:3]
+        said = "; ".join(["no game matches", *map(sentence, other_spellings(wanted) + doubts)])
         raise SigmaError(said if picked else "an opening library has no games to pick")
     return picked
 
@@ -27,6 +28,13 @@ def other_spellings(wanted: Selection) -> list[Problem]:
     """Return, after `select`, warnings on the names that found nobody, or not every spelling."""
     remarks = (remark for test in wanted.name_tests() for remark in test.remarks())
     return [warning("other_spellings", remark) for remark in remarks]
+
+
+def picked_spellings(picked: Sequence[Contents], wanted: Selection) -> tuple[tuple[str, int], ...]:
+    """Return the spellings by which games were picked, with their games, the most first."""
+    tests = wanted.name_tests()
+    counts = count_players(game for each in picked if tests for game in each.tags())
+    return tuple(pair for pair in counts.items() if any(test.finders(pair[0]) for test in tests))
 
 
 def pick(contents: Contents, wanted: Selection, progress: Progress | None = None) -> Contents:
@@ -38,6 +46,10 @@ def pick(contents: Contents, wanted: Selection, progress: Progress | None = None
         contents = _passing(contents, wanted.on_tags, contents.tags(progress))
     if wanted.on_content:
         contents = _passing(contents, wanted.on_content, contents.games(progress))
+    if wanted.needs_year and (dates := [each.date for each in contents.tags() if not each.year]):
+        contents = _passing(contents, [lambda game: bool(game.year)], contents.tags())
+        reason = f'left out {counted(len(dates), "game")} whose year is unclear, as in "{dates[0]}"'
+        contents = contents.with_problems(warning("unclear_years", reason))
     return contents
 
 

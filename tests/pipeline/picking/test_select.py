@@ -4,7 +4,8 @@ import pytest
 
 import sigmaconv
 from sigmaconv import Game
-from tests.fixtures.games import VARIED_GAMES, codes, game_of
+from tests.corpus import corpus
+from tests.fixtures.games import VARIED_GAMES, codes, game_of, gc5
 from tests.fixtures.v5 import collection, record
 
 SICILIAN = "rnbqkbnr/pp1ppppp/8/2p5/4P3/5N2/PPPP1PPP/RNBQKB1R"
@@ -101,3 +102,42 @@ def test_every_game_that_is_cut_off_might_have_matched(games):
     picked = sigmaconv.read(whole[: -4 * len(record("P0"))]).select(player="P1")
     assert codes(picked) == ["truncated", "not_picked"]
     assert picked.problems[1].message.startswith(f"4 games, the first of them game {games - 3},")
+
+
+DATES = ["12/3/98", "1998.03.12", "Mar '98", "980312", "", "?", "????.03.12", "1950", "spring"]
+DATED = sigmaconv.Collection(Game(white=f"P{n}", date=date) for n, date in enumerate(DATES))
+
+
+def test_games_with_a_year_of_two_digits_are_left_out_and_counted():
+    picked = DATED.select(years="1990-1999")
+    [problem] = picked.problems
+    assert [game.date for game in picked] == ["1998.03.12"]
+    assert (problem.severity, problem.code) == ("warning", "unclear_years")
+    assert problem.reason == 'left out 3 games whose year is unclear, as in "12/3/98"'
+
+
+def test_an_unclear_year_counts_only_if_the_game_passes_the_other_filters():
+    assert codes(DATED.select(years=1998, player="P1")) == []
+    assert codes(DATED.select(years=1998, played=True)) == []
+
+
+def test_if_no_game_matches_the_error_tells_of_unclear_years(run):
+    result = run("-", "--years", "1898", input=gc5(DATED))
+    assert (result.exit_code, "left out 3 games whose year" in result.stderr) == (1, True)
+
+
+def test_the_unclear_years_of_the_corpus(run):
+    result = run(corpus("cases-1.2/names/dates.gc5"), "--years", "1990-1999")
+    assert (result.exit_code, result.stdout.count("[Event ")) == (0, 8)
+    assert 'left out 3 games whose year is unclear, as in "12/3/98"' in result.stderr
+
+
+@pytest.mark.parametrize("name", ["years", "games", "elo"])
+def test_a_tuple_of_two_numbers_is_refused_since_it_looks_like_a_span(name):
+    with pytest.raises(sigmaconv.OptionError, match=r"range\(1980, 1990\).*\[1980, 1989\]"):
+        DATED.select(**{name: (1980, 1989)})
+
+
+@pytest.mark.parametrize("years", [[1950, 1998], (1950, 1998, 2000), range(1950, 1999)])
+def test_other_sets_of_years_are_clear(years):
+    assert [game.year for game in DATED.select(years=years)] == [1998, 1950]
