@@ -51,10 +51,12 @@ class NameTest:
 
     def remarks(self) -> list[str]:
         """Return, in words, the wanted names that fit nobody, and the spellings left out."""
-        picked = [spelling for spelling, names in self._picked_by.items() if names]
-        found = {name for names in self._picked_by.values() for name in names}
-        said = [self._nearest(name) for name in self._tests if name not in found]
-        surnames = {surname for name in found for surname in _surnames(name, picked)}
+        said, surnames = [], set()
+        for name in self._tests:
+            if picked := [each for each, names in self._picked_by.items() if name in names]:
+                surnames |= _surnames(name, picked)
+            else:
+                said.append(self._nearest(name))
         if others := [each for each in self._left_out if surnames & set(words_of(each))]:
             advice = "repeat the option for any that is the same person"
             said.append(f"did not pick {self._listed(others)}; {advice}")
@@ -76,9 +78,11 @@ class NameTest:
         return listed_spellings(Counter({n: self._left_out[n] for n in names}).most_common())
 
 
-def _surnames(name: str, picked: Iterable[str]) -> set[str]:
+def _surnames(name: str, picked: Sequence[str]) -> set[str]:
     """Return the words of `name` that may be its surname. A comma tells, there or in a spelling."""
     words = words_of(name)
     before_commas = (each.partition(",")[0] for each in (name, *picked) if "," in each)
     surnames = {word for part in before_commas for word in words_of(part)[-1:] if word in words}
-    return {word for word in surnames or {*words[:1], *words[-1:]} if not word.endswith(".")}
+    # Else the first or the last, but not one that a spelling shortens to an initial.
+    ends = {words[0], words[-1]}.intersection(*map(words_of, picked))
+    return {word for word in surnames or ends if not word.endswith(".")}

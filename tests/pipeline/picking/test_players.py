@@ -84,3 +84,9 @@ def test_three_spellings_pick_the_same_games_of_the_large_file():
 def test_the_known_cases_of_the_corpus(file, name, numbers):
     book = sigmaconv.read(corpus(f"cases-1.2/names/{file}.gc5"))
     assert [game.number for game in book.select(player=name)] == numbers
+
+
+def test_a_word_that_a_spelling_shortens_is_not_taken_for_the_surname(run):
+    book = gc5(game_of("e4", white=name) for name in ("Spassky B V", "Gelfand Boris", "Spassky"))
+    result = run("-", "--player", "Boris Spassky", input=book)
+    assert result.stderr.startswith('warning: did not pick "Spassky" (1); ')
