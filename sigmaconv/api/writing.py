@@ -28,7 +28,7 @@ from sigmaconv.pipeline.finding.inputs import as_inputs, as_path, origins_of, tr
 from sigmaconv.pipeline.finding.read import MAC_ROMAN, deleted_games, read_inputs
 from sigmaconv.pipeline.finding.scripts import SourceEncoding
 from sigmaconv.pipeline.picking.filters import Filters, selection
-from sigmaconv.pipeline.picking.select import other_spellings
+from sigmaconv.pipeline.picking.select import other_spellings, picked_spellings
 from sigmaconv.pipeline.picking.select import select as select_games
 from sigmaconv.pipeline.picking.sort import sort_fields, sort_order
 from sigmaconv.pipeline.picking.unique import unique as unique_games
@@ -204,6 +204,7 @@ def convert(
         report,
         problems=(*exclusions.unused(), *other_spellings(wanted), *report.problems),
         dropped=dropped,
+        spellings=picked_spellings(kept, wanted),
         deleted=0 if include_deleted else sum(len(deleted_games(each)) for each in contents),
     )
 

@@ -17,6 +17,7 @@ from sigmaconv.model.errors import PartlyWrittenError, SigmaError
 from sigmaconv.model.problems import losses
 from sigmaconv.model.text import counted
 from sigmaconv.pipeline.picking.filters import Filters
+from sigmaconv.pipeline.picking.players import listed_spellings
 from sigmaconv.pipeline.writing.export import Report
 from sigmaconv.version import VERSION
 
@@ -115,6 +116,9 @@ def main(
         terminal.show(line, err=True)
     if report.samples and not quiet:
         terminal.show(terminal.script_hint(report.samples), err=True)
+    if report.spellings and not quiet:
+        picked = listed_spellings(report.spellings, len(report.spellings) if verbose else 20)
+        terminal.show(f"Picked {picked}.", err=True)
     if not quiet:
         terminal.show(_summary(report), err=True)
     return terminal.LOSS if lost else terminal.OK

@@ -50,6 +50,7 @@ class Report:
         deleted: How many deleted games `convert` left out, which `include_deleted=True` adds.
         samples: A few names or titles with letters beyond ASCII, from the files for which
             `convert` was given no `source_encoding`. If they are garbled, give one.
+        spellings: Those by which `convert` picked players, each with its games, the most first.
     """
 
     games: int
@@ -59,6 +60,7 @@ class Report:
     dropped: int = 0
     deleted: int = 0
     samples: tuple[str, ...] = ()
+    spellings: tuple[tuple[str, int], ...] = ()
 
 
 def export(
