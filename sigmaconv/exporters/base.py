@@ -89,6 +89,8 @@ class Exporter(ABC, Generic[Piece]):
 
     def __init__(self, options: Options, file_name: str | None = None) -> None:
         self.options = options
+        if self.is_book and options.notation == "figurine":
+            self.understands |= {"comment_letters"}
         self.picture_folder = f"{PurePath(file_name).stem}-diagrams" if file_name else None
         """The name of a folder beside the output; None if the output is no file."""
 
@@ -112,6 +114,9 @@ class Exporter(ABC, Generic[Piece]):
     ) -> Iterator[str | bytes]:
         """The content of a file that holds one library, in a format of `LIBRARY_FORMATS`."""
         raise NotImplementedError
+
+    def foresee(self, piece: Piece, part_number: int) -> None:
+        """Be shown each piece before the first part is finished, if it `counts_parts`."""
 
     def counts(self, piece: Piece) -> bool:
         """Whether the game of this piece will be in the output."""

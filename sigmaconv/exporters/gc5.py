@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from sigmaconv.exporters.base import Exporter, Part, Source, remarks
-from sigmaconv.exporters.spool import spool
+from sigmaconv.exporters.spool import Spool
 from sigmaconv.formats.v5 import writer
 from sigmaconv.formats.v5.schema import MAX_GAMES
 from sigmaconv.model.game import Game, Result, file_title
@@ -29,7 +29,7 @@ class Gc5Exporter(Exporter[tuple[bytes, Result]]):
 
     def assemble(self, pieces: Iterable[tuple[bytes, Result]], part: Part) -> Iterator[bytes]:
         sizes, results = array("H"), Counter[Result]()
-        with spool() as records:
+        with Spool() as records:
             for record, result in pieces:
                 records.add(record)
                 sizes.append(len(record))

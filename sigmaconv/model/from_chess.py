@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from sigmaconv.model.comments import with_diagram_lines
 from sigmaconv.model.dates import pgn_date
 
 if TYPE_CHECKING:
@@ -45,4 +46,4 @@ def notes_of(node: chess.pgn.GameNode, left_out: list[str]) -> dict[str, Any]:
     nag = min((nag for nag in node.nags if 1 <= nag <= 6), default=None)
     left_out += [f"the NAG ${other}" for other in sorted(node.nags) if other != nag]
     left_out += ["its variations"] if len(node.variations) > 1 else []
-    return {"nag": nag, "comment": "\n\n".join(node.comments)}
+    return {"nag": nag, "comment": with_diagram_lines("\n\n".join(node.comments))}

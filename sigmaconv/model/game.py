@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Literal
 import chess
 
 from sigmaconv.model.checked import Checkable, changed
+from sigmaconv.model.comments import is_diagram_marker as is_diagram_marker
+from sigmaconv.model.comments import readable
 from sigmaconv.model.dates import pgn_date, year_of
 from sigmaconv.model.errors import FormatError, NoSuchIndexError
 from sigmaconv.model.formats import without_extension
@@ -30,11 +32,6 @@ Status = Literal["ok", "partial", "recovered", "lost"]
 HIGHEST_NUMBER = 100_000_000
 HEADER_TEXTS = ("title", "author", "description")
 TEXT_TAGS = ("white", "black", "event", "site", "date", "round", "eco", "annotator", "heading")
-
-
-def is_diagram_marker(line: str) -> bool:
-    """Whether this line of a comment stands for a diagram. In a sentence, the word is text."""
-    return line.upper() == "[DIAGRAM]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,6 +145,7 @@ class Game(Checkable):
         """Make a game from the tags, the main line, the comments and the glyphs of python-chess's.
 
         Variations, other tags and other NAGs have no place in it: a `SigmaWarning` names them.
+        A `[#]` in a comment becomes the line `[DIAGRAM]`.
         """
         left_out: list[str] = []
         fields, board, moves = fields_of(game, left_out), game.board(), []
@@ -213,7 +211,8 @@ class Game(Checkable):
 
 
 def score_of(game: Game) -> Score:
-    comments = [game.comment, *(move.comment for move in game.moves)]
+    """Return the game with its comments as a book shows them."""
+    comments = [readable(game.comment), *[m.comment and readable(m.comment) for m in game.moves]]
     return Score(game.fen, [move.uci for move in game.moves], comments)
 
 

@@ -1,8 +1,10 @@
 """Which piece letters comments use, going by how many of their moves are legal with each set."""
 
+import re
 from collections import Counter
 from typing import Self
 
+from sigmaconv.sidelines.glyphs import FIGURINES
 from sigmaconv.sidelines.move_text import Word, letter_of, pieces_of
 from sigmaconv.sidelines.reader import Positions, Reader
 from sigmaconv.sidelines.score import Score
@@ -26,6 +28,11 @@ LANGUAGES = {
 """Sigma's sets of letters, for king, queen, rook, bishop and knight."""
 
 _PIECES = {letters: pieces_of([letters]) for letters in LANGUAGES}
+# Looser than a side line's move: a threat, a tour (Nf3-g5-e6) or a list of pieces counts too.
+_PIECE_LETTER = re.compile(
+    r"(?<![^\W\d])[A-Z](?=[a-h]?[1-8]?[-–x×:]?[a-h][1-8](?:ch)?\b)"
+    r"|(?:(?<=[a-h][18])|(?<=[a-h][18][=/(]))[A-Z](?=(?:ch)?\b)"  # A promotion.
+)
 
 
 class Evidence:
@@ -66,6 +73,13 @@ class Evidence:
         lead = most - self._legal[ENGLISH]
         # One slip, such as Rf1 for Kf1, must not turn English into French.
         return best if lead > 1 or (lead and self._foreign.intersection(best)) else (ENGLISH,)
+
+
+def with_figurines(game: Score, letters: tuple[str, ...]) -> list[str]:
+    """Return the comments with figurines in their moves. `letters` are as for `find_lines`."""
+    pieces = pieces_of(letters or Evidence().add(game).likeliest())
+    table = {own: FIGURINES[ENGLISH.index(piece)] for own, piece in pieces.items() if piece}
+    return [_PIECE_LETTER.sub(lambda m: table.get(m[0], m[0]), text) for text in game.comments]
 
 
 def _may_be_english(word: Word) -> bool:

@@ -39,3 +39,16 @@ def test_a_move_needs_only_its_squares():
     assert "1. e4 Nf6" in sigmaconv.dumps(game)
     assert "Nf6" in game._repr_html_()
     assert "Nf6" in game.play()._repr_html_()
+
+
+@pytest.mark.parametrize(
+    "comment", ["[DIAGRAM]", "Look:\n[DIAGRAM]\n\nNice.", "[DIAGRAM]\n[DIAGRAM]"]
+)
+def test_a_diagram_comes_back_from_our_pgn(comment):
+    [theirs] = python_chess(sigmaconv.dumps(Game(moves=(Move("e2e4", comment=comment),))))
+    assert Game.from_chess(theirs).moves[0].comment == comment
+
+
+def test_a_diagram_mark_within_a_line_gets_its_own_and_commands_stay():
+    [theirs] = python_chess("1. e4 {Best. [#] See? [%clk 0:01:00]} *")
+    assert Game.from_chess(theirs).moves[0].comment == "Best.\n[DIAGRAM]\nSee? [%clk 0:01:00]"

@@ -8,7 +8,7 @@ from sigmaconv.advice import advise, tally
 from sigmaconv.exporters.base import Part
 from sigmaconv.exporters.book.heading import Heading
 from sigmaconv.exporters.book.text import one_line
-from sigmaconv.model.problems import Problem, losses
+from sigmaconv.model.problems import Problem, losses, with_code, without_code
 from sigmaconv.model.telling import lines_on
 from sigmaconv.model.text import counted
 
@@ -44,7 +44,7 @@ class DamageNotes:
         others: defaultdict[str, list[Problem]] = defaultdict(list)
         for problem in losses(self._part.elsewhere):
             others[problem.file].append(problem)
-        for problem in losses(self._part.problems()):
+        for problem in without_code(losses(self._part.problems()), "library_left_out"):
             file = self._giver_of(problem)
             # A disk or an archive gives what its members give.
             gave = file in self._saved or PurePath(file) in folders
@@ -66,13 +66,15 @@ class DamageNotes:
         return Note(first, rest + self._details(by_file)) if by_file else None
 
     def _on_others(self, by_file: dict[str, list[Problem]]) -> Note | None:
-        names = [_quoted(file) for file in list(by_file)[:_FEW_FILES]]
-        names += [f"{len(by_file) - _FEW_FILES:,} more"] if len(by_file) > _FEW_FILES else []
-        said = (
-            f"{counted(len(by_file), 'other file')} could not be read in full: {', '.join(names)}. "
-            f"No game in this {self._whole} comes from there."
+        unread = (
+            f"{counted(len(by_file), 'other file')} could not be read in full: "
+            f"{_listed(list(by_file))}. No game in this {self._whole} comes from there."
         )
-        return Note([said], self._details(by_file)) if by_file else None
+        said = [unread] if by_file else []
+        if libraries := with_code(self._part.problems(), "library_left_out"):
+            names = _listed([each.file for each in libraries])
+            said.append(f"Left out: {names}. A book has no place for an opening library; PGN has.")
+        return Note(said, self._details(by_file)) if said else None
 
     def _explained(self, file: str, problems: list[Problem]) -> str:
         """Games may have been picked, or come from another copy: so only those here are counted."""
@@ -91,6 +93,11 @@ class DamageNotes:
             p for file, own in by_file.items() for p in own if p.game not in self._damaged[file]
         )
         return [one_line(line.text) for line in lines_on(untold, in_full=True)]
+
+
+def _listed(files: list[str]) -> str:
+    more = [f"{len(files) - _FEW_FILES:,} more"] if len(files) > _FEW_FILES else []
+    return ", ".join([*map(_quoted, files[:_FEW_FILES]), *more])
 
 
 def _quoted(file: str) -> str:

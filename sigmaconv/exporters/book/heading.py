@@ -5,6 +5,7 @@ from typing import Literal
 
 from sigmaconv.exporters.base import Source
 from sigmaconv.exporters.book.text import one_line, paragraphs
+from sigmaconv.model.comments import COMMAND
 from sigmaconv.model.game import Game, HeadingType, file_title
 
 DIVISIONS = ("collection", "chapter", "section")
@@ -25,6 +26,8 @@ class Heading:
     kind: HeadingType | Literal["collection"]
     source: Source
     players: str = ""
+    sides: tuple[tuple[str, ...], ...] = ()
+    """Each player's name and any rating; empty if both are unknown or hidden."""
     page_break: bool = False
     info: tuple[str, ...] = ()
     """Short lines: who played, unless that is the title; then where, when and how."""
@@ -34,6 +37,8 @@ class Heading:
     """Whether the game was a file of its own, and so belongs to no collection."""
     hides_info: bool = False
     """Whether the game has info that its author chose not to show."""
+    has_commands: bool = False
+    """Whether its comments hold commands for other programs, which no book shows."""
     marks: tuple[str, ...] = ()
     """A word for each way in which the game is not plainly whole."""
 
@@ -72,17 +77,18 @@ def collection_heading(source: Source) -> Heading:
     )
 
 
-def heading_of(game: Game, source: Source = _NO_SOURCE) -> Heading:
-    """Return the game's heading. In a sorted list, the author's layout no longer holds."""
-    players, circumstances = _players(game), _circumstances(game)
+def heading_of(game: Game, source: Source = _NO_SOURCE, result: str = "") -> Heading:
+    """Return the game's heading, with `result` as the spelling of its own, if one is given."""
+    sides, circumstances = _sides(game), _circumstances(game)
+    players = " – ".join(map(" ".join, sides))
     title, plain_title = _titles(game, players if game.include_info else "")
     if circumstances and game.result != "*":
-        circumstances.append(game.result)
+        circumstances.append(result or game.result)
     info = [players if players != title else "", " · ".join(circumstances)]
     info = info if game.include_info else []
     if game.single and source.arrangement == "chapters" and source.name and not file_title(game):
         info.append(f"from the file “{one_line(source.name)}”")
-    is_listed = source.arrangement == "list"
+    is_listed = source.arrangement == "list"  # The author's layout no longer holds there.
     marks = ["deleted"] if game.deleted else []
     marks += [_STATUS_MARKS[game.status]] if game.status != "ok" else []
     return Heading(
@@ -92,10 +98,12 @@ def heading_of(game: Game, source: Source = _NO_SOURCE) -> Heading:
         kind="none" if is_listed else game.heading_type,
         source=source,
         players=players,
+        sides=sides if game.include_info else (),
         page_break=game.page_break and not is_listed,
         info=tuple(filter(None, info)),
         stands_alone=game.single,
         hides_info=not game.include_info and bool(players or circumstances),
+        has_commands=bool(COMMAND.search(game.comment + "".join([m.comment for m in game.moves]))),
         marks=tuple(marks),
     )
 
@@ -110,12 +118,12 @@ def _titles(game: Game, players: str) -> tuple[str, str]:
     return plain or numbered, plain
 
 
-def _players(game: Game) -> str:
-    sides = [
-        (_known(name) or "?") + (f" ({elo})" if elo is not None else "")
+def _sides(game: Game) -> tuple[tuple[str, ...], ...]:
+    sides = tuple(
+        (_known(name) or "?",) + (() if elo is None else (f"({elo})",))
         for name, elo in ((game.white, game.white_elo), (game.black, game.black_elo))
-    ]
-    return "" if sides == ["?", "?"] else " – ".join(sides)
+    )
+    return () if sides == (("?",), ("?",)) else sides
 
 
 def _circumstances(game: Game) -> list[str]:

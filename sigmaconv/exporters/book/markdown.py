@@ -11,7 +11,7 @@ from sigmaconv.exporters.book.damage import Note
 from sigmaconv.exporters.book.heading import Heading, heading_of
 from sigmaconv.exporters.book.outline import FrontMatter, Outline
 from sigmaconv.exporters.book.walk import Block, Diagram, Paragraph, Remark, Run, walk
-from sigmaconv.exporters.spool import spool
+from sigmaconv.exporters.spool import Spool
 from sigmaconv.model.game import Game
 from sigmaconv.model.problems import Problem
 
@@ -37,12 +37,12 @@ class MarkdownExporter(Exporter[Page]):
     def render(self, game: Game, source: Source, problems: list[Problem]) -> Page:
         heading = heading_of(game, source)
         pictures: dict[str, str] = {}
-        printed = [self._block(block, heading, pictures) for block in walk(game, self.options)]
-        return Page(heading, _spaced(printed), pictures)
+        blocks = walk(game, self.options, source.letters)
+        return Page(heading, _spaced(self._block(b, heading, pictures) for b in blocks), pictures)
 
     def assemble(self, pieces: Iterable[Page], part: Part) -> Iterator[str | bytes]:
         outline, has_pictures = Outline(part), False
-        with spool() as numbered, spool() as unnumbered, spool() as entries:
+        with Spool() as numbered, Spool() as unnumbered, Spool() as entries:
             for page in pieces:
                 for heading, depth in outline.add(page.heading):
                     line, plain = _contents_line(heading, depth), heading.without_number()

@@ -12,6 +12,8 @@ from sigmaconv.model.problems import warning
 from sigmaconv.model.text import counted
 
 _FEW_GAMES = 30
+_HIDDEN = "the author hid the players and event of"
+_COMMANDS = "clock times, arrows or other commands for programs stand in the comments of"
 
 
 class Entry(NamedTuple):
@@ -51,6 +53,11 @@ class FrontMatter:
     """Empty unless the book is split."""
 
 
+def address_of(part: Part, number: int) -> str:
+    """Return the address of the part with this number, as seen from `part`."""
+    return "" if number == part.number else quote(part.name_of(number), errors="surrogateescape")
+
+
 class Outline:
     """Is told of each game's heading in turn, and keeps only the last."""
 
@@ -59,7 +66,7 @@ class Outline:
         self._damage = DamageNotes(part)
         self._last: Heading | None = None
         self._entries = 0
-        self._hidden = 0
+        self._hidden = self._with_commands = 0
         self._numbers_ascend = True
         self._is_divided = False
         self._above: list[int] = []  # The ranks of the headings that the next game lies under.
@@ -75,6 +82,7 @@ class Outline:
         self._last = heading
         self._entries += 1
         self._hidden += heading.hides_info
+        self._with_commands += heading.has_commands
         self._numbers_ascend &= not last or last.number < heading.number
         return [Entry(each, self._nest(each)) for each in headings]
 
@@ -89,12 +97,10 @@ class Outline:
 
     def finish(self) -> FrontMatter:
         """Report what the book leaves out, and give its first page."""
-        if self._hidden:
-            message = (
-                f"the author hid the players and event of {counted(self._hidden, 'game')}, "
-                "so the book leaves them out; PGN and JSON keep them"
-            )
-            self._part.report(warning("hidden_info", message))
+        for games, reason in (self._hidden, _HIDDEN), (self._with_commands, _COMMANDS):
+            if games:
+                said = f"{reason} {counted(games, 'game')}, so the book leaves them out"
+                self._part.report(warning("hidden_info", f"{said}; PGN and JSON keep them"))
         header, is_database = self._part.header, not self._is_divided
         title, parts = one_line(header.title), self._parts()
         is_lone = self._entries < 2 and not parts
@@ -120,8 +126,7 @@ class Outline:
             return []
 
         def link(text: str, number: int, relation: str) -> PartLink:
-            address = quote(part.name_of(number), errors="surrogateescape")
-            return PartLink(text.format(number), address, relation)
+            return PartLink(text.format(number), address_of(part, number), relation)
 
         links = [link("← Part {}", part.number - 1, "prev")] if part.number > 1 else []
         links.append(PartLink(f"Part {part.number} of {part.count}"))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sigmaconv.exporters.book import boards
-from sigmaconv.model.text import counted
+from sigmaconv.model.text import counted, folded
 
 TEMPLATES = Environment(
     loader=PackageLoader(__package__),
@@ -16,7 +16,7 @@ TEMPLATES = Environment(
     keep_trailing_newline=True,
     auto_reload=False,
 )
-TEMPLATES.globals.update(boards=boards, counted=counted)
+TEMPLATES.globals.update(boards=boards, counted=counted, folded=folded)
 
 
 def macro(name: str) -> Callable[..., str]:

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from sigmaconv.exporters.options import Options
 from sigmaconv.model.game import GLYPHS, Move
+from sigmaconv.sidelines.glyphs import FIGURINES
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 
@@ -28,13 +29,12 @@ def visible(text: str) -> str:
 
 
 _LETTERS = "KQRBN"
-_FIGURINES = "♔♕♖♗♘"
 
 
 def written(moves: Sequence[Move], options: Options) -> list[str]:
     """Each move as `Nf3!`, `Ng1-f3!`, `♘f3!` or `Sf3!`."""
     texts = map(_long, moves) if options.notation == "long" else [move.san for move in moves]
-    pieces = _FIGURINES if options.notation == "figurine" else options.piece_letters
+    pieces = FIGURINES if options.notation == "figurine" else options.piece_letters
     if pieces != _LETTERS:
         table = str.maketrans(_LETTERS, pieces)
         texts = [text.translate(table) for text in texts]

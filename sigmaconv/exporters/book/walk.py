@@ -9,8 +9,10 @@ from typing import ClassVar, NamedTuple
 from sigmaconv.exporters.base import remarks
 from sigmaconv.exporters.book.text import glyph, one_line, visible, written
 from sigmaconv.exporters.options import Options
-from sigmaconv.model.game import Game, is_diagram_marker, numbered
+from sigmaconv.model.comments import is_diagram_marker
+from sigmaconv.model.game import Game, numbered, score_of
 from sigmaconv.moves.follower import Follower
+from sigmaconv.sidelines.letters import with_figurines
 
 
 class Span(NamedTuple):
@@ -99,20 +101,24 @@ class _Place(NamedTuple):
 
 
 def walk(
-    game: Game, options: Options, *, spans: Mapping[int, Sequence[Span]] | None = None
+    game: Game,
+    options: Options,
+    letters: tuple[str, ...] = (),
+    spans: Mapping[int, Sequence[Span]] | None = None,
 ) -> list[Block]:
-    """Return the game's page. `spans` has the moves to mark in each comment, by its ply."""
-    boards, spans = _Boards(game), spans or {}
+    """Return the game's page. Its comments use `letters`; `spans` are their moves, by ply."""
+    boards, spans, score = _Boards(game), spans or {}, score_of(game)
+    said = with_figurines(score, letters) if options.notation == "figurine" else score.comments
     blocks: list[Block] = [Remark(one_line(remark)) for remark in remarks(game)]
-    blocks += _before_the_moves(game, boards, spans.get(0, ()))
+    blocks += _before_the_moves(game, said[0], boards, spans.get(0, ()))
     result = "" if game.result == "*" else game.result
     texts, start = written(game.moves, options), 0
-    for ply, move in enumerate(game.moves, start=1):
+    for ply, comment in enumerate(said[1:], start=1):
         is_last = ply == len(texts)
-        if not (move.comment or is_last):
+        if not (comment or is_last):
             continue
         place = _Place(ply, boards, f"After {numbered(boards.first_ply + ply - 1, texts[ply - 1])}")
-        notes = list(_comment(move.comment, place, spans.get(ply, ())))
+        notes = list(_comment(comment, place, spans.get(ply, ())))
         if options.add_diagrams == "comments" and notes and not _has_diagram(notes):
             notes.insert(0, place.diagram())
         if options.add_diagrams == "final" and is_last and not _has_diagram(notes):
@@ -141,10 +147,10 @@ def position_is_known(game: Game) -> bool:
     return game.status in ("ok", "recovered") or bool(game.fen or game.moves)
 
 
-def _before_the_moves(game: Game, boards: _Boards, spans: Sequence[Span]) -> list[Block]:
+def _before_the_moves(game: Game, text: str, boards: _Boards, spans: Sequence[Span]) -> list[Block]:
     caption = f"{'Black' if boards.first_ply % 2 else 'White'} to move" if game.fen else ""
     place = _Place(0, boards, caption) if position_is_known(game) else None
-    blocks = list(_comment(game.comment, place, spans))
+    blocks = list(_comment(text, place, spans))
     # Sigma showed a board beside the text, so authors wrote "in the diagram" without a marker.
     wants_board = game.fen or (blocks and not game.moves)
     if place and wants_board and not _has_diagram(blocks):

@@ -10,7 +10,9 @@ from sigmaconv.model.game import Game
 
 Data = dict[str, object]
 
-_HEADING_FIELDS = "title", "players", "info", "marks", "kind", "page_break"
+RESULTS = {"1-0": "1–0", "0-1": "0–1", "1/2-1/2": "½–½"}
+
+_HEADING_FIELDS = "number", "title", "players", "sides", "info", "marks", "kind", "page_break"
 _NO_BREAK_SPACE = "\xa0"
 _SPACE_AFTER_MOVE_NUMBER = re.compile(r"(?<=[\d.]\.) (?=\w{0,3}[a-h][1-8]|O-O)")
 
@@ -48,6 +50,7 @@ def _block_data(block: Block) -> Data:
             return {"kind": block.kind, "text": text}
         case Run():
             moves = " ".join(move.replace(" ", _NO_BREAK_SPACE) for move in block.moves)
-            return {"kind": block.kind, "text": f"{moves} {block.result}".strip()}
+            text = f"{moves}{_NO_BREAK_SPACE}{RESULTS.get(block.result, '')}"
+            return {"kind": block.kind, "text": text.strip()}
         case Diagram():
             return {"kind": block.kind, "fen": block.fen, "text": block.caption}

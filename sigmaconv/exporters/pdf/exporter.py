@@ -10,12 +10,12 @@ from sigmaconv.exporters.book.heading import Heading, heading_of
 from sigmaconv.exporters.book.outline import Outline
 from sigmaconv.exporters.book.walk import Block, Diagram, walk
 from sigmaconv.exporters.options import Options
-from sigmaconv.exporters.pdf.entries import Data, exercise_data, game_data, heading_data
+from sigmaconv.exporters.pdf.entries import RESULTS, Data, exercise_data, game_data, heading_data
 from sigmaconv.exporters.pdf.pictures import pictures
 from sigmaconv.exporters.pdf.typesetter import typeset
 from sigmaconv.model.errors import FormatError, OptionError
 from sigmaconv.model.game import Game
-from sigmaconv.model.problems import Problem, losses, warning
+from sigmaconv.model.problems import Problem, losses, warning, with_option
 from sigmaconv.model.text import counted
 
 _MAX_GAMES = 1000
@@ -48,15 +48,19 @@ class PdfExporter(Exporter[Page]):
             self.max_games = None  # What is left out takes no room.
 
     def render(self, game: Game, source: Source, problems: list[Problem]) -> Page:
-        heading, blocks = heading_of(game, source), walk(game, self.options)
-        if not self.options.worksheet:
-            return Page(
-                heading, game_data(blocks), _memory(blocks) + _PAGE_BREAK * heading.page_break
-            )
-        if not game.fen:
+        heading = heading_of(game, source, RESULTS.get(game.result, ""))
+        if self.options.worksheet and not game.fen:
             return Page(heading, {})
-        memory = max(_memory(blocks), _PART // _MAX_GAMES)
-        return Page(heading, exercise_data(game, heading, blocks), memory)
+        blocks = walk(game, self.options, source.letters)
+        if (memory := _memory(blocks)) > _PART:  # Out of memory, Typst would end the process.
+            reason = f"“{heading.title}” has too many diagrams or lines for a PDF; try HTML"
+            raise FormatError(": ".join(filter(None, [source.file, reason])))
+        if not self.options.worksheet:
+            return Page(heading, game_data(blocks), memory + _PAGE_BREAK * heading.page_break)
+        if not game.moves:
+            unsolved = warning("no_exercise", "has no moves, so the worksheet has no solution")
+            problems.append(with_option(unsolved, "played", "leaves out such positions"))
+        return Page(heading, exercise_data(game, heading, blocks), max(memory, _PART // _MAX_GAMES))
 
     def counts(self, piece: Page) -> bool:
         return bool(piece.body)
@@ -93,6 +97,7 @@ class PdfExporter(Exporter[Page]):
             "part": f"Part {part.number}" if part.number > 1 or part.has_next() else "",
             "entries": entries,
             "first_number": first_number,
+            "is_sorted": part.arrangement == "list",
             "paper": self.options.paper,
             "flip": self.options.flip,
             "worksheet": self.options.worksheet,

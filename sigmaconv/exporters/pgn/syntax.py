@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 
 from sigmaconv.exporters.options import Options
-from sigmaconv.model.game import is_diagram_marker
+from sigmaconv.model.comments import is_diagram_marker
 from sigmaconv.model.problems import Problem, loss, warning
 from sigmaconv.model.text import fitted, with_newlines
 

@@ -1,7 +1,7 @@
 """What becomes of the titles, authors and descriptions of the collections in one output."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import PurePath
@@ -36,16 +36,22 @@ class Joining:
         else:  # A single game has no header.
             header = next((each.header for each in givers if each.header != Header()), Header())
         self._distinctions = _distinctions(givers) if self._is_joined_book else {}
+        # By what they hold, the names of the files that give no game, as spare copies do.
+        self._spare_names = defaultdict[Hashable, list[str]](list)
+        for each in collections:
+            if self._is_joined_book and not (each.size or each.header.title):
+                self._spare_names[_holdings(each)].append(_stem(each.name))
         self.header = self._as_given(header)
         """That of the output as a whole."""
 
     def source(self, contents: Contents, place: int) -> Source:
         header = contents.header if self._is_joined_book else self._as_given(contents.header)
-        file = contents.name
+        file, name = contents.name, _stem(contents.name)
+        if self._spare_names and contents.size:  # "Masters copy" may have displaced "Masters".
+            twins = self._spare_names.get(_holdings(contents), [])
+            name = min((twin for twin in twins if twin in name), key=len, default=name)
         distinction = self._distinctions.get(file, "")
-        return Source(
-            header, self.arrangement, place, _stem(file), file=file, distinction=distinction
-        )
+        return Source(header, self.arrangement, place, name, file=file, distinction=distinction)
 
     def dropped_header(self, contents: Contents) -> list[Problem]:
         """Return a warning if the output has no place for some of the header of `contents`."""
@@ -72,6 +78,7 @@ class Joining:
             name for name in HEADER_TEXTS if getattr(header, name) == getattr(self.header, name)
         ]
         if exporter.is_book and self.arrangement == "list":
+            kept += ["title"] if exporter.format == "html" else []  # It stands with each game.
             return kept, "a sorted book has no chapters"
         return kept, f"{exporter.format} holds only the first collection's"
 
@@ -82,6 +89,11 @@ class Joining:
             title=header.title if title is None else title,
             author=header.author if author is None else author,
         )
+
+
+def _holdings(contents: Contents) -> Hashable:
+    """Return what identical files share, whichever of their games were picked."""
+    return contents.header, hash(tuple(map(contents.source.tags, range(len(contents.source)))))
 
 
 def _stem(file: str) -> str:

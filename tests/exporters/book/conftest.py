@@ -1,5 +1,6 @@
 """Opening the HTML book in a browser."""
 
+import re
 from contextlib import ExitStack
 
 import pytest
@@ -25,7 +26,7 @@ def open_page(browser, errors, tmp_path):
         page = pages.enter_context(browser.new_page(viewport=viewport, **context))
         page.on("console", lambda message: errors.append(message.text))
         page.on("pageerror", lambda error: errors.append(error))
-        page.on("request", lambda request: requests.add(request.url.partition("#")[0]))
+        page.on("request", lambda request: requests.add(re.split("[?#]", request.url)[0]))
         page.goto(path.as_uri())
         return page
 

@@ -16,8 +16,9 @@ _IS_IN_VIEW = """element => [...element.getClientRects()].every(({left, top, rig
 
 
 def database(size):
+    moves = [random_moves(seed, 2 + seed * 40) for seed in range(5)]
     return [
-        sigmaconv.Game(number=n, white=f"Player {n}", moves=random_moves(n % 5, 2 + n % 5 * 40))
+        sigmaconv.Game(number=n, white=f"Player {n}", moves=moves[n % 5])
         for n in range(1, size + 1)
     ]
 

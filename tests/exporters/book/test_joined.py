@@ -5,7 +5,7 @@ from markdown_it import MarkdownIt
 
 import sigmaconv
 from tests.corpus import corpus
-from tests.fixtures.games import game_of
+from tests.fixtures.games import game_of, gc5
 from tests.fixtures.pages import Page
 
 pytestmark = pytest.mark.parametrize("format", ["md", "html"])
@@ -109,7 +109,7 @@ def test_a_note_on_damage_names_its_file_and_comes_last_if_that_gave_no_game(
 )
 def test_a_note_on_damage_claims_no_more_than_the_book_knows(book_of, tmp_path, flags, said):
     masters = corpus("sigma/masters.gc5").read_bytes()
-    (tmp_path / "whole.gc5").write_bytes(masters)
+    sigmaconv.write(sigmaconv.read(masters)[1:], tmp_path / "whole.gc5")  # No copy of the file.
     (tmp_path / "cut.gc5").write_bytes(masters[:30_000])
     assert said in next(x for x in book_of("cut.gc5", *flags).lines() if x.startswith("sigmaconv:"))
 
@@ -124,9 +124,7 @@ def test_sorted_contents_give_no_number_to_a_game_without_a_name(book_of, tmp_pa
 
 def test_of_many_damaged_files_the_first_page_shows_three_and_folds_the_rest(folder, book_of):
     for number in range(5):
-        (folder / f"{number}.gc5").write_bytes(
-            corpus("real/rules-of-chess.gc5").read_bytes()[:9000]
-        )
+        (folder / f"{number}.gc5").write_bytes(gc5(LESSONS, title=f"No. {number}")[:-3])
     page = book_of(folder)
     assert sum("from the file" in text for text in page.texts("p")) == 3
     assert sum("from the file" in text for text in page.texts("details//li")) == 2
@@ -135,3 +133,21 @@ def test_of_many_damaged_files_the_first_page_shows_three_and_folds_the_rest(fol
 def test_a_final_board_is_added_on_request(folder, book_of):
     page = book_of(folder / "club.gc5", "--add-diagrams=final")
     assert "After 1. d4" in "".join(page.root.itertext())
+
+
+@pytest.mark.parametrize("copy", ["club copy.gc5", "Copy of club.gc5"])
+def test_a_chapter_is_not_named_after_a_copy_of_its_file(folder, book_of, copy):
+    (folder / copy).write_bytes((folder / "club.gc5").read_bytes())
+    assert sorted(book_of(folder, "--unique").texts("h2")) == ["Contents", "Lessons", "club"]
+
+
+def test_a_chapter_does_not_take_the_name_of_another_file_that_gave_nothing(folder, book_of):
+    sigmaconv.write([game_of("c4", white="Mum")], folder / "club two.gc5")
+    sigmaconv.write([game_of("c4", white="Mum")], folder / "mum.gc5")
+    assert book_of(folder, "--player=Mum").texts("h2") == ["Contents", "club two", "mum"]
+
+
+def test_an_opening_library_is_said_to_be_left_out_and_not_to_be_unreadable(folder, book_of):
+    (folder / "lines.lb6").write_bytes(corpus("sigma/library-small.lb6").read_bytes())
+    [note] = [line for line in book_of(folder).lines() if line.startswith("sigmaconv:")]
+    assert note.startswith("sigmaconv: Left out: “lines.lb6”. A book has no place for an opening")

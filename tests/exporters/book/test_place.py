@@ -1,5 +1,7 @@
 """How the HTML book keeps its reader's place, in Chromium: list, address and game."""
 
+import re
+
 import pytest
 
 import sigmaconv
@@ -32,7 +34,7 @@ def test_the_list_stays_put_under_a_double_click_and_back_returns_to_its_row(ope
 def test_the_list_follows_the_reading(open_book):
     page = open_book(database(90))
     page.locator("#game-70").evaluate("section => section.scrollIntoView()")
-    settle(page)
+    page.wait_for_url(re.compile("#game-7[01]$"), timeout=5000)
     assert is_in_view(page.locator(".here"))
 
 

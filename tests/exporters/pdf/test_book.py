@@ -1,15 +1,15 @@
 import re
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
 import sigmaconv
 from sigmaconv import Collection
-from sigmaconv.model.game import is_diagram_marker
 from tests.corpus import corpus
 from tests.exporters.pdf.reading import Pdf, pdf_of
 from tests.fixtures.games import TUTORIAL, codes, game_of, gc5
-from tests.fixtures.pages import ROOK_ENDING, in_order
+from tests.fixtures.pages import NOT_FOR_READERS, ROOK_ENDING, in_order
 
 REAL = "real/rules-of-chess.gc5"
 COLUMN_HOLDS = 40
@@ -33,7 +33,7 @@ def tutorial(tmp_path_factory):
 
 def words_of(game):
     def typed(comment):
-        lines = (line for line in comment.split("\n") if not is_diagram_marker(line))
+        lines = (line for line in comment.split("\n") if line.upper() not in NOT_FOR_READERS)
         return [word for line in lines for word in line.split() if len(word) <= COLUMN_HOLDS]
 
     yield from game.heading.split() + typed(game.comment)
@@ -168,9 +168,41 @@ def test_damage_is_told_on_the_title_page_in_the_contents_and_at_the_game(tmp_pa
 
 
 def test_the_details_of_damage_come_last_and_are_cut_short(tmp_path):
-    cut = sigmaconv.read(corpus("sigma/masters.gc5").read_bytes()[:6000])
-    pdf = pdf_of(cut, tmp_path)
+    files = [gc5(numbered([{}] * 2), title=f"No. {n}")[:-3] for n in range(25)]
+    for number, data in enumerate(files):
+        (tmp_path / f"{number}.gc5").write_bytes(data)
+    sigmaconv.convert(tmp_path, tmp_path / "all.pdf")
+    pdf = Pdf(tmp_path / "all.pdf")
     assert "The details are at the end." in pdf.pages[0]
-    assert pdf.pages[1].startswith("Games")
+    assert pdf.pages[1].startswith("Contents")
     assert " ".join(pdf.pages[-2:]).count("•") == pdf.text.count("•") == 21
     assert "more, which the HTML book lists" in pdf.pages[-1]
+
+
+@pytest.mark.parametrize(("result", "shown"), [("1/2-1/2", "½–½"), ("1-0", "1–0"), ("0-1", "0–1")])
+def test_a_result_is_set_as_in_print_under_the_heading_and_after_the_moves(result, shown, tmp_path):
+    text = pdf_of(game_of("e4", event="Open", result=result), tmp_path).text
+    assert f"Open · {shown} 1. e4 {shown}" in text
+
+
+@pytest.mark.parametrize(("sort", "numbers"), [(None, [1, 2, 3]), ("white", [3, 2, 1])])
+def test_played_games_are_numbered_in_the_contents_and_the_text(sort, numbers, tmp_path):
+    names = "Tal", "Keres", "Euwe"
+    sigmaconv.convert(gc5(numbered({"white": n} for n in names)), tmp_path / "a.pdf", sort=sort)
+    _, contents, text = Pdf(tmp_path / "a.pdf").pages
+    for number, name in zip(numbers, names, strict=True):
+        assert f"{number} {name}" in contents
+        assert f"Game {number} {name}" in text
+
+
+def test_an_entry_under_its_authors_heading_gets_no_number(tutorial):
+    assert not re.search(r"Game \d", tutorial.text)
+
+
+def test_players_too_long_for_one_line_have_a_line_each_with_their_ratings(tmp_path):
+    game = game_of("e4", white="Garry Kasparov", black="Anatoly Karpov", white_elo=2700)
+    lines = pdf_of(replace(game, black_elo=2720), tmp_path).raw[0].splitlines()
+    assert [line.split() for line in lines[:2]] == [
+        ["Garry", "Kasparov", "(2700)", "–"],
+        ["Anatoly", "Karpov", "(2720)"],
+    ]

@@ -9,6 +9,7 @@ import sigmaconv
 from sigmaconv.exporters.pdf import exporter, typesetter
 from tests.exporters.pdf.reading import Pdf, pdf_of
 from tests.fixtures.games import TUTORIAL, codes, game_of
+from tests.fixtures.pages import ROOK_ENDING
 
 
 @pytest.fixture
@@ -56,6 +57,17 @@ def test_a_part_ends_early_if_it_would_need_too_much_memory(small_parts, tmp_pat
     first, second = map(Pdf, sigmaconv.write(small_parts, tmp_path / "book.pdf").outputs)
     assert "Part 1" in first.pages[0] and "Part 2" in second.pages[0]
     assert [title for title, _ in second.bookmarks()] == ["Game 3", "Game 4"]
+
+
+@pytest.mark.parametrize("worksheet", [False, True])
+def test_a_game_too_large_for_any_part_is_refused_before_typst_runs(
+    worksheet, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(exporter, "typeset", lambda *_: pytest.fail("Typst was run"))
+    game = game_of("Rg1", ROOK_ENDING, {1: "[DIAGRAM]\n" * 5000}, heading="Many")
+    with pytest.raises(sigmaconv.FormatError, match=r"^“Many” has too many diagrams.*try HTML$"):
+        pdf_of(game, tmp_path, worksheet=worksheet)
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_stream_cannot_take_parts(small_parts):

@@ -1,8 +1,12 @@
+import re
+import subprocess
+
 import chess
 import pytest
 
 import sigmaconv
 from sigmaconv import Collection
+from tests.corpus import program
 from tests.exporters.pdf.reading import Pdf, pdf_of
 from tests.fixtures.games import codes, game_of, gc5
 
@@ -30,8 +34,9 @@ def test_twelve_mates_in_two_take_two_pages_and_their_solutions(paper, tmp_path)
 
 def test_the_side_to_move_is_at_the_bottom(tmp_path):
     page = pdf_of([puzzle(1), puzzle(2)], tmp_path, worksheet=True).pages[0]
-    assert "1 Puzzle1 White to move a b c d e f g h 8 7" in page
-    assert "2 Puzzle2 Black to move h g f e d c b a 1 2" in page
+    assert "1 a b c d e f g h 8 7" in page
+    assert "2 h g f e d c b a 1 2" in page
+    assert "White to move Black to move" in page
 
 
 def test_other_entries_are_counted_in_one_warning_and_take_no_number(tmp_path):
@@ -39,7 +44,7 @@ def test_other_entries_are_counted_in_one_warning_and_take_no_number(tmp_path):
     pdf = pdf_of(games, tmp_path, worksheet=True)
     assert (codes(pdf.report), pdf.report.games) == (["no_exercise"], 1)
     assert "2 entries" in pdf.report.problems[0].message
-    assert " 1 White to move" in pdf.pages[0]
+    assert pdf.pages[0].startswith("Name 1 a b c")
     assert "Game" not in pdf.text
 
 
@@ -68,20 +73,42 @@ def test_joined_collections_keep_their_instructions_and_titles(tmp_path):
     sigmaconv.convert(sources, tmp_path / "w.pdf", worksheet=True)
     *sheets, solutions = Pdf(tmp_path / "w.pdf").pages
     assert [page.count("Puzzle") for page in sheets] == [1, 1, 2]
-    assert "On Cd. 2 Puzzle1" in sheets[1]
+    assert "On Cd. 2 a b c" in sheets[1]
     assert "Cd 2 Puzzle1" in solutions
 
 
 def test_an_exercise_without_moves_says_so_in_place_of_its_solution(tmp_path):
-    pages = pdf_of(game_of("", MATE_IN_TWO), tmp_path, worksheet=True).pages
-    assert "1 sigmaconv: The file has no moves for this position." in pages[1]
+    pdf = pdf_of(game_of("", MATE_IN_TWO), tmp_path, worksheet=True)
+    assert "1 sigmaconv: The file has no moves for this position." in pdf.pages[1]
+    assert [(p.code, p.game, p.option) for p in pdf.report.problems] == [
+        ("no_exercise", 1, "played")
+    ]
+
+
+def test_boards_and_answer_lines_are_level_whatever_the_headings(tmp_path):
+    headings = ["", "A heading so long that it will not fit on one line of this page, nor nearly"]
+    games = [puzzle(n, heading=heading) for n, heading in enumerate(headings, 1)]
+    words = pdf_of(games, tmp_path, worksheet=True).words(1, 1)
+    files, answers = ([top for w, _, _, top, *_ in words if w == each] for each in ("h", "move"))
+    assert files[0] == files[1] < answers[0] == answers[1]
+    drawing = subprocess.check_output(
+        [program("pdftocairo"), "-svg", tmp_path / "book.pdf", "-l", "1", "-"]
+    )
+    assert (
+        len(re.findall(rb'stroke-width[:="]+0\.4\b', drawing)) == 3
+    )  # For the name, and for each answer.
+
+
+def test_an_arrow_in_an_imported_comment_does_not_give_the_answer_away(tmp_path):
+    pdf = pdf_of(puzzle(1, comment=" [%cal Ga1a6] Find it."), tmp_path, worksheet=True)
+    assert "Puzzle1 Find it." in pdf.pages[0] and "a1a6" not in pdf.text
 
 
 def test_a_split_counts_only_exercises_and_their_numbers_run_on(tmp_path):
     games = [puzzle(n) if n in (2, 4, 6) else game_of("e4", number=n) for n in range(1, 9)]
     report = sigmaconv.write(games, tmp_path / "w.pdf", worksheet=True, split=2)
     first, second = (Pdf(path).pages[0] for path in report.outputs)
-    assert "2 Puzzle4" in first and "3 Puzzle6" in second
+    assert "Mate in two. 2 h g f" in first and "Name 3 h g f" in second
     [problem] = report.problems
     assert "5 entries" in problem.message
 

@@ -10,7 +10,8 @@ function readList() {
     address: link.getAttribute("href"),
     text: textOf(link),
     info: textOf(link.querySelector("small")),
-    players: textOf(link.querySelector(".players")),
+    home: link.dataset.home,
+    players: link.dataset.names?.split("\n").filter(Boolean) ?? [],
   }));
   const neighbour = (rel) => document.querySelector(`.parts [rel=${rel}]`)?.getAttribute("href");
   return { rows, prev: neighbour("prev"), next: neighbour("next") };

@@ -1,25 +1,26 @@
-// Follows the reader: which entry the keys move, and what a click, a key or a link does.
+// What a click, a key, a link or a scroll does.
 
-// The entry last opened or played. It counts whenever it is in view.
+// The entry that is marked, and whose board may be up.
 let chosen = null;
 
 function choose(section) {
   if (section === chosen) return;
   if (chosen) rest(chosen);
   chosen = section;
-  if (section) markInContents(section);
+  markInContents(section);
 }
 
 // On a phone this brings a diagram back, which must not push away the text below the entry.
 function rest(section) {
   const { bottom } = box(section);
   section.classList.remove("active");
-  if (bottom < innerHeight) scrollBy(0, box(section).bottom - bottom);
+  if (bottom < innerHeight && box(section).bottom !== bottom) scrollBy(0, box(section).bottom - bottom);
   release(players.get(section)?.panel);
 }
 
 function play(section, change) {
   choose(section);
+  pick(section);
   section.classList.add("active");
   change(playerOf(section));
   reveal(playerOf(section));
@@ -31,13 +32,11 @@ function close(section) {
   if (hadFocus) section.querySelector("[data-action=open]").focus({ preventScroll: true });
 }
 
-// The chosen entry if it is in view, or else any game in view that was played before.
-function sectionInUse() {
-  const played = [...players.values()].filter(hasMoved).map((player) => player.section);
-  return [chosen, ...played].find((section) => section && isInView(section));
+// Where the reader is at a title or a page of text, the keys go on to the next game on the screen.
+function gameForKeys() {
+  const onward = sections.slice(Math.max(0, sections.indexOf(currentSection())));
+  return onward.find((section) => section.matches(".playable") && isOnScreen(section));
 }
-
-const currentSection = () => sectionInUse() ?? sectionAtEye();
 
 function rememberPlace(leftBy) {
   const section = currentSection();
@@ -46,18 +45,17 @@ function rememberPlace(leftBy) {
 }
 
 function updateAddress() {
-  const section = currentSection();
-  if (chosen && chosen !== section) rest(chosen);
-  if (section) markInContents(section);
+  choose(currentSection());
   rememberPlace();
 }
 
 function visit(address, view) {
   const { target, ply, line } = placeAt(address);
   choose(null);
-  if (sections.includes(target)) choose(target);
   if (target) target.tabIndex = -1;
   (rowOf(view?.leftBy) ?? target)?.focus({ preventScroll: true });
+  pick(sections.includes(target) ? target : null);
+  choose(place.section);
   if (view && contents) contents.scrollTop = view.listTop;
   if (!target) return;
   scrollToTop(target, view?.top);
@@ -91,6 +89,7 @@ const isModified = (event) => event.altKey || event.ctrlKey || event.metaKey || 
 document.addEventListener("click", (event) => {
   const { target } = event;
   const [link, section] = [target.closest("a[href^='#']"), target.closest(".playable")];
+  if (event.defaultPrevented) return;
   if (link && !isModified(event)) return onLink(event, link.getAttribute("href"));
   if (target.dataset.action) onButton(section, target.dataset.action);
   else if (section && target.matches(".moves b, [data-line]")) play(section, (player) => player.showMove(target));
@@ -102,7 +101,7 @@ document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (isModified(event) || target.matches("input")) return;
   const action = { ArrowLeft: "back", ArrowRight: "forward" }[key];
-  const inUse = sectionInUse();
+  const inUse = currentSection();
   const isPlayable = inUse?.matches(".playable");
   // An Escape with nothing to close is left to any page that holds the book in a frame.
   const isOpen = isPlayable && (playerOf(inUse).line || isPopUp(playerOf(inUse).panel));
@@ -112,7 +111,7 @@ document.addEventListener("keydown", (event) => {
   } else if ((key === "Enter" || key === " ") && target.matches("[data-line]")) {
     target.click();
   } else {
-    const section = action && (isPlayable ? inUse : gameNearEye());
+    const section = action && gameForKeys();
     if (!section) return;
     play(section, (player) => player.act(action));
   }
@@ -124,9 +123,11 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("focusin", ({ target }) => {
   const section = target.closest(".playable");
-  if (!section) return;
+  if (!section || target === section) return;
   playerOf(section);
-  choose(section);
+  pick(section);
+  scrollSteadily(() => 0); // The browser may now scroll to the focus, and that is not the reader's doing.
+  updateSoon();
 });
 
 let timer;
@@ -135,6 +136,9 @@ function updateSoon() {
   timer = setTimeout(updateAddress, 150);
 }
 
-addEventListener("scroll", updateSoon);
+addEventListener("scroll", () => {
+  currentSection();
+  updateSoon();
+});
 addEventListener("popstate", () => visit(location.hash, history.state));
 visit(location.hash, history.state);

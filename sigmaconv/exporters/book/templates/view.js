@@ -8,29 +8,32 @@ const ceiling = () => parseFloat(getComputedStyle(document.documentElement).scro
 
 const isPopUp = (panel) => getComputedStyle(panel).position === "fixed";
 
-// An entry with a board beside it is in view only while the middle of that board is.
-function isInView(section) {
-  const { top, bottom } = box(section);
-  if (bottom < ceiling() + AIR / 2 || top > innerHeight - AIR / 2) return false;
-  const board = section.matches(".playable") && box(playerOf(section).panel.querySelector(".board"));
-  const middle = board.top + board.height / 2;
-  return !board.height || (middle > 0 && middle < innerHeight);
-}
+const isOnScreen = (section) => box(section).bottom > ceiling() && box(section).top < innerHeight;
 
-// The entry that the reader is looking at; above the first, there is none.
-const sectionAtEye = () => sections.findLast((section) => box(section).top < innerHeight / 4);
-
-function gameNearEye() {
-  const fromEye = sections.slice(Math.max(0, sections.indexOf(sectionAtEye())));
-  return fromEye.find((section) => section.matches(".playable") && isInView(section));
+// The entry at the middle of the screen, or the first or last at the book's ends. A title page has none.
+function sectionAtEye() {
+  if (scrollY < 1) return sections.slice(0, 1).find(isOnScreen);
+  if (scrollY + innerHeight > document.documentElement.scrollHeight - 1) return sections.at(-1);
+  return sections.findLast((section) => box(section).top <= innerHeight / 2);
 }
 
 // Games far from the screen have only a guessed height, so the target may shift for a few frames.
 let pendingFrame;
 function scrollSteadily(distance, frames = 3) {
-  cancelAnimationFrame(pendingFrame);
+  stopScrolling();
   scrollBy(0, distance());
+  measurePlace();
   if (frames) pendingFrame = requestAnimationFrame(() => scrollSteadily(distance, frames - 1));
+}
+
+function stopScrolling() {
+  cancelAnimationFrame(pendingFrame);
+  pendingFrame = null;
+}
+
+// Whatever the reader does next comes first.
+for (const type of ["wheel", "touchmove", "keydown"]) {
+  addEventListener(type, stopScrolling, { capture: true, passive: true });
 }
 
 const scrollToTop = (element, top) => scrollSteadily(() => box(element).top - (top ?? ceiling()));
@@ -56,15 +59,19 @@ const hold = (panel) => panel.style.setProperty("--held-at", `${box(panel).top}p
 const release = (panel) => panel?.style.removeProperty("--held-at");
 
 const contents = document.querySelector(".contents ol");
-const rowOf = (id) => contents?.querySelector(`a[href="#${id}"]`);
+// A search takes rows out of the list, so they are kept here.
+const rows = new Map([...(contents?.querySelectorAll("a") ?? [])].map((row) => [row.getAttribute("href"), row]));
+const rowOf = (id) => rows.get(`#${id}`);
+let marked;
 
 // The list moves only when the reading has gone on to a row that is out of sight.
 function markInContents(section) {
-  const [row, marked] = [rowOf(section.id), document.querySelector(".here")];
+  const row = rowOf(section?.id);
   if (row === marked) return;
   marked?.classList.remove("here");
   row?.classList.add("here");
-  if (row && (box(row).bottom <= box(contents).top || box(row).top >= box(contents).bottom)) {
+  marked = row;
+  if (row?.isConnected && (box(row).bottom <= box(contents).top || box(row).top >= box(contents).bottom)) {
     contents.scrollTop += box(row).top - box(contents).top - contents.clientHeight / 3;
   }
 }

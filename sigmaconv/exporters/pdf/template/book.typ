@@ -1,10 +1,25 @@
 // The book: a title page, the contents, and the entries in two columns.
 
 #import "page.typ": *
-#import "text.typ": blocks, damage-details, damage-summary, info-lines, paragraph
+#import "text.typ": blocks, damage-details, damage-summary, facts, info-lines, pairing, paragraph
 
 #let heading-sizes = (collection: 19pt, chapter: 16pt, section: 13pt)
 #let target(index) = label("entry-" + str(index))
+
+// A game between players has a number, unless its author has laid it out under a heading.
+// In a sorted book, where the games' own would jump about, it is the game's place.
+#let game-number(index, entry) = {
+  let (title, plain_title, players, sides) = entry
+  let is-plain = title == players or book.is_database and title == plain_title
+  if sides == () or not is-plain or book.contents_title == "" { return none }
+  let keeps-own = book.shows_numbers and not book.is_sorted
+  str(if keeps-own { entry.number } else { book.first_number + index })
+}
+
+#let number-width = {
+  let numbers = book.entries.enumerate().map(each => game-number(..each)).filter(n => n != none)
+  if numbers == () { 0em } else { numbers.last().len() * 0.5em + 0.6em }
+}
 
 #let preface() = {
   for words in book.description { block(paragraph(words)) }
@@ -24,18 +39,20 @@
   credit
 })
 
-#let contents-line(entry, target) = {
+#let contents-line((index, entry)) = {
+  let (number, target) = (game-number(index, entry), target(index))
   let is-major = entry.kind in heading-sizes and entry.depth == 0
   let title = if book.shows_numbers { entry.title } else { entry.plain_title }
   let words = {
     if is-major { strong(title) } else { title }
     let info = entry.info.filter(line => book.is_database or line == entry.players)
-    for line in info { if line != title { text(0.9em, ", " + emph(line)) } }
+    for line in info { if line != title { text(0.9em, ", " + facts(line)) } }
     for mark in entry.marks [ *(#mark)*]
     box(width: 1fr, inset: (left: 0.4em), align(right, repeat(gap: 0.4em, justify: false)[.]))
   }
   let cells = (par(hanging-indent: 1em, words), context str(locate(target).page()))
-  let row = link(target, grid(columns: (1fr, 2em), align: (left, right + bottom), ..cells))
+  let (columns, align) = ((number-width, 1fr, 2em), (right, left, right + bottom))
+  let row = link(target, grid(columns: columns, align: align, [#number#h(0.6em)], ..cells))
   let above = if is-major { 1.5em } else { 0.7em }
   block(above: above, below: 0.7em, inset: (left: entry.depth * 1.3em), row)
 }
@@ -45,7 +62,7 @@
   set page(columns: if is-long { 2 } else { 1 })
   opener(text(22pt, book.contents_title))
   set text(9pt) if is-long
-  let lines = book.entries.enumerate().map(((index, entry)) => contents-line(entry, target(index)))
+  let lines = book.entries.enumerate().map(contents-line)
   if not is-long {
     pad(x: 10%, lines.join())
   } else if lines.len() < 120 { // Balancing several pages would have the whole book set once more.
@@ -56,7 +73,11 @@
 }
 
 #let entry-heading(index, entry, ..style) = {
-  show heading: it => block(text(..style, it.body))
+  let number = game-number(index, entry)
+  show heading: it => block(text(..style, {
+    if number != none { text(weight: "regular", smallcaps[Game #number]) + linebreak() }
+    if entry.title == entry.players { pairing(entry.sides) } else { it.body }
+  }))
   align(center, [#heading(level: entry.depth + 1, entry.title)#target(index)] + info-lines(entry))
 }
 

@@ -5,7 +5,7 @@
 
 // No line ends inside O-O, 1-0 or Ng1-f3, but a word that is wider than a column breaks anywhere.
 #let with-line-rules(body) = {
-  show regex("(O-O(-O)?|[\w♔-♘]?[a-h][1-8]-[a-h][1-8](=.)?|1-0|0-1|1/2-1/2)[+#!?]{0,3}"): box
+  show regex("(O-O(-O)?|[\w♔-♘]?[a-h][1-8]-[a-h][1-8](=.)?|1[-–]0|0[-–]1|1/2-1/2|½–½)[+#!?]{0,3}"): box
   show regex("[^ \n\\p{Han}\\p{Hira}\\p{Kana}]{12,}"): word => context {
     let is-wide = measure(word).width > column-width - 40pt
     if is-wide { word.text.clusters().chunks(3).map(array.join).join(box()) } else { word }
@@ -43,7 +43,7 @@
     remark[Details of the damage: #listed(book.damage.last())]
   }
   if book.other_files != none {
-    remark(book.other_files.first().join() + listed(book.other_files.last()))
+    remark(book.other_files.first().join(parbreak()) + listed(book.other_files.last()))
   }
 }
 
@@ -74,6 +74,17 @@
   })
 }
 
+// Two players, on one line if they fit, and else each on a line with the rating.
+#let pairing(sides) = {
+  let rating(elo) = text(0.85em, weight: "regular", "\u{a0}" + elo)
+  let side((name, ..elo)) = name + elo.map(rating).join()
+  box(side(sides.first()) + "\u{a0}–") + " " + box(side(sides.last()))
+}
+
+// No line starts with the dot between two facts.
+#let facts(line) = emph(line.replace(" · ", "\u{a0}· "))
+
 #let info-lines(entry) = for line in entry.info {
-  block(above: 0.7em, text(9.5pt, if line == entry.players { strong(line) } else { emph(line) }))
+  let words = if line == entry.players { strong(pairing(entry.sides)) } else { facts(line) }
+  block(above: 0.7em, text(9.5pt, words))
 }

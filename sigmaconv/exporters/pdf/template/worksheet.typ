@@ -4,25 +4,36 @@
 #import "page.typ": *
 #import "text.typ": blocks, damage-details, damage-summary, info-lines, paragraph
 
-#let sheet-margin = (x: margin.x, top: 23mm, bottom: 15mm)
+#let sheet-margin = (x: 16mm, top: 23mm, bottom: 15mm)
+#let sheet-width = paper.width - 2 * sheet-margin.x
+#let cell-width = (sheet-width - gutter) / 2
 #let cell-height = (paper.height - sheet-margin.top - sheet-margin.bottom) / 3
+#let (answer-height, air) = (21pt, 12pt)
 #let exercises = book.entries.enumerate(start: book.first_number)
 
 // The number is framed, so that it is not taken for that of a move.
-#let numbered(number, title) = {
-  strong(box(inset: (x: 3pt), outset: (y: 3pt), stroke: 0.6pt, str(number)) + h(0.6em) + title)
-}
+#let framed(number) = strong(box(inset: (x: 3pt), outset: (y: 3pt), stroke: 0.6pt, str(number)))
 
+// All words stand below the board, so that no heading can push it out of line.
 #let cell(number, fen, title, task) = {
-  set text(10pt)
+  set text(9.5pt)
+  set par(leading: 0.5em)
+  set block(spacing: 0.5em)
   set align(center)
-  let side = box(emph(if white-to-move(fen) [White to move] else [Black to move]))
-  block(below: 8pt, [#numbered(number, title) #h(0.3em) #side])
-  board(fen, not white-to-move(fen))
-  for each in task { block(spacing: 0.58em, each.text) }
+  block(below: 4pt, {
+    place(top + right, dx: -100%, dy: 3pt, framed(number))
+    board(fen, not white-to-move(fen))
+  })
+  if title != "" { block(strong(title)) }
+  for each in task { block(each.text) }
 }
 
-#let height(body) = measure(body, width: column-width).height + 12pt
+#let answer-line(fen) = align(bottom, text(9.5pt, {
+  emph(if white-to-move(fen) [White to move] else [Black to move])
+  h(0.5em) + box(width: 1fr, line(length: 100%, stroke: 0.4pt))
+}))
+
+#let height(body) = measure(body, width: cell-width).height + answer-height + air
 
 // As much of its title and task as an exercise has room for. Needs a context.
 #let fitting(number, entry) = {
@@ -33,17 +44,24 @@
 // Exercises under their instructions. The first six move closer, if that keeps them on one page.
 #let sheets(description, exercises) = context {
   let cells = exercises.map(((number, entry)) => cell(number, entry.fen, ..fitting(number, entry)))
+  let lines = exercises.map(((_, entry)) => answer-line(entry.fen))
   let above = description.map(block.with(spacing: 0pt, inset: (bottom: 1.3em))).join()
-  let closer = cell-height - measure(above, width: text-width).height / 3
-  let fit = cells.chunks(6).first().all(each => height(each) < closer)
-  let rows = if fit { (closer,) * 3 } + if not fit or cells.len() > 6 { (cell-height,) }
-  above + block(spacing: 0pt, grid(columns: (1fr, 1fr), rows: rows, column-gutter: gutter, ..cells))
+  let needs = cells.chunks(6).first().chunks(2).map(pair => calc.max(..pair.map(height)))
+  let spare = 3 * cell-height - measure(above, width: sheet-width).height - needs.sum()
+  let is-close = description != () and spare > 0pt
+  let heights = if is-close { needs.map(need => calc.min(need + spare / 3, cell-height)) }
+  if not is-close or cells.len() > 6 { heights += (cell-height,) }
+  let pair = grid.with(columns: (1fr, 1fr), rows: (auto, answer-height), column-gutter: gutter)
+  let pairs = cells.chunks(2).zip(lines.chunks(2)).map(((cells, lines)) => {
+    pair(..cells, ..lines.map(grid.cell.with(y: 1)))
+  })
+  above + block(spacing: 0pt, grid(columns: 1fr, rows: heights, ..pairs))
 }
 
 #let solution((number, entry)) = {
   let task = if fitting(number, entry).last() == () { entry.task } else { () }
   let all = blocks(task + entry.blocks, not white-to-move(entry.fen))
-  let title = numbered(number, entry.title) + info-lines(entry)
+  let title = framed(number) + h(0.6em) + strong(entry.title) + info-lines(entry)
   for each in entry.collections { // In a joined worksheet, the one that starts here.
     (block(above: 2em, sticky: true, text(13pt, each.title) + info-lines(each)),)
   }
