@@ -19,7 +19,7 @@ def page() -> None:
     show("its size", f"{built.stat().st_size / 1e6:.1f} MB", "under 17")
     Path("small").write_bytes(inputs.small())
     Path("many").write_bytes(inputs.collection(inputs.records_of(inputs.large())[:10_000]))
-    _time("from opening it to reading a small book", built, _read_small, "at most 10 s")
+    _time("from opening it to reading a small book", built, _read_small, "at most 5.3 s")
     _time("from opening it to the PGN of 10,000 games", built, _convert_many, "at most 30 s")
 
 

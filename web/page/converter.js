@@ -4,7 +4,7 @@
 async function unpack(name) {
   const text = $(`script[data-name="${name}"]`).textContent;
   const bytes = Uint8Array.fromBase64?.(text) ?? decodeBase64(text);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 
 function decodeBase64(text) {
