@@ -1,6 +1,7 @@
 """The public names, which `sigmaconv` hands out."""
 
 from sigmaconv.api.collection import Collection
+from sigmaconv.api.explaining import Explanation, explain
 from sigmaconv.api.migrating import migrate
 from sigmaconv.api.reading import find, info, read, read_all, read_library
 from sigmaconv.api.verifying import verify
@@ -19,6 +20,7 @@ from sigmaconv.model.errors import (
 from sigmaconv.model.game import Game, Move
 from sigmaconv.model.library import Branch, Library, Position, Unreached
 from sigmaconv.model.problems import Problem
+from sigmaconv.model.rows import Row
 from sigmaconv.pipeline.finding.find import SigmaFile
 from sigmaconv.pipeline.finding.summary import FileInfo, GameInfo
 from sigmaconv.pipeline.writing.export import Report
@@ -27,6 +29,7 @@ from sigmaconv.version import VERSION as __version__
 __all__ = [
     "Branch",
     "Collection",
+    "Explanation",
     "FileInfo",
     "FileRecord",
     "FormatError",
@@ -43,6 +46,7 @@ __all__ = [
     "Position",
     "Problem",
     "Report",
+    "Row",
     "Settings",
     "SigmaError",
     "SigmaFile",
@@ -53,6 +57,7 @@ __all__ = [
     "__version__",
     "convert",
     "dumps",
+    "explain",
     "find",
     "info",
     "migrate",

@@ -22,7 +22,7 @@ from sigmaconv.model.text import printable
 from sigmaconv.pipeline.processes import signals
 from sigmaconv.pipeline.processes.workers import relax_garbage_collector
 
-SUBCOMMANDS = ("info", "migrate", "verify")
+SUBCOMMANDS = ("explain", "info", "migrate", "verify")
 INTERRUPTED, BROKEN_PIPE = 130, 141  # As a shell reports these signals.
 
 

@@ -1,6 +1,6 @@
 """The move decoder, on python-chess, which is the authority on what is legal; and the encoder."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import product
 from typing import Literal, NamedTuple
@@ -25,6 +25,17 @@ class Replay(NamedTuple):
 
     moves: tuple[Move, ...]
     fault: Literal["illegal", "bits_ran_out", "bits_left_over"] | None = None
+
+
+class Step(NamedTuple):
+    """One packed move: its bits for piece, code and any promotion. `move` is None if illegal."""
+
+    digits: list[str]
+    end: int
+    """How many bytes the moves take, up to its last bit."""
+    piece: str
+    words: str
+    move: Move | None
 
 
 def is_legal(board: chess.Board, move: chess.Move) -> bool:
@@ -54,6 +65,37 @@ def decode(packed: Packed) -> Replay:
     return Replay(tuple(moves), None if only_padding_left else "bits_left_over")
 
 
+def steps(packed: Packed) -> Iterator[Step]:
+    """Yield the moves that `decode` finds, and then the one that is not legal, if there is one."""
+    board = chess.Board(packed.fen or chess.STARTING_FEN)
+    bits = _RecordingBitReader(packed.bits)
+    for _ in range(packed.plies):
+        bits.digits, squares = [], _movers_squares(board)
+        try:
+            move = _read_move(board, bits)
+        except EOFError:
+            return
+        index, piece = int(bits.digits[0], 2), "none"
+        words = f"piece {index} would move, but the last is piece {len(squares) - 1}"
+        if index < len(squares):
+            origin = squares[index]
+            piece = f"{board.piece_at(origin)}".upper() + chess.square_name(origin)
+            words = attempt(board, origin, move.to_square if move else None)
+        played, end = play(board, move), len(packed.bits) - bits.left // 8
+        yield Step(bits.digits, end, piece, words, played)
+        if not played:
+            return
+
+
+def attempt(board: chess.Board, origin: int, target: int | None) -> str:
+    """Say which piece would go where. None stands for no square."""
+    if not (kind := board.piece_type_at(origin)):
+        return f"there is no piece on {chess.square_name(origin)}"
+    astray = "nowhere" if kind in (chess.BISHOP, chess.ROOK, chess.QUEEN) else "off the board"
+    goal = astray if target is None else f"to {chess.square_name(target)}"
+    return f"the {chess.piece_name(kind)} on {chess.square_name(origin)} would go {goal}"
+
+
 def encode(board: Follower, ucis: Iterable[str]) -> bytes:
     """Pack legal moves, playing them on `board`."""
     digits: list[str] = []
@@ -80,6 +122,15 @@ class _BitReader:
             raise EOFError
         self.left -= width
         return self._value >> self.left & (1 << width) - 1
+
+
+class _RecordingBitReader(_BitReader):
+    digits: list[str]
+
+    def read(self, width: int) -> int:
+        value = super().read(width)
+        self.digits.append(f"{value:0{width}b}")
+        return value
 
 
 def _movers_squares(board: chess.Board) -> list[int]:

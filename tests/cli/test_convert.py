@@ -89,8 +89,8 @@ def test_a_damaged_game_costs_only_itself_and_is_named(run):
     Path("old.gc5").write_bytes(DAMAGED)
     result = run("old.gc5", "-o", "out.pgn", "-q")
     assert (
-        result.stderr
-        == "loss: old.gc5: game 2 (B - Smyslov): ply 3 is not legal; kept the 2 plies before it\n"
+        result.stderr == "loss: old.gc5: game 2 (B - Smyslov): ply 3 is not legal: "
+        "the rook on a1 would go nowhere; kept the 2 plies before it\n"
     )
     assert (result.exit_code, Path("out.pgn").read_text().count("[Event ")) == (3, 2)
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 import sys
 from array import array
 from collections.abc import Callable
+from io import SEEK_CUR
 from itertools import takewhile
 from typing import Any, TypeVar
 
 from construct import (  # isort: skip
-    Construct, ConstructError, FixedSized, FocusedSeq, GreedyBytes, GreedyRange, GreedyString, If,
-    Int8ub, NullTerminated, Prefixed, StringEncoded, Struct, Terminated, stream_iseof,
+    Construct, ConstructError, FixedSized, FocusedSeq, GreedyRange, GreedyString, If, Int8ub,
+    NullTerminated, Prefixed, Struct, Terminated, stream_iseof,
 )  # fmt: skip
 
 ENCODING = "mac_roman"
@@ -25,7 +26,7 @@ T = TypeVar("T")
 
 def c_text(size: int) -> Construct[str, str]:
     """Text that ends at its first NUL. What follows is leftover memory, and is never shown."""
-    return StringEncoded(FixedSized(size, NullTerminated(GreedyBytes, require=False)), ENCODING)
+    return FixedSized(size, NullTerminated(TEXT, require=False))
 
 
 def pascal_text(size: int) -> Construct[str, str]:
@@ -50,6 +51,13 @@ def if_bytes_remain(name: str, value: Construct[Any, Any]) -> Construct[Any, Any
         return not stream_iseof(this._io) if this._parsing else bool(this[name])
 
     return name / If(is_there, value)
+
+
+def upcoming(this: Any) -> bytes:
+    """Return the bytes that a schema has yet to parse, for a field that only they can size."""
+    rest: bytes = this._io.read()
+    this._io.seek(-len(rest), SEEK_CUR)
+    return rest
 
 
 def offset_of(struct: Struct, name: str) -> int:

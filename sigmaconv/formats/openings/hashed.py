@@ -123,7 +123,7 @@ def _read_tables(
 def _with_row(entry: Unreached, row: Any, letters: bytes) -> tuple[Unreached, bool]:
     """The entry with what the row adds, and whether the row is damaged."""
     if "comment" not in row:
-        verdict = row.get("flags", 1) & library.VERDICT_MASK
+        verdict = row.get("verdict", 1) & library.VERDICT_MASK
         return replace(entry, verdict=verdict), verdict > max(VERDICT_NAGS)
     eco, eco_lost = mend_field(row.eco, letters)
     comment, comment_lost = mend_field(row.comment, letters)
@@ -133,7 +133,8 @@ def _with_row(entry: Unreached, row: Any, letters: bytes) -> tuple[Unreached, bo
 def _table_problems(data: Data, layout: _Layout, header: Any, damaged: int) -> list[Problem]:
     problems = []
     if not layout.header_of(data):
-        problems.append(loss("damaged_header", "its size and its counts disagree", 0))
+        at = layout.header_size - _COUNTS_SIZE
+        problems.append(loss("damaged_header", "its size and its counts disagree", at))
     elif len(data) < header.file_size:
         missing = counted(header.file_size - len(data), "byte")
         problems.append(loss("truncated", f"the file is cut off, and lacks {missing}", len(data)))

@@ -1,7 +1,7 @@
 """Libraries of version 4 and earlier: a tree of moves from the start position."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from sigmaconv.model.library import Library, Unreached
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import Problem, loss
 from sigmaconv.model.text import counted
-from sigmaconv.moves.packed import is_legal
+from sigmaconv.moves.packed import attempt, is_legal
 from sigmaconv.moves.positions import unpack_move
 
 DEEPEST = 2000
@@ -28,7 +28,8 @@ _MOVE_SIZE = library.TREE_MOVE.sizeof()
 _ECO = re.compile(r"ECO/([A-Za-z0-9]{0,7})[ -]*(.*)", re.DOTALL)
 
 
-class _Item(NamedTuple):
+class Item(NamedTuple):
+    at: int
     word: int
     depth: int
     note: str
@@ -40,27 +41,24 @@ def is_tree(file: MacFile) -> bool:
     """Legal moves that use up the file, a few that make a whole tree, or several before damage."""
     if not file.data or file.data[0] & 0x60:  # Every file is asked. White starts on rank 1 or 2.
         return False
-    board, items = chess.Board(), list(islice(_items(file.data), _SEVERAL_MOVES))
-    for item in items:
-        _take_back(board, item.depth)
-        if not is_legal(board, move := unpack_move(board, item.word)):
-            return False
-        board.push(move)
+    items = list(islice(items_in(file.data), _SEVERAL_MOVES))
+    if len(list(legal_start(items))) < len(items):
+        return False
     if items and items[-1].is_last:
         return len(items) >= _FEW_MOVES or is_padding(file.data, items[-1].end)
     return len(items) == _SEVERAL_MOVES
 
 
 def tree_size(file: MacFile) -> int:
-    return next((item.end for item in _items(file.data) if item.is_last), len(file.data))
+    return next((item.end for item in items_in(file.data) if item.is_last), len(file.data))
 
 
 def read_tree(file: MacFile, letters: bytes) -> Contents:
     letters = unless_filler(letters, file.data)
     graph, board = Graph(), chess.Board()
     line, unreached = [graph.start], []
-    last, skipped, gaps = None, 0, 0
-    for last in _items(file.data):
+    last, skipped, gaps = None, [], 0
+    for last in items_in(file.data):
         _take_back(board, last.depth)
         del line[last.depth + 1 :]
         note, lost = mend(last.note, letters)
@@ -72,7 +70,7 @@ def read_tree(file: MacFile, letters: bytes) -> Contents:
             line.append(graph.play(line[-1], board, move))
             _merge(line[-1], verdict, eco, comment)
             continue
-        skipped += 1
+        skipped.append((last.at, attempt(board, move.from_square, move.to_square)))
         if note:
             unreached.append(
                 Unreached("white" if last.depth % 2 else "black", None, verdict, eco, comment)
@@ -85,21 +83,31 @@ def read_tree(file: MacFile, letters: bytes) -> Contents:
     )
 
 
-def _items(data: Data) -> Iterator[_Item]:
+def legal_start(items: Iterable[Item]) -> Iterator[tuple[int, str]]:
+    """Yield the depth and the SAN of each stored move, up to one that is not legal."""
+    board = chess.Board()
+    for item in items:
+        _take_back(board, item.depth)
+        if not is_legal(board, move := unpack_move(board, item.word)):
+            return
+        yield item.depth, board.san_and_push(move)
+
+
+def items_in(data: Data) -> Iterator[Item]:
     """The moves as stored, whatever they mean, up to the tree's end or the first sure damage."""
     at, depth, siblings_at = 0, 0, []
     while depth < DEEPEST and (word := parse(library.TREE_MOVE, data[at : at + _MOVE_SIZE])):
-        at, text = at + _MOVE_SIZE, ""
+        start, at, text = at, at + _MOVE_SIZE, ""
         if word & library.HAS_NOTE:
             note = parse(library.TREE_NOTE, data[at : at + 512])
             if note is None or note.words != note.words_again:
-                yield _Item(word, depth, "", at, is_last=False)
+                yield Item(start, word, depth, "", at, is_last=False)
                 return
             at, text = at + _MOVE_SIZE * note.words, note.text
         if word & library.HAS_SIBLING:
             siblings_at.append(depth)
         is_last = bool(word & library.IS_LEAF) and not siblings_at
-        yield _Item(word, depth, text, at, is_last)
+        yield Item(start, word, depth, text, at, is_last)
         if is_last:
             return
         depth = siblings_at.pop() if word & library.IS_LEAF else depth + 1
@@ -119,10 +127,13 @@ def _merge(node: Node, verdict: int, eco: str, comment: str) -> None:
         node.comment = f"{node.comment}\n{comment}" if node.comment else comment
 
 
-def _problems(data: Data, last: _Item | None, skipped: int, gaps: int) -> Iterator[Problem]:
+def _problems(
+    data: Data, last: Item | None, skipped: list[tuple[int, str]], gaps: int
+) -> Iterator[Problem]:
     if skipped:
-        moves = counted(skipped, "move")
-        yield loss("bad_move", f"left out {moves}: not legal, or following one that is not")
+        (at, first), moves = skipped[0], counted(len(skipped), "move")
+        message = f"left out {moves}: not legal, or following one that is not; first, {first}"
+        yield loss("bad_move", message, at)
     if gaps:
         yield loss("text_gap", f"part of {counted(gaps, 'note')} is lost; the gaps are marked")
     if last and not last.is_last:

@@ -16,8 +16,8 @@ from sigmaconv.model import formats
 from sigmaconv.model.contents import Contents, Decoded
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.game import Game, Move
-from sigmaconv.model.macfile import MacFile
-from sigmaconv.moves.packed import play
+from sigmaconv.model.macfile import Data, MacFile
+from sigmaconv.moves.packed import attempt, play
 from sigmaconv.moves.positions import ALL_CASTLING, from_0x88, pieces_of, setup_fen
 
 _LONGEST_FILE = 1 << 16
@@ -48,13 +48,19 @@ def is_game(file: MacFile) -> bool:
 
 def game_size(file: MacFile) -> int:
     """Up to its end mark, whether or not the moves before that are legal."""
-    data = file.data
+    end = moves_end(file.data)
+    return len(file.data) if is_padding(file.data, end) else end
+
+
+def moves_end(data: Data) -> int:
+    """Return where the end mark ends, or else the data."""
     stored = _stored_moves(data[:_LONGEST_FILE]) if data[:1] in v2.LAYOUTS else ()
     mark = next((each for each in stored if each.is_mark), None)
-    if mark is None or is_padding(data, mark.end):
+    if mark is None:
         return len(data)
     # Sigma 6 writes a whole move, with the mark as both its squares; but one byte would do.
-    return mark.end if data[mark.at + 1] == data[mark.at] else mark.at + 1
+    is_whole = data[mark.at + 1 : mark.at + 2] == data[mark.at : mark.at + 1]
+    return min(mark.end, len(data)) if is_whole or is_padding(data, mark.end) else mark.at + 1
 
 
 def read_game(file: MacFile, letters: bytes) -> Contents:
@@ -111,10 +117,14 @@ def _read_moves(data: bytes, draft: Draft) -> Iterator[Move]:
         if move:
             yield move
             continue
-        if not stored.is_mark:
-            draft.lose_moves(ply, "is not legal" if stored.fields else "is cut off", stored.at)
+        if stored.fields and (origin := from_0x88(stored.fields.origin)) is not None:
+            words = attempt(board, origin, from_0x88(stored.fields.target))
+            draft.lose_moves(ply, f"is not legal: {words}", stored.at)
+        elif not stored.is_mark:
+            draft.lose_moves(ply, "is cut off", stored.at)
         elif not is_end:
-            draft.lose("bad_move", f"its end after ply {ply} may be damage, with more moves lost")
+            message = f"its end after ply {ply} may be damage, with more moves lost"
+            draft.lose("bad_move", message, stored.at)
         return
 
 

@@ -72,7 +72,7 @@ def collection_size(file: MacFile) -> int:
 
 
 def has_map(fork: bytes) -> bool:
-    return v4.MAP_RESOURCE[0] in fork and bool(_map_resource(fork))
+    return v4.MAP_RESOURCE[0] in fork and bool(map_resource(fork))
 
 
 def left_out_by(fork: bytes, data: Data) -> int | None:
@@ -93,7 +93,7 @@ def left_out_by(fork: bytes, data: Data) -> int | None:
 
 def _listed(fork: bytes) -> list[Extent]:
     """The entries of the map, unchecked."""
-    resource = _map_resource(fork) if fork else b""
+    resource = map_resource(fork) if fork else b""
     header = parse(v4.MAP_HEADER, resource)
     return list(map(Extent, *_columns(resource, header))) if header else []
 
@@ -105,7 +105,7 @@ def _columns(resource: bytes, header: Any) -> tuple[Sequence[int], Sequence[int]
 
 def read_collection(file: MacFile, letters: bytes) -> Contents:
     records = Records(RECORD_FORMAT, file.data, letters)
-    resource = _map_resource(file.rsrc)
+    resource = map_resource(file.rsrc)
     header = parse(v4.MAP_HEADER, resource)
     if header is None or header.version != v4.MAP_VERSION:
         state = "damaged" if file.rsrc else "missing"
@@ -137,7 +137,7 @@ def _header_texts(header: Any, letters: bytes) -> tuple[Header, list[Problem]]:
     return Header(title, author, description), [problem] if any(lost) else []
 
 
-def _map_resource(fork: bytes) -> bytes:
+def map_resource(fork: bytes) -> bytes:
     """Empty if there is none to be read."""
     import rsrcfork  # Only this format needs it.
 

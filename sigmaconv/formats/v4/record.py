@@ -9,22 +9,14 @@ import chess
 from construct import ConstructError, Struct
 
 from sigmaconv.formats.common.draft import Draft
-from sigmaconv.formats.common.fields import (
-    ENCODING,
-    NO_ELO,
-    RESULT_CODES,
-    TEXT,
-    Memo,
-    numbers,
-    parse,
-)
+from sigmaconv.formats.common.fields import ENCODING, NO_ELO, TEXT, Memo, numbers, parse
 from sigmaconv.formats.common.gaps import Note
 from sigmaconv.formats.common.holes import readable_runs
 from sigmaconv.formats.common.records import Extent, RawRecord, RecordFormat
 from sigmaconv.formats.v4 import schema as v4
 from sigmaconv.model.game import Game, Move
 from sigmaconv.model.macfile import Data
-from sigmaconv.moves.packed import play
+from sigmaconv.moves.packed import attempt, play
 from sigmaconv.moves.positions import from_0x88, pieces_of, setup_fen, unpack_game, unpack_move
 from sigmaconv.moves.replay import replay_squares
 
@@ -32,7 +24,6 @@ LONGEST_RECORD = 1 << 24
 KNOWN_HEAD = re.compile(rb"(?:%s)\x00" % b"|".join(v4.PACKETS))
 _HEAD = v4.PACKET_HEAD.sizeof()
 _RECORD_HEAD = v4.RECORD_HEAD.sizeof()
-_RESULTS = {code: result for result, code in RESULT_CODES.items()}
 _MOVES_HEAD = Struct(*v4.MOVES.subcons[:-1])
 _MOVES_AT = _MOVES_HEAD.sizeof()
 
@@ -138,14 +129,14 @@ def _packets(raw: RawRecord, draft: Draft) -> Packets:
     """The known packets. After a destroyed head, go on at the next known one."""
     data, packets, at = raw.data, {}, 0
     if not _declares(data, raw.size):
-        draft.lose("bad_size", "the record is not as long as it says")
+        draft.lose("bad_size", "the record is not as long as it says", _HEAD)
     while at + _HEAD <= len(data):
         head, start = _PACKET_HEADS[data[at : at + _HEAD]], at + _HEAD
         end, known = start + head.size, head.type in v4.PACKETS
         if head.type in packets:
             draft.lose("damaged_packet", "a packet comes twice; the rest is left out", at)
             break  # It may be another record's, perhaps a deleted one's.
-        sound = end <= raw.size and (known or re.fullmatch(rb"[ -~]{4}", head.type))
+        sound = end <= raw.size and (known or v4.PACKET_TYPE.fullmatch(head.type))
         if not sound:
             following = KNOWN_HEAD.search(data, at + 1)
             end = following.start() if following else len(data)
@@ -186,15 +177,15 @@ def _read_info(packet: Packet | None, draft: Draft) -> None:
         draft.lose("damaged_tags", "some of its tags are destroyed", at)
     if comment := values.pop("comment", ""):
         draft.annotate(0, None, comment, at)
-    result = _RESULTS.get(values.pop("result", None))
-    if result:
-        draft.fields["result"] = result
+    result = values.pop("result", None)
+    if has_result := isinstance(result, str):  # An unknown code stays a number.
+        draft.fields["result"] = str(result)
     elif "black_elo" in values:
         draft.lose("damaged_tags", "its result and ratings are unreadable", at)
     for name, value in values.items():
         if value and isinstance(value, str):
             draft.fields[name] = draft.text(value, f"the tag {name}", at)
-        elif result and isinstance(value, int) and value != NO_ELO:
+        elif has_result and isinstance(value, int) and value != NO_ELO:
             draft.fields[name] = value
 
 
@@ -233,28 +224,30 @@ def _read_moves(
         draft.lose("no_moves", "its moves are destroyed", at)
     if count is None or not draft.start_known:
         return (), count
-    moves = replayed or tuple(_while_legal(words[:count], draft.fields.get("fen")))
-    if len(moves) < count:
-        why = "is not legal" if len(moves) < len(words) else "is missing"
-        draft.lose_moves(len(moves), why, at)
-    elif count < len(words):
+    moves = replayed or tuple(_while_legal(words[:count], at + _MOVES_AT, draft))
+    if len(moves) == len(words) < count:
+        draft.lose_moves(len(moves), "is missing", at)
+    elif len(moves) == count < len(words):
         draft.lose("bad_move", "its moves do not fill their packet: some may be missing", at)
     return moves, count
 
 
-def _while_legal(words: Sequence[int], fen: str | None) -> Iterator[Move]:
-    board = chess.Board(fen or chess.STARTING_FEN)
-    for word in words:
-        if not (move := play(board, unpack_move(board, word))):
+def _while_legal(words: Sequence[int], at: int, draft: Draft) -> Iterator[Move]:
+    board = chess.Board(draft.fields.get("fen") or chess.STARTING_FEN)
+    for ply, word in enumerate(words):
+        stored = unpack_move(board, word)
+        if not (move := play(board, stored)):
+            why = f"is not legal: {attempt(board, stored.from_square, stored.to_square)}"
+            draft.lose_moves(ply, why, at + 2 * ply)
             break
         yield move
 
 
 def _read_glyphs(packet: Packet, plies: int | None, draft: Draft) -> None:
-    glyphs = parse(v4.GLYPHS, packet.data)
-    if glyphs is None or glyphs["count"] > len(glyphs.flags):
+    count, glyphs = parse(v4.GLYPHS.count, packet.data), packet.data[v4.GLYPHS.count.sizeof() :]
+    if count is None or count > len(glyphs):
         draft.lose("bad_glyph", "some of its glyphs are destroyed", packet.at)
-    for ply, flags in enumerate(glyphs.flags[: glyphs["count"]] if glyphs else b"", start=1):
+    for ply, flags in enumerate(glyphs[:count], start=1):
         if flags & v4.GLYPH_MASK:
             draft.annotate(ply, flags & v4.GLYPH_MASK, "", packet.at, plies)
 
@@ -273,11 +266,7 @@ def _read_annotations(packet: Packet, plies: int | None, draft: Draft) -> None:
             draft.lose("damaged_comments", "some of its comments are destroyed", packet.at + at)
             draft.notes += [Note(None, text=run) for run in readable_runs(data[at:])]
             return
-        start = at + head_size
-        # Sigma's reader and its source's comment disagree on whether line starts come first.
-        spare = head.size - head_size - head.text_length
-        if spare >= 2 * head.lines and data[start : start + 1] == b"\0":
-            start += 2 * head.lines
-        text = data[start : start + head.text_length].ljust(head.text_length, b"\0")
+        body = data[at + head_size : at + head.size].ljust(head.size - head_size, b"\0")
+        text = body[v4.line_starts_size(head, body) :][: head.text_length]
         draft.annotate(head.ply, None, TEXT.parse(text), packet.at + at, plies)
         at += head.size

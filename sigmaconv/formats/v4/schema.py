@@ -6,14 +6,23 @@ the parts of `RECORD`, so that it can step past a damaged one.
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from construct import (  # isort: skip
-    Aligned, Bytes, Const, Construct, FixedSized, FlagsEnum, GreedyBytes, GreedyRange, If, Int16sb,
-    Int16ub, Int32ub, Padding, Struct, Switch, this,
+    Aligned, Array, Bytes, Check, Const, Construct, Enum, FixedSized, FlagsEnum, GreedyBytes, If,
+    Int16sb, Int16ub, Int32ub, Padding, Prefixed, Struct, Switch, this,
 )  # fmt: skip
 
-from sigmaconv.formats.common.fields import PASCAL_TEXT, if_bytes_remain, pascal_text, run_of
+from sigmaconv.formats.common.fields import (
+    PASCAL_TEXT,
+    RESULT_CODES,
+    TEXT,
+    if_bytes_remain,
+    pascal_text,
+    run_of,
+    upcoming,
+)
 
 STRING = Aligned(2, PASCAL_TEXT)  # The padding is a leftover byte.
 
@@ -35,7 +44,7 @@ INFO = Struct(
     "black" / STRING,
     "white_elo" / Int16sb,
     "black_elo" / Int16sb,
-    "result" / Int16ub,
+    "result" / Enum(Int16ub, **RESULT_CODES),
     if_bytes_remain("comment", PASCAL_TEXT),
 )
 
@@ -54,11 +63,11 @@ POSITION = Struct(
 START = Struct("has_setup" / Int16ub, "position" / If(this.has_setup, POSITION))
 
 # A byte for each ply from ply 1.
-GLYPHS = Struct("count" / Int16ub, "flags" / GreedyBytes)
+GLYPHS = Struct("count" / Int16ub, "glyphs" / Bytes(this.count))
 GLYPH_MASK = 0x07
 
 # Each move is from × 256 + to. The reader holds them against the count.
-MOVES = Struct("ply_on_screen" / Int16ub, "count" / Int16ub, "moves" / GreedyRange(Int16ub))
+MOVES = Struct("ply_on_screen" / Int16ub, "count" / Int16ub, "moves" / Array(this.count, Int16ub))
 
 ANNOTATION_HEAD = Struct(
     "size" / Int16ub,  # Even, and counts the head.
@@ -67,10 +76,19 @@ ANNOTATION_HEAD = Struct(
     "text_length" / Int16ub,
 )
 
-ANNOTATION = Struct(
-    "head" / ANNOTATION_HEAD,
-    "body" / Bytes(this.head.size - ANNOTATION_HEAD.sizeof()),  # Perhaps line starts, then text.
+
+def line_starts_size(head: Any, body: bytes) -> int:
+    """Sigma's reader and its source's comment disagree on whether these come before the text."""
+    size: int = 2 * head.lines
+    return size if len(body) - head.text_length >= size and body[:1] == b"\0" else 0
+
+
+_ANNOTATION_BODY = Struct(
+    *ANNOTATION_HEAD.subcons[1:],
+    "line_starts" / Bytes(lambda this: line_starts_size(this, upcoming(this))),
+    "text" / FixedSized(this.text_length, TEXT),
 )
+ANNOTATION = Prefixed(ANNOTATION_HEAD.size, _ANNOTATION_BODY, includelength=True)
 
 PACKETS: dict[bytes, Construct[Any, Any]] = {
     b"SIZE": SIZE,  # Always the first.
@@ -83,11 +101,15 @@ PACKETS: dict[bytes, Construct[Any, Any]] = {
 }
 
 PACKET_HEAD = Struct("type" / Bytes(4), "size" / Int32ub)
+_NAMED: dict[bytes, Any] = {kind: kind.decode().strip() / data for kind, data in PACKETS.items()}
+PACKET_TYPE = re.compile(rb"[ -~]{4}")
 PACKET = Struct(
-    "head" / PACKET_HEAD,
-    "data" / Aligned(2, FixedSized(this.head.size, Switch(this.head.type, PACKETS, GreedyBytes))),
+    PACKET_HEAD.type,
+    Check(lambda this: bool(PACKET_TYPE.fullmatch(this.type))) * "four letters",
+    PACKET_HEAD.size,
+    "value" / Aligned(2, FixedSized(this.size, Switch(this.type, _NAMED, GreedyBytes))),
 )
-RECORD = run_of(PACKET)
+RECORD = "packets" / run_of(PACKET)
 
 MAGIC = PACKET_HEAD.build({"type": b"SIZE", "size": SIZE.sizeof()})
 RECORD_HEAD = Const(MAGIC) + SIZE

@@ -35,6 +35,7 @@ _ENTRY = v5.MAP_ENTRY.sizeof()
 _LONGEST_GAME_FILE = 1 << 17
 _MAP_START_FIELD = v5.HEADER.map_start.build(MAP_START)
 _MAP_START_OFFSET = offset_of(v5.HEADER, "map_start")
+_COUNT_OFFSET = offset_of(v5.HEADER, "game_count")
 
 
 def read_collection(file: MacFile, letters: bytes = b"") -> Contents:
@@ -109,17 +110,30 @@ def game_size(file: MacFile) -> int:
 def _header_texts(header: Any, letters: bytes) -> tuple[Header, list[Problem]]:
     texts = {name: mend_field(header[name], letters) for name in HEADER_TEXTS}
     kept = {name: text for name, (text, _) in texts.items()}
-    if header.version == v5.VERSION and not any(lost for _, lost in texts.values()):
+    damaged = [name for name, (_, lost) in texts.items() if lost]
+    if header.version == v5.VERSION and not damaged:
         return Header(**kept, publishing=header.flags.publishing), []
     kept = {name: text for name, text in kept.items() if not CONTROLS.search(text.encode())}
     message = "the header is damaged: the title, author and description may be lost"
-    return Header(**kept, publishing=header.flags.publishing), [loss("damaged_header", message, 0)]
+    if header.version != v5.VERSION:
+        unknown = f"its version is {header.version:#06x}, but only {v5.VERSION:#06x} is known"
+        is_intact = has_version(header) and not damaged and len(kept) == len(texts)
+        message = f"{unknown}; {'it was read as that' if is_intact else message}"
+    at = offset_of(v5.HEADER, damaged[0] if header.version == v5.VERSION else "version")
+    return Header(**kept, publishing=header.flags.publishing), [loss("damaged_header", message, at)]
+
+
+def has_version(header: Any) -> bool:
+    """Return whether the version is a number such as Sigma's, or has only one wrong byte."""
+    major, minor = divmod(header.version, 0x100)
+    return bool(major == MAGIC[0] or (major and not minor))
 
 
 def _read_map(header: Any, records: Records) -> list[Problem]:
     size, problems = len(records.data), []
     if header.map_start != MAP_START or not offsets_rise(header):
-        problems.append(warning("bad_offsets", "the header's offsets are out of order", 0))
+        message = "the header's offsets are out of order"
+        problems.append(warning("bad_offsets", message, _MAP_START_OFFSET))
     count = header.game_count
     room = (max(header.map_end, header.records_start, MAP_START) - MAP_START) // _ENTRY
     most = min(room, (size - MAP_START) // _ENTRY)
@@ -129,7 +143,7 @@ def _read_map(header: Any, records: Records) -> list[Problem]:
             f"the header claims {counted(header.game_count, 'game')}, but only {count:,} can be "
             "read from the map; deleted ones may be among them"
         )
-        problems.append(loss("bad_count", message))
+        problems.append(loss("bad_count", message, _COUNT_OFFSET))
         if not count:
             return [game_map.scan_instead(records, "the map is destroyed or cut off")]
     elif 0 < count < (added := sum(header.result_counts)) <= most and _fits(added, header, records):
@@ -137,7 +151,7 @@ def _read_map(header: Any, records: Records) -> list[Problem]:
             f"the header counts only {counted(count, 'game')}, but the rest of it shows that "
             f"there are {added:,}; all of them were read"
         )
-        problems.append(warning("bad_count", message, offset_of(v5.HEADER, "game_count")))
+        problems.append(warning("bad_count", message, _COUNT_OFFSET))
         count = added
     start = MAP_START + count * _ENTRY
     positions, sizes = _map_columns(records.data, count)

@@ -18,7 +18,7 @@ HEAD_SIZE = _HEAD.sizeof()
 _SETUP_SIZES = range(7, 68)  # From two bare kings to the most that its counts can say.
 
 MoveBlock = tuple[int, Packed]
-"""Where the block starts in its record, and its moves."""
+"""Where the packed moves start in their record, and those moves."""
 
 NO_MOVES: MoveBlock = 0, Packed(b"", 0)
 
@@ -33,12 +33,13 @@ class Head(NamedTuple):
 
 def read_block(head: Head, start: int, end: int, draft: Draft) -> MoveBlock:
     """Give `draft` its start position, and return the moves that lie between two offsets."""
-    packed = packed_moves(head, draft.raw.data[start:end])
+    block = draft.raw.data[start:end]
+    packed = packed_moves(head, block)
     if packed is None:
         draft.lose("bad_setup", "its set-up position is destroyed, and so are its moves", start)
         return NO_MOVES
     draft.start_from(packed.fen, start)
-    return start, packed
+    return start + len(block) - len(packed.bits), packed
 
 
 def packed_moves(head: Head, block: bytes) -> Packed | None:

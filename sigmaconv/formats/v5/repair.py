@@ -12,7 +12,7 @@ from sigmaconv.formats.v5.annotations import annotation_at, read_annotations
 from sigmaconv.formats.v5.info import LONGEST_INFO, read_info, sound_until
 from sigmaconv.formats.v5.moves import NO_MOVES, SIZE_BYTES, Head, MoveBlock, block_size
 from sigmaconv.model.game import Move
-from sigmaconv.moves.packed import decode
+from sigmaconv.moves.packed import decode, steps
 
 _ANY_PLY = 1023
 _LATEST_ANNOTATIONS_START = 4096  # Past the longest info block and the longest move block.
@@ -41,15 +41,19 @@ def take_apart(draft: Draft, *, tags_only: bool) -> MoveBlock:
 def moves_before_fault(block: MoveBlock, draft: Draft) -> tuple[Move, ...]:
     """The moves that can be trusted in a block whose replay went wrong."""
     at, packed = block
+    last_byte = at + len(packed.bits) - 1
     # Filler can spell legal moves, so it must not be replayed.
     hole = _HOLE_IN_MOVES.search(packed.bits)
-    kept = decode(packed._replace(bits=packed.bits[: hole.start()]) if hole else packed)
-    if len(kept.moves) == packed.plies:
-        draft.lose("bad_move", "its moves do not fill their block: some may be wrong", at)
+    bits = packed.bits[: hole.start()] if hole else packed.bits
+    found = list(steps(packed._replace(bits=bits)))
+    kept = tuple(step.move for step in found if step.move)
+    if len(kept) == packed.plies:
+        draft.lose("bad_move", "its moves do not fill their block: some may be wrong", last_byte)
+    elif len(kept) < len(found):
+        draft.lose_moves(len(kept), f"is not legal: {found[-1].words}", at + found[-1].end - 1)
     else:
-        why = "is not legal" if kept.fault == "illegal" else "is missing"
-        draft.lose_moves(len(kept.moves), why, at)
-    return kept.moves
+        draft.lose_moves(len(kept), "is missing", min(at + len(bits), last_byte))
+    return kept
 
 
 def _find_moves(data: bytes, draft: Draft) -> tuple[int, Head | None]:

@@ -11,9 +11,9 @@ from __future__ import annotations
 from typing import Any
 
 from construct import (  # isort: skip
-    Array, BitsInteger, BitStruct, Byte, Construct, ExprAdapter, FixedSized, Flag, GreedyBytes, If,
-    Int16sb, Int16ub, Int32ub, Mapping, Nibble, Padding, Pointer, Prefixed, Rebuild, Struct, Switch,
-    Terminated, len_, obj_, this,
+    Array, BitsInteger, BitStruct, Byte, Check, Construct, ExprAdapter, FixedSized, Flag,
+    GreedyBytes, If, Int16sb, Int16ub, Int32ub, Mapping, Nibble, Padding, Pointer, Prefixed,
+    Rebuild, Struct, Switch, Terminated, len_, obj_, this,
 )  # fmt: skip
 
 from sigmaconv.formats.common.fields import (
@@ -41,7 +41,7 @@ FIELDS: dict[int, tuple[str, Construct[Any, Any]]] = {
     4: ("site", TEXT),
     5: ("date", TEXT),
     6: ("round", TEXT),
-    7: ("result", exactly(Mapping(Byte, RESULT_CODES))),
+    7: ("result", exactly(Mapping(Byte, RESULT_CODES) * "a result from 1 to 4")),
     8: ("white_elo", exactly(Int16sb)),
     9: ("black_elo", exactly(Int16sb)),
     10: ("eco", TEXT),
@@ -55,7 +55,7 @@ def _field_size(head: Any) -> int:
 
 
 TAG_BITS = 6
-_VALUE = Switch(this.head.tag, {tag: value for tag, (_, value) in FIELDS.items()}, GreedyBytes)
+_VALUE = Switch(this.head.tag, {tag: name / v for tag, (name, v) in FIELDS.items()}, GreedyBytes)
 FIELD_HEAD = BitStruct(
     "tag" / BitsInteger(TAG_BITS), "size" / Rebuild(BitsInteger(10), _field_size)
 )
@@ -112,6 +112,8 @@ TEXT_LENGTH = Int16ub
 
 ANNOTATION = Struct(
     "head" / ANNOTATION_HEAD,
+    Check((this.head.has_glyph | this.head.has_text) & (this.head.reserved == 0))
+    * "the head of a glyph or a text",
     "glyph" / If(this.head.has_glyph, Byte),
     "text" / If(this.head.has_text, Prefixed(TEXT_LENGTH, TEXT)),
 )

@@ -115,7 +115,10 @@ def test_a_damaged_game_says_so_and_a_lost_one_is_left_out(other, tmp_path):
     data = collection(record("A", note(4, "Late"), bits=bytes.fromhex("c5100080")), bytes(20))
     sigmaconv.convert(data, tmp_path / "x.pgn")
     [game] = python_chess((tmp_path / "x.pgn").read_text())
-    assert game.comments == ["[Damaged: ply 3 is not legal; kept the 2 plies before it.]"]
+    assert game.comments == [
+        "[Damaged: ply 3 is not legal: the rook on a1 would go nowhere; "
+        "kept the 2 plies before it.]"
+    ]
     assert other(tmp_path / "x.pgn") == (1, "")
 
 

@@ -8,7 +8,7 @@ from tests.fixtures.v4 import entry, gmx, packet
 
 
 def packets(data):
-    return {each.head.type: each.data for each in RECORD.parse(data)}
+    return {each.type: each.value for each in RECORD.parse(data)}
 
 
 @pytest.mark.parametrize("name", corpus_names("sigma/*.gmx"))
@@ -22,4 +22,4 @@ def test_the_reader_finds_what_the_schema_does():
     parsed, [game] = packets(data), sigmaconv.read(data)
     assert list(parsed) == [b"SIZE", b"INFO", b"INIT", b"MOVE", b"ann ", b"odd!"]
     assert (parsed[b"SIZE"].size, parsed[b"INFO"].comment) == (len(data), game.comment)
-    assert parsed[b"ann "][0].body == game.moves[1].comment.encode()
+    assert parsed[b"ann "][0].text == game.moves[1].comment

@@ -62,7 +62,8 @@ class TestDamageInsideARecord:
         assert (game.status, sans(game)) == ("partial", ["e4", "e5"])
         assert game.moves[1].comment == "(at ply 4:) ! Last\n[DIAGRAM] (position lost)"
         assert str(game.problems[0]) == (
-            "game 1 (Tal - Smyslov): ply 3 is not legal; kept the 2 plies before it"
+            "game 1 (Tal - Smyslov): ply 3 is not legal: the rook on a1 would go nowhere; "
+            "kept the 2 plies before it"
         )
 
     @pytest.mark.parametrize("bits", [OPEN_GAME + b"\x55", OPEN_GAME[:-1] + b"\x81"])
