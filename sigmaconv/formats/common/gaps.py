@@ -7,13 +7,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sigmaconv.model.game import is_diagram_marker
+from sigmaconv.model.comments import POSITION_LOST, is_diagram_marker
 from sigmaconv.model.text import counted
 from sigmaconv.sidelines.glyphs import GLYPHS, NAGS
 
-_LOST_POSITION = " (position lost)"
 _HOLE = re.compile(r"\[[\d,]+ bytes? lost\]")
-_ANY_MARK = re.compile(rf"{_HOLE.pattern}|{re.escape(_LOST_POSITION)}|\n\n")
+_ANY_MARK = re.compile(rf"{_HOLE.pattern}|{re.escape(POSITION_LOST)}|\n\n")
 _STRANDED = re.compile(r"(?:\A|\n\n)\(at (?:ply (\d{1,9})|an unknown ply):\) ")
 
 
@@ -36,8 +35,8 @@ def has_hole(text: str) -> bool:
 
 def without_diagrams(text: str) -> str:
     """Make the diagram markers plain text. Their position is lost, and they would draw another."""
-    lines = text.split("\n")
-    return "\n".join(line + _LOST_POSITION if is_diagram_marker(line) else line for line in lines)
+    lines = text.replace("[#]", f"[#]{POSITION_LOST}").split("\n")
+    return "\n".join(line + POSITION_LOST if is_diagram_marker(line) else line for line in lines)
 
 
 def stranded(note: Note) -> str:

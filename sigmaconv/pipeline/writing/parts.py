@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import PurePath
 from typing import Any
 
@@ -38,15 +37,21 @@ class Parts:
         self._max_games = split if isinstance(split, int) else format_limit
         self._expected = -(-total // self._max_games) if self._max_games else 1
         self.number, self.count = 0, self._expected
-        if exporter.counts_parts and self._max_games and self._expected != 1:  # 0 if uncounted.
-            games = self._counted(games, self._max_games)
+        if exporter.counts_parts:
+            games = self._counted(games)
+            if self._expected != 1:  # 0 if uncounted.
+                games = reordered(games)
         self._games, self._upcoming = games, next(games, None)
 
-    def _counted(self, games: Iterator[Rendered], max_games: int) -> Iterator[Rendered]:
-        """The same games, once all are rendered and the parts counted: a lost game fills none."""
-        with _shelved(games) as (has_piece, fetch):
-            self.count = max(1, -(-sum(has_piece) // max_games))
-            yield from map(fetch, range(len(has_piece)))
+    def _counted(self, games: Iterator[Rendered]) -> Iterator[Rendered]:
+        """Yield the same games, and count the parts that they fill: a lost game fills none."""
+        saved, self.count = 0, 1
+        for game in games:
+            if game.piece is not None:
+                self.count = 1 + saved // self._max_games if self._max_games else 1
+                self._exporter.foresee(game.piece, self.count)
+                saved += 1
+            yield game
 
     def has_next(self) -> bool:
         return self._upcoming is not None
@@ -83,28 +88,16 @@ class Parts:
         return [*after_ours, *(name for name in of_any_width if name != self.name_of(1))]
 
 
-def reordered(games: Iterator[Rendered], order: Sequence[int]) -> Iterator[Rendered]:
-    """`games` by their places in `order`."""
-    with _shelved(games) as (_, fetch):
-        yield from map(fetch, order)
-
-
-@contextmanager
-def _shelved(games: Iterator[Rendered]) -> Iterator[tuple[list[bool], Callable[[int], Rendered]]]:
-    """Put all `games` on disk. Gives whether each has a piece, and a way to fetch one by place."""
+def reordered(games: Iterator[Rendered], order: Sequence[int] = ()) -> Iterator[Rendered]:
+    """Put all `games` on disk, and yield them by their places in `order`, or else as they came."""
     import pickle  # Slow to import, and seldom needed.
     from tempfile import TemporaryFile
 
     with TemporaryFile() as file:
-        starts, has_piece = array("Q"), []
+        starts = array("Q")
         for game in games:
             starts.append(file.tell())
-            has_piece.append(game.piece is not None)
             pickle.dump(game, file)
-
-        def fetch(place: int) -> Rendered:
+        for place in order or range(len(starts)):
             file.seek(starts[place])
-            game: Rendered = pickle.load(file)
-            return game
-
-        yield has_piece, fetch
+            yield pickle.load(file)
