@@ -17,6 +17,7 @@ from benchmarks.carving import carving
 from benchmarks.copies import copies
 from benchmarks.database import database
 from benchmarks.disks import disks
+from benchmarks.explain import explain
 from benchmarks.formats import archive, formats
 from benchmarks.home import home
 from benchmarks.measure import SIGMACONV, in_turns, python, ratio, run, show
@@ -130,7 +131,9 @@ def agreement() -> None:
 
 
 _ALL = speed, formats, archive, million, small, nonsense, carving, disks, database, migration
-SECTIONS = {each.__name__: each for each in (*_ALL, copies, upkeep, home, pdf, page, agreement)}
+SECTIONS = {
+    each.__name__: each for each in (*_ALL, copies, explain, upkeep, home, pdf, page, agreement)
+}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - SECTIONS.keys():

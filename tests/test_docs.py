@@ -11,6 +11,7 @@ import pytest
 
 import sigmaconv
 from sigmaconv.cli import main
+from sigmaconv.cli.explain import explain
 from sigmaconv.cli.info import info
 from sigmaconv.cli.migrate import migrate
 from sigmaconv.cli.verify import verify
@@ -53,6 +54,7 @@ def test_every_public_name_has_help_whose_examples_run(name, tmp_path, monkeypat
         sigmaconv.read_library,
         sigmaconv.find,
         sigmaconv.info,
+        sigmaconv.explain,
         sigmaconv.read_all,
         sigmaconv.Collection.select,
         sigmaconv.write,
@@ -69,7 +71,9 @@ def test_help_names_every_argument(function):
     assert names - set(re.findall(r"(\w+)[,:] ", function.__doc__)) == set()
 
 
-@pytest.mark.parametrize("command", [main, info, migrate, verify], ids=lambda command: command.name)
+@pytest.mark.parametrize(
+    "command", [main, info, explain, migrate, verify], ids=lambda command: command.name
+)
 def test_every_option_is_documented(command):
     options = [name for each in command.params for name in each.opts if name.startswith("--")]
     assert [name for name in options if name not in page("docs/command-line.md")] == []

@@ -72,6 +72,7 @@ def main(
       sigmaconv FILE -o games.pgn        convert; OUT's extension picks the format
       sigmaconv FILE -o book.html        a book to read in a browser
       sigmaconv info FILE                what it is, its contents, its problems
+      sigmaconv explain FILE             its bytes, field by field
       sigmaconv migrate DISKS -o FOLDER  a whole archive, with a manifest
       sigmaconv verify FOLDER            check that it is still whole
 
