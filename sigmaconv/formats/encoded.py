@@ -17,10 +17,10 @@ BASE64_LINE = re.compile(_LINES["Base64"] + b"|" + _LINES["uuencode"])
 
 # Signatures, certificates and keys hold no file.
 _ARMOUR = re.compile(
-    rb"-----BEGIN [A-Z0-9 ]*?(?:SIGNATURE|CERTIFICATE|KEY|CRL)(?:[^-]++|-(?!----[BE]))*+-----E"
+    rb"-----BEGIN [A-Z0-9 ]*?(?:SIGNATURE|CERTIFICATE|KEY|CRL)(?>(?:[^-]++|-(?!----[BE]))*)-----E"
 )
 _RUN = re.compile(
-    rb"[\r\n](?:[> ]*+%s|((?:(?:> ?)*+(?:%s) ?(?:[\r\n]+(?=[^\r\n-])|(?![^\r\n])))++))"
+    rb"[\r\n](?:[> ]*+%s|((?>(?:(?>(?:> ?)*)(?:%s) ?(?:[\r\n]+(?=[^\r\n-])|(?![^\r\n])))+)))"
     % (_ARMOUR.pattern, b"|".join(_LINES.values()))
 )
 # A small file has no full line.

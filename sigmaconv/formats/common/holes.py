@@ -23,7 +23,7 @@ def fill_runs(length: int) -> bytes:
     return b"|".join(b"%c{%d,}" % (byte, length) for byte in FILL_BYTES)
 
 
-FILLER = re.compile(rb"(?:%s|\x00|\x1a++\Z|%s)++" % (fill_runs(SHORTEST_RUN), _SLOGAN))
+FILLER = re.compile(rb"(?>(?:%s|\x00|\x1a++\Z|%s)+)" % (fill_runs(SHORTEST_RUN), _SLOGAN))
 _FILLER_IN_TEXT = re.compile(FILLER.pattern.decode(ENCODING))
 _IN_ANY_FILLER = FILL_BYTES.decode(ENCODING) + "="
 CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x1f]")
