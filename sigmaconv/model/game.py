@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Literal
 import chess
 
 from sigmaconv.model.checked import Checkable, changed
-from sigmaconv.model.comments import is_diagram_marker as is_diagram_marker
 from sigmaconv.model.comments import readable
 from sigmaconv.model.dates import pgn_date, year_of
 from sigmaconv.model.errors import FormatError, NoSuchIndexError

@@ -14,7 +14,7 @@ RESULTS = {"1-0": "1–0", "0-1": "0–1", "1/2-1/2": "½–½"}
 
 _HEADING_FIELDS = "number", "title", "players", "sides", "info", "marks", "kind", "page_break"
 _NO_BREAK_SPACE = "\xa0"
-_SPACE_AFTER_MOVE_NUMBER = re.compile(r"(?<=[\d.]\.) (?=\w{0,3}[a-h][1-8]|O-O)")
+_SPACE_AFTER_MOVE_NUMBER = re.compile(r"(?<=[\d.]\.) (?=[\w♔-♘]{0,3}[a-h][1-8]|O-O)")
 
 
 def heading_data(heading: Heading, depth: int) -> Data:

@@ -8,6 +8,7 @@ from sigmaconv.exporters.options import Options
 from tests.corpus import corpus
 from tests.fixtures.games import codes, game_of
 from tests.fixtures.pages import Page
+from tests.fixtures.v5 import collection, note, record
 
 
 def notes(comment, letters=(), **options):
@@ -86,3 +87,8 @@ def test_figurines_follow_the_letters_that_the_whole_collection_uses(format):
         game_of(number=2, comment="Droht Dh5."),
     ]
     assert "Droht ♕h5." in sigmaconv.dumps(sigmaconv.Collection(games), format, notation="figurine")
+
+
+def test_a_mark_whose_move_is_lost_draws_no_other_position():
+    [game] = sigmaconv.read(collection(record("A", note(40, "See [#] here."))))
+    assert [block.kind for block in walk(game, Options())] == ["remark", "run", "paragraph"]

@@ -129,11 +129,14 @@ def test_a_word_wider_than_a_column_stays_in_it(tmp_path):
     assert max(word[4] for word in pdf.words() if word[0][:2] in ("WW", "HH")) < 297
 
 
-def test_no_line_ends_inside_a_move_or_after_its_number(tmp_path):
-    comment = " ".join(f"{'a' * (n % 7)} 12. Ng1-f3+ O-O-O" for n in range(200))
-    lines = "".join(pdf_of(game_of("e4", comment=comment), tmp_path).raw).splitlines()
+@pytest.mark.parametrize("notation", ["short", "figurine"])
+def test_no_line_ends_inside_a_move_or_after_its_number(notation, tmp_path):
+    comment = " ".join(f"{'a' * (n % 7)} 12. Ng1-f3-g5+ O-O-O" for n in range(100))
+    lines = "".join(
+        pdf_of(game_of("e4", comment=comment), tmp_path, notation=notation).raw
+    ).splitlines()
     assert len(lines) > 50
-    assert [line for line in lines if line.endswith(("-", "12.", "f3"))] == []
+    assert [line for line in lines if line.endswith(("-", "12.", "f3", "g5"))] == []
 
 
 @pytest.mark.parametrize(("games", "pages"), [(0, 1), (1, 1), (2, 1), (3, 3)])

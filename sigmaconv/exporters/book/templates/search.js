@@ -62,7 +62,8 @@ async function readOtherParts() {
 // Returns the rows that match, the best first. A word, or all of them, may be a name in another spelling.
 function matches(rows, typed) {
   const words = wordsIn(typed);
-  const [wholeWords, finders, isPlayer] = [words.map(spaced), words.map(Names.finder), Names.finder(typed)];
+  const [wholeWords, isPlayer] = [words.map(spaced), Names.finder(typed)];
+  const finders = words.length > 1 ? words.map(Names.finder) : [isPlayer];
   const hasWord = (row, word, index) => row.all.includes(word) || row.players.some(finders[index]);
   return rows
     .filter((row) => {

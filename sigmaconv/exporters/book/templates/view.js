@@ -14,7 +14,7 @@ const isOnScreen = (section) => box(section).bottom > ceiling() && box(section).
 function sectionAtEye() {
   if (scrollY < 1) return sections.slice(0, 1).find(isOnScreen);
   if (scrollY + innerHeight > document.documentElement.scrollHeight - 1) return sections.at(-1);
-  return sections.findLast((section) => box(section).top <= innerHeight / 2);
+  return sections.findLast((section) => Math.floor(box(section).top) <= innerHeight / 2);
 }
 
 // Games far from the screen have only a guessed height, so the target may shift for a few frames.

@@ -5,7 +5,7 @@
 
 // No line ends inside O-O, 1-0 or Ng1-f3, but a word that is wider than a column breaks anywhere.
 #let with-line-rules(body) = {
-  show regex("(O-O(-O)?|[\w♔-♘]?[a-h][1-8]-[a-h][1-8](=.)?|1[-–]0|0[-–]1|1/2-1/2|½–½)[+#!?]{0,3}"): box
+  show regex("(O-O(-O)?|[\w♔-♘]?[a-h][1-8](-[a-h][1-8]){1,4}(=.)?|1[-–]0|0[-–]1|1/2-1/2|½–½)[+#!?]{0,3}"): box
   show regex("[^ \n\\p{Han}\\p{Hira}\\p{Kana}]{12,}"): word => context {
     let is-wide = measure(word).width > column-width - 40pt
     if is-wide { word.text.clusters().chunks(3).map(array.join).join(box()) } else { word }
