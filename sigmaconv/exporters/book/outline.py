@@ -121,14 +121,9 @@ class Outline:
         )
 
     def _parts(self) -> list[PartLink]:
-        part = self._part
-        if part.number == 1 and not part.has_next():
-            return []
-
-        def link(text: str, number: int, relation: str) -> PartLink:
-            return PartLink(text.format(number), address_of(part, number), relation)
-
-        links = [link("← Part {}", part.number - 1, "prev")] if part.number > 1 else []
+        part, before, after = self._part, self._part.number - 1, self._part.number + 1
+        links = [PartLink(f"← Part {before}", address_of(part, before), "prev")] if before else []
         links.append(PartLink(f"Part {part.number} of {part.count}"))
-        links += [link("Part {} →", part.number + 1, "next")] if part.has_next() else []
-        return links
+        if part.has_next():
+            links.append(PartLink(f"Part {after} →", address_of(part, after), "next"))
+        return links if len(links) > 1 else []
