@@ -1,10 +1,14 @@
 """A file's problems, summed up for someone who knows chess but not computers."""
 
+import errno
+import re
+import shlex
+import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from sigmaconv.model.codes import Code
-from sigmaconv.model.problems import Problem, losses, with_code
+from sigmaconv.model.problems import Problem, loss, losses, with_code
 from sigmaconv.model.text import counted
 
 
@@ -38,6 +42,17 @@ _REASONS: tuple[tuple[list[Code], str, str], ...] = (
         ["worker_died", "internal_error"],
         "sigmaconv itself failed on this file, which may well be sound.",
         "Try again; if it fails again, report it to sigmaconv's developers.",
+    ),
+    (["unfinished"], "The migration was stopped before it came to this file.", "Run it again."),
+    (
+        ["needs_source"],
+        "The folder has neither its original nor its JSON, and sigmaconv can read only those.",
+        "Use any PGN that the details name, or migrate the disk or folder that it came from again.",
+    ),
+    (
+        ["outputs_gone"],
+        "What was made of it is no longer here, and cannot be made from what is.",
+        "Put it back from a backup, or migrate the disk or folder that it came from again.",
     ),
     (["changed"], "The file changed while it was being read.", "Convert it again."),
     (
@@ -155,7 +170,7 @@ _REASONS: tuple[tuple[list[Code], str, str], ...] = (
     ),
     (["lost_game"], *_DAMAGED),
     (
-        ["unreadable"],
+        ["unreadable", "system_error"],
         "The file could not be read, or its conversion could not be written.",
         "Check that the disk works and that you may open the file, or look for another copy.",
     ),
@@ -180,6 +195,34 @@ _REASONS: tuple[tuple[list[Code], str, str], ...] = (
         "If it may be about chess, see the details for a way to look inside.",
     ),
 )
+
+
+def option_name(option: str) -> str:
+    """Return what the command calls an option or a function of the library."""
+    others = {"migrate": "sigmaconv migrate", "formats": "--to"}
+    return others.get(option, f"--{option.replace('_', '-')}")
+
+
+def command(*words: str, platform: str = sys.platform) -> str:
+    """Return a command of ours, quoted for the shell of `platform`."""
+    quoted = _for_powershell if platform == "win32" else shlex.quote
+    return " ".join(map(quoted, ["sigmaconv", *words]))
+
+
+def _for_powershell(word: str) -> str:
+    """Put a word in double quotes, which the Command Prompt takes too unless it has `$` or `%`."""
+    if re.fullmatch(r"[A-Za-z-][\w.\\:-]*", word, re.ASCII):
+        return word
+    return '"{}"'.format(re.sub('[$`"“”„]', r"`\g<0>", word))
+
+
+def unexpected(error: Exception) -> Problem:
+    """Return an error that no file's content explains as a loss."""
+    if isinstance(error, OSError) and error.errno == errno.ENAMETOOLONG:
+        return loss("path_too_long", "its path is too long; choose a shorter output folder")
+    if isinstance(error, OSError):
+        return loss("system_error", f"cannot be read or written: {error.strerror or error}")
+    return loss("internal_error", f"sigmaconv failed on it, which is a bug: {error!r}")
 
 
 def tally(problems: Sequence[Problem], games: int) -> Tally:

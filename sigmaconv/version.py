@@ -1,3 +1,3 @@
 """The release's number, for the package's metadata, `--version` and manifests."""
 
-VERSION = "1.2.0"
+VERSION = "2.0.0"

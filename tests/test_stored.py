@@ -1,6 +1,7 @@
 """What earlier releases wrote must open, whole. The files in `stored` are never regenerated."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from sigmaconv import verify
 from tests.corpus import ROOT
 from tests.fixtures.games import sans
 from tests.fixtures.v5 import OPEN_GAME_SAN, record
-from tests.migration.folders import codes, flip, statuses, tree, verified, written
+from tests.migration.folders import box, codes, flip, statuses, tree, verified, whites, written
 
 STORED = ROOT / "tests" / "stored"
 
@@ -66,19 +67,27 @@ def test_a_migration_by_1_0_0_resumes(migration):
         "disks/mail.zip/Game": "converted",
         "disks/mail.zip/notes.txt": "other",
     }
-    assert (codes(manifest), len(verified(migration))) == (["left_over"], 10)
+    assert (codes(manifest), len(verified(migration))) == ([], 10)
     after = tree(migration)
     assert after.keys() == before.keys()
     history = [name for name in before if name.startswith("earlier") or name == "disks/Gone.pgn"]
     assert [after[name] for name in history] == [before[name] for name in history]
 
 
-def test_a_change_since_1_0_0_is_told_and_its_manifest_kept(migration):
-    before = (migration / "manifest.json").read_bytes()
-    Path("disks/Club").unlink()
-    manifest = sigmaconv.migrate("disks", migration, formats="pgn")
-    assert codes(manifest) == ["source_gone", "set_aside", "left_over"]
-    assert (migration / "earlier/2/manifest.json").read_bytes() == before
+def test_a_change_since_1_0_0_is_a_new_entry(migration):
+    before = tree(migration)
+    Path("disks/Club").write_bytes(record("New"))
+    assert codes(sigmaconv.migrate("disks", migration)) == ["source_changed"]
+    assert tree(migration)["disks/Club.pgn"] == before["disks/Club.pgn"]
+    assert whites("rescued/disks/Club (2).pgn") == ["New"]
+
+
+def test_converting_a_folder_of_1_0_0_names_the_pgn_of_each_entry_that_has_no_more(migration, run):
+    sigmaconv.migrate(box("new", x=record("New")), migration, formats="json")
+    result = run("rescued", "-o", "all.pgn", "--verbose")
+    named = re.findall(r"^loss: .* but it has rescued/disks/(.*\.pgn);", result.stderr, re.M)
+    assert named == ["A copy of Masters.pgn", "Club.pgn", "mail.zip/Game.pgn"]
+    assert (result.exit_code, "such as disks/Gone.pgn" in result.stderr) == (3, True)
 
 
 @pytest.mark.parametrize("extension", ["json", "jsonl"])
@@ -91,14 +100,13 @@ def test_a_migration_by_1_1_0_resumes(tmp_path, monkeypatch):
     shutil.copytree(STORED / "migration-1.1.0", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     before = tree(Path("rescued"))
-    options = {"source_encoding": "mac_cyrillic", "variations": True, "comment_letters": "KDTLS"}
-    manifest = sigmaconv.migrate("disks", "rescued", formats="pgn,json,jsonl", **options)
+    manifest = sigmaconv.migrate("disks", "rescued")
     assert statuses(manifest) == {"disks/Club": "converted", "disks/Najdorf trap": "converted"}
     assert (codes(manifest), tree(Path("rescued")).keys()) == ([], before.keys())
     assert sigmaconv.read("rescued/disks/Club.json")[0].white == "Петров"
 
 
-@pytest.fixture(params=["migration-1", "migration-1.1.0", "migration-1.2.0"])
+@pytest.fixture(params=[path.name for path in sorted(STORED.glob("migration-*"))])
 def rescued(request, tmp_path, monkeypatch):
     shutil.copytree(STORED / request.param, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
@@ -118,36 +126,49 @@ def test_a_stored_migration_verifies_and_any_harmed_file_is_named(rescued):
         (rescued / name).write_bytes(whole)
 
 
-def test_a_stored_migration_takes_an_add_and_only_gains_keys(rescued):
-    before, files = json.loads((rescued / "manifest.json").read_bytes()), written(rescued)
+def last_manifest(folder):
+    file = next(folder.glob("run-2-manifest.json"), folder / "manifest.json")
+    return json.loads(file.read_bytes())
+
+
+def test_a_stored_migration_grows_and_its_entries_only_gain_keys(rescued):
+    before, files = last_manifest(rescued), written(rescued)
     Path("box").mkdir()
     Path("disks/Club").rename("box/Club again")
     Path("box/New").write_bytes(record("New"))
     shutil.rmtree("disks")
-    manifest = sigmaconv.migrate("box", rescued, formats="pgn", add=True)
+    manifest = sigmaconv.migrate("box", rescued, formats="pgn")
     after = json.loads((rescued / "manifest.json").read_bytes())
     assert (after["schema"], after["sources"]) == (1, [*before["sources"], "box"])
-    assert before.keys() <= after.keys()
-    assert before["options"].items() <= after["by_source"][-2]["options"].items()
+    assert before.keys() - {"add"} <= after.keys()
     for old, new in zip(before["files"], after["files"][:-2], strict=True):
-        for problem, now in zip(old.pop("problems"), new["problems"], strict=True):
-            assert problem.items() <= now.items()
+        old["problems"] = [problem for problem in old["problems"] if problem["code"] != "set_aside"]
+        for key in "problems", "outputs":
+            assert all(any(e.items() <= now.items() for now in new[key]) for e in old.pop(key))
         assert old.items() <= new.items()
     assert [r.duplicate_of for r in manifest.files[-2:]] == ["disks/Club", None]
-    assert {*verified(rescued), "SHA256SUMS"} == files | {"box/New.pgn"}
+    assert {*verified(rescued), "SHA256SUMS"} == written(rescued) >= {*files, "box/New.pgn"}
     assert verify(rescued)
 
 
+def test_a_stored_migration_remakes_what_is_missing_from_itself_or_its_source(rescued):
+    files = written(rescued)
+    (rescued / "disks/Club.pgn").unlink()
+    if sigmaconv.migrate([], rescued).problems:
+        sigmaconv.migrate("disks", rescued)
+    assert (verify(rescued).ok, written(rescued)) == (True, files)
+
+
 def test_a_stored_source_that_is_named_again_after_a_move_is_the_same(rescued):
-    before = json.loads((rescued / "manifest.json").read_bytes())
-    manifest = sigmaconv.migrate("disks", rescued, formats="pgn", add=True)
+    before = last_manifest(rescued)
+    manifest = sigmaconv.migrate("disks", rescued)
     assert list(statuses(manifest)) == [file["source"] for file in before["files"]]
 
 
-def test_an_old_folder_whose_manifest_is_corrupt_takes_no_add(migration):
+def test_an_old_folder_whose_manifest_is_corrupt_takes_nothing(migration):
     flip(migration / "manifest.json")
-    with pytest.raises(sigmaconv.SigmaError, match="nothing was added"):
-        sigmaconv.migrate("disks", migration, add=True)
+    with pytest.raises(sigmaconv.SigmaError, match="from a backup"):
+        sigmaconv.migrate("disks", migration)
 
 
 def test_a_migration_by_1_2_0_goes_on_adding(tmp_path, monkeypatch):
@@ -163,3 +184,13 @@ def test_a_migration_by_1_2_0_goes_on_adding(tmp_path, monkeypatch):
     club, library, *_ = manifest.files
     assert (club.pages, club.years, club.players[0]) == (1, (1961, 1961), ("Larsen", 1))
     assert (library.positions, manifest.files[-1].duplicate_of) == (9, "disks/Club")
+
+
+def test_a_folder_with_stand_ins_keeps_its_choices_and_regains_a_format(tmp_path, monkeypatch):
+    shutil.copytree(STORED / "migration-1.2.0-stand-ins", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    manifest = sigmaconv.migrate("disks", "rescued", formats="json")
+    assert statuses(manifest) == {"disks/Club": "converted", "disks/Trap": "converted"}
+    club = sigmaconv.read("rescued/disks/Club.json")
+    assert [game.white for game in club] == ["Larsen", "Deleted"]
+    assert (verify("rescued").ok, "disks/Trap.json" in verified(Path("rescued"))) == (True, True)

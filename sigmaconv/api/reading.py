@@ -1,9 +1,12 @@
 """The functions that open files."""
 
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from sigmaconv.api.collection import Collection, collection_of
+from sigmaconv.containers.folders import is_archive
 from sigmaconv.model.checked import mark_checked
 from sigmaconv.model.contents import Contents, header_dropped
 from sigmaconv.model.errors import FormatError
@@ -14,6 +17,7 @@ from sigmaconv.model.telling import warn_or_raise
 from sigmaconv.model.text import printable, texts_in
 from sigmaconv.pipeline.finding.exclusions import Exclusions
 from sigmaconv.pipeline.finding.find import (
+    Findings,
     Input,
     SigmaFile,
     findings_or_error,
@@ -84,7 +88,7 @@ def read_all(
     exclusions = Exclusions(texts_in(exclude, "exclude"))
     inputs: list[Input] = as_inputs(sources)
     found, others = read_inputs(
-        inputs,
+        [by_catalogue(each, include_deleted=include_deleted) for each in inputs],
         include_deleted=include_deleted,
         source_encoding=source_encoding,
         exclusions=exclusions,
@@ -146,6 +150,10 @@ def find(
     >>> [(file.name, file.format) for file in sigmaconv.find("samples")]
     [('tutorial.gc5', 'gc5')]
     """
+    if isinstance(found := by_catalogue(source, include_deleted=include_deleted), Findings):
+        warn_or_raise(found.problems, strict=strict)
+        yield from found.files
+        return
     name, seen = identify_input(source, include_deleted=include_deleted)
     for entry, match in seen:
         if match:
@@ -181,7 +189,8 @@ def info(
     [('A First Book of Chess', 24)]
     """
     scripts = Scripts(source_encoding)
-    found = findings_or_error(source, include_deleted=include_deleted, progress=search_progress)
+    opened = by_catalogue(source, include_deleted=include_deleted)
+    found = findings_or_error(opened, include_deleted=include_deleted, progress=search_progress)
     first, *rest = (
         summarise(
             file,
@@ -195,8 +204,18 @@ def info(
     return [replace(first, problems=(*found.problems, *first.problems)), *rest]
 
 
+def by_catalogue(source: Input, *, include_deleted: bool) -> Input | Findings:
+    """Return what an archive's catalogue lists, if `source` is one; else `source` as it is."""
+    if isinstance(source, str | os.PathLike) and os.fspath(source) and is_archive(Path(source)):
+        from sigmaconv.api import archives  # Slow to import, and seldom needed.
+
+        return archives.findings_in(Path(source), os.fspath(source), include_deleted)
+    return source
+
+
 def _the_one(source: Input, *, library: bool, include_deleted: bool) -> SigmaFile:
-    found = findings_or_error(source, include_deleted=include_deleted)
+    opened = by_catalogue(source, include_deleted=include_deleted)
+    found = findings_or_error(opened, include_deleted=include_deleted)
     files = [file for file in found.files if (file._match.format.holds == "library") == library]
     prefix = f"{found.name}: " if found.name else ""
     if not files:
@@ -212,6 +231,7 @@ def _the_one(source: Input, *, library: bool, include_deleted: bool) -> SigmaFil
 
 def _contents(file: SigmaFile, include_deleted: bool, codec: str, strict: bool) -> Contents:
     """Read `file`, and tell the caller of each loss."""
+    codec = Scripts(codec).codec_of(file)
     try:
         contents = read_file(file, include_deleted=include_deleted, source_encoding=codec)
     except FormatError as error:

@@ -12,7 +12,6 @@ from sigmaconv.cli.options import option
 from sigmaconv.model.errors import SigmaError
 from sigmaconv.pipeline.finding.find import Input
 from sigmaconv.pipeline.finding.inputs import origins_of
-from sigmaconv.pipeline.finding.read import MAC_ROMAN
 from sigmaconv.pipeline.finding.scripts import ALL_OTHERS
 from sigmaconv.pipeline.writing.destination import check_stream
 from sigmaconv.pipeline.writing.guard import why_protected
@@ -70,13 +69,6 @@ include_deleted = option(
     group="Reading",
     is_flag=True,
     help="Add the deleted games that still lie in the file.",
-)
-source_encoding = option(
-    "--source-encoding",
-    group="Reading",
-    default=MAC_ROMAN,
-    metavar="CODEC",
-    help="The script of the text in Sigma's files, such as mac_cyrillic.",
 )
 source_encodings = option(
     "--source-encoding",

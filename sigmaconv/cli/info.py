@@ -80,7 +80,7 @@ def _show_players(
     """Print the players of all inputs together."""
     with terminal.search_line(quiet=False) as searching:
         found, problems = read_inputs(
-            sources,
+            [reading.by_catalogue(source, include_deleted=False) for source in sources],
             include_deleted=False,
             source_encoding=source_encoding,
             exclusions=Exclusions(()),

@@ -11,6 +11,7 @@ from typing import Any
 
 import click
 
+from sigmaconv.advice import option_name
 from sigmaconv.model.errors import LossError
 from sigmaconv.model.problems import Problem, Progress, SearchProgress, sentence
 from sigmaconv.model.telling import lines_on
@@ -36,11 +37,6 @@ def error_text(error: Exception) -> str:
         reason = said[0].lower() + said[1:]
         return f"{error.filename}: {reason}" if error.filename else reason
     return "out of memory" if isinstance(error, MemoryError) else str(error)
-
-
-def option_name(option: str) -> str:
-    """Return what the command calls an option or a function of the library."""
-    return "sigmaconv migrate" if option == "migrate" else f"--{option.replace('_', '-')}"
 
 
 def problem_lines(problems: Iterable[Problem], *, verbose: bool = False) -> Iterator[str]:

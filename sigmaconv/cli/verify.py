@@ -11,9 +11,8 @@ from sigmaconv.model.text import counted
 
 _FOREIGN_SHOWN = 20
 _WAY_BACK = (
-    "To get a file back, copy it from a backup. Or move any changed file away, and migrate its "
-    "source again, from the same path and with the same options: that remakes all but what lies "
-    "in earlier/."
+    "To get a file back, copy it from a backup. Or move any changed file away, and run "
+    "`sigmaconv migrate -o` on this folder: it remakes what it can, and names any source it needs."
 )
 
 

@@ -3,7 +3,7 @@
 import errno
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -14,12 +14,16 @@ from sigmaconv.containers.fields import composed
 from sigmaconv.containers.members import UnopenedError, Unpacked
 from sigmaconv.containers.sidecars import Names
 from sigmaconv.model.macfile import MacFile
-from sigmaconv.model.problems import SearchProgress, warning
+from sigmaconv.model.problems import Problem, SearchProgress, warning
 
 _INNER_LINK = warning(
     "link", "is a link to something in this folder, which was read under its own name"
 )
 _DEAD_LINK = warning("link", "is a link to something that is not there")
+_ARCHIVE = warning(
+    "archive", "is an archive that sigmaconv made, and was passed over; name its folder to read it"
+)
+_ARCHIVE_MARKS = {".sigmaconv/journal.jsonl"}, {"manifest.json", "manifest.csv", "SHA256SUMS"}
 
 
 class DiskEntry(NamedTuple):
@@ -34,8 +38,8 @@ class DiskEntry(NamedTuple):
     """It was asked for by name: it may be a link or a pipe, and an `OSError` is raised."""
     namesakes: tuple["DiskEntry", ...] = ()
     """The files of its input that bear its name, itself too, if one may be a lone fork."""
-    is_inner_link: bool = False
-    """It is a link to something else in the folder, which is read under its own name."""
+    passed_over: Problem | None = None
+    """Why it is not read: it is an archive of ours, or a link to something else in the folder."""
 
 
 def list_files(
@@ -45,12 +49,15 @@ def list_files(
     if not stat.S_ISDIR(source.stat().st_mode):
         return [_given_file(source)]
     skipped = skip.stat() if skip and skip.is_dir() else None
-    name = _absolute(source).name or "root"
+    name = name_of(source)
     found = []
     for listed in _descend(DiskEntry(source, (name,)), skipped):
         found.append(listed)
         if progress:
             progress(len(found), str(listed.path))
+    for archive in sorted(archives_among(each.names for each in found) - {(name,)}, reverse=True):
+        found = [listed for listed in found if listed.names[: len(archive)] != archive]
+        found.append(DiskEntry(source.joinpath(*archive[1:]), archive, passed_over=_ARCHIVE))
     paths = [listed.names for listed in found]
     groups = list(sidecars.group(paths))
     owners = {
@@ -64,10 +71,31 @@ def list_files(
     return list(owners.values())
 
 
+def name_of(source: Path) -> str:
+    """Return what the paths in `source` start with, also if it is given as `.`."""
+    return _absolute(source).name or "root"
+
+
+def is_archive(folder: Path) -> bool:
+    """Return whether a migration has written `folder`."""
+    return any(all(os.path.lexists(folder / m) for m in marks) for marks in _ARCHIVE_MARKS)
+
+
+def archives_among(paths: Iterable[Names]) -> set[Names]:
+    """Return the folders that a migration has written, given the paths of all files."""
+    ends = {mark.rpartition("/")[2] for marks in _ARCHIVE_MARKS for mark in marks}
+    marked = {path for path in paths if path[-1] in ends}
+    return {
+        folder
+        for folder in {path[:cut] for path in marked for cut in (-1, -2)}
+        if any(all((*folder, *m.split("/")) in marked for m in marks) for marks in _ARCHIVE_MARKS)
+    }
+
+
 def read(listed: DiskEntry) -> Unpacked:
     path, name = listed.path, composed(listed.names[-1])
-    if listed.is_inner_link:
-        return MacFile(name, b""), [_INNER_LINK]
+    if listed.passed_over:
+        return MacFile(name, b""), [listed.passed_over]
     if not listed.given:
         if _is_dead_link(path):
             return MacFile(name, b""), [_DEAD_LINK]
@@ -90,7 +118,8 @@ def _descend(top: DiskEntry, skipped: os.stat_result | None) -> Iterator[DiskEnt
         try:
             status = listed.path.lstat()
             if _is_link(status):
-                yield listed._replace(is_inner_link=_leads_into(listed.path, top.path))
+                is_inner = _leads_into(listed.path, top.path)
+                yield listed._replace(passed_over=_INNER_LINK if is_inner else None)
             elif not stat.S_ISDIR(status.st_mode):
                 yield listed
             elif not (skipped and os.path.samestat(status, skipped)):

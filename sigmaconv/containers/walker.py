@@ -21,6 +21,9 @@ from sigmaconv.model.problems import Problem, SearchProgress, loss, losses, warn
 
 _FAILURES = (UnopenedError, ConstructError, OSError, MemoryError)
 _ALIAS = warning("link", "is a Finder alias, with no content of its own; not followed")
+_PACKED_ARCHIVE = warning(
+    "archive", "holds an archive that sigmaconv made, which was passed over; unpack it to read it"
+)
 
 Namesakes = Callable[[], Sequence[Entry]]
 """Reads the files of a folder or a container that bear one name, a sidecar's marks aside."""
@@ -100,6 +103,9 @@ class Walker(NamedTuple):
             yield entry
             return
         members = list(filter(self._is_wanted, listing.members))
+        for archive in sorted(folders.archives_among(each.path for each in members), reverse=True):
+            members = [each for each in members if each.path[: len(archive)] != archive]
+            entry = entry.with_problems(_PACKED_ARCHIVE)
         failed = losses(listing.problems) and not any(each.role == "file" for each in members)
         volumes = {each.volume for each in members} - {None}
         entry = replace(entry, kind=listing.kind)

@@ -50,6 +50,13 @@ def reader_of(file: MacFile) -> Reader | None:
     return diagnosis and diagnosis.reader
 
 
+def only_moves_can_tell(file: MacFile) -> bool:
+    """Return whether it would look the same if its CRs had become LFs, as many small files do."""
+    sample = file.data[:_SAMPLE_BYTES]
+    is_whole_and_binary = len(sample) == len(file.data) and not _is_utf8(sample)
+    return is_whole_and_binary and b"\r" not in sample and sample.count(b"\n") < _MANY_FEEDS
+
+
 def read(file: MacFile, letters: bytes) -> Contents:
     """Read a mangled file with the change undone as far as can be, and report it as a loss."""
     diagnosis = _diagnose(file)

@@ -1,36 +1,57 @@
-"""The record of a migration, as values. Fields are named as in `manifest.json`."""
+"""The catalogue's values. Fields are named as in `manifest.json`; docs/migration.md has each."""
 
-import json
-from collections import Counter, deque
-from collections.abc import Iterator
-from dataclasses import MISSING, dataclass, fields, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
-from itertools import groupby, islice
-from pathlib import PureWindowsPath
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from sigmaconv.migration.names import safe, unnumbered
+from sigmaconv.model.formats import SIGMA_FORMATS
 from sigmaconv.model.problems import Problem, losses
 
 SCHEMA_VERSION = 1
-ENGLISH = "KQRBN"
+ORIGINALS = "originals"
+"""The folder of the originals, and their `format` among an entry's outputs."""
 
 FileStatus = Literal["converted", "partial", "failed", "duplicate", "other", "container"]
 
 
 @dataclass(frozen=True, slots=True)
 class OutputFile:
-    """A file that a migration wrote: its `path` and its `sha256`."""
+    """A file that a migration wrote, in a `format` such as `"pgn"` or `"originals"`."""
 
     path: str
     """Relative to the migration's folder, with `/` between its parts."""
     sha256: str | None
-    """None in a dry run."""
+    """None if it is still to be written, as in a dry run."""
+    format: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The options of an entry or a source, named as the arguments of `migrate`."""
+
+    formats: tuple[str, ...] = ()
+    originals: bool = False
+    include_deleted: bool = False
+    encoding: str = "utf-8"
+    source_encoding: str = "mac-roman"
+    variations: bool = False
+    comment_letters: str = "KQRBN"
+    comment_letters_given: bool = False
+    """If not, each collection is read with the letters that fit its moves."""
+
+    def with_outputs_of(self, other: Self) -> Self:
+        """Return these with the formats and the originals of `other` added."""
+        formats = tuple(dict.fromkeys([*self.formats, *other.formats]))
+        return replace(self, formats=formats, originals=self.originals or other.originals)
+
+    def writes_like(self, other: Self) -> bool:
+        """Return whether an output that is made with these is also right for `other`."""
+        return replace(self, formats=other.formats, originals=other.originals) == other
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class FileRecord:
-    """What happened to one file, on disk or in a container. docs/migration.md has each field."""
+    """An entry of the catalogue: one path and one content, and what was made of them."""
 
     source: str
     sha256: str | None = None
@@ -54,53 +75,59 @@ class FileRecord:
     years: tuple[int, ...] = ()
     players: tuple[tuple[str, int], ...] = ()
     positions: int | None = None
+    deleted: int | None = None
+    samples: tuple[str, ...] = ()
+    predecessor: str | None = None
+    mends_with: tuple[str, ...] = ()
+    # From here on: what it takes to make the outputs again. The spreadsheet leaves these out.
+    options: Settings | None = None
+    version: str | None = None
+    stem: str | None = None
+    names: tuple[str, ...] = ()
+    in_free_space: bool = False
+    nameless: bool = False
+    header_sha256: str | None = None
+    wrapper_problems: tuple[Problem, ...] = ()
 
     @property
     def needs_attention(self) -> bool:
         return bool(losses(self.problems))
 
+    @property
+    def settings(self) -> Settings:
+        return self.options or Settings()
 
-@dataclass(frozen=True, kw_only=True)
-class Settings:
-    """The options that a migration ran with, named as the arguments of `migrate`."""
+    @property
+    def path(self) -> str:
+        """Its `source`, without the number that tells it from other entries of that path."""
+        return "/".join(self.names)
 
-    formats: tuple[str, ...] | None
-    """None for the default, which depends on the size of each collection."""
-    originals: bool
-    include_deleted: bool
-    encoding: str
-    source_encoding: str = "mac-roman"
-    variations: bool = False
-    comment_letters: str = ENGLISH
-    comment_letters_given: bool = False
-    """If not, each collection was read with the letters that fit its moves."""
+    @property
+    def content(self) -> str:
+        """What is equal for identical files; empty if it could not be read."""
+        if self.sha256:
+            return self.sha256 + (self.rsrc_sha256 or "")
+        return "" if self.size is None else f"{self.size} {self.modified}"
 
-    def changed_extras(self) -> dict[str, object]:
-        """The settings that a manifest may lack, and so have a default, if they were given."""
-        extras: dict[str, object] = {
-            field.name: value
-            for field in fields(self)
-            if field.default not in (MISSING, value := getattr(self, field.name))
-        }
-        if extras.pop("comment_letters_given", False):
-            extras["comment_letters"] = self.comment_letters
-        return extras
+    @property
+    def is_sigma(self) -> bool:
+        return self.format in SIGMA_FORMATS
+
+    @property
+    def is_library(self) -> bool:
+        return self.is_sigma and SIGMA_FORMATS[self.format or ""].holds == "library"
+
+    def outputs_in(self, format: str) -> list[OutputFile]:
+        return [output for output in self.outputs if output.format == format]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class SourceRecord:
-    """One of a migration's sources, and how it was last read.
-
-    Attributes:
-        path: As it was given.
-        name: What the `source` of its files starts with.
-        files: How many of the manifest's `files` are its own. They follow those of the one before.
-        time, version, options: Those of the last run that read it.
-        added: How many games the latest run added from it; None if that did not read it.
-    """
+    """One of an archive's sources. Its `files` follow those of the one before."""
 
     path: str
     name: str
+    given_name: str
     files: int
     time: datetime
     version: str
@@ -110,16 +137,7 @@ class SourceRecord:
 
 @dataclass(frozen=True, kw_only=True)
 class Manifest:
-    """The record of a migration, as `migrate` returns it and as `manifest.json` holds it.
-
-    Attributes:
-        time, version, unar: When it ran, and with which sigmaconv and which `unar`, if any.
-        sources, options: What it was asked to do.
-        problems: Those of the run, which belong to no one file.
-        files: A `FileRecord` for every file seen.
-        add: Whether the folder keeps the sources of earlier runs.
-        by_source: A `SourceRecord` for each of the `sources`.
-    """
+    """The catalogue of an archive, as `migrate` returns it and as `manifest.json` holds it."""
 
     time: datetime
     version: str
@@ -128,91 +146,40 @@ class Manifest:
     options: Settings
     problems: tuple[Problem, ...]
     files: tuple[FileRecord, ...]
-    add: bool = False
     by_source: tuple[SourceRecord, ...] = ()
+    touched: frozenset[str] = frozenset()
+    """The `source` of each file that the run found or worked on. It is not stored."""
 
     def __repr__(self) -> str:
         return f"<Manifest of {len(self.files):,} files>"
 
 
 def plain(value: Any) -> Any:
-    """For `json.dumps(default=...)`. Mac dates have no time zone, and get none."""
+    """Turn a value into JSON's types, for `json.dumps(default=...)`. Mac dates have no zone."""
     if isinstance(value, datetime):
         return value.isoformat(timespec="seconds")
     return {name: getattr(value, name) for name in value.__dataclass_fields__}
 
 
-def forks_in(record: FileRecord) -> str:
-    """Return what is equal for identical files."""
-    return f"{record.sha256}{record.rsrc_sha256 or ''}"
-
-
-def files_by_source(manifest: Manifest) -> Iterator[tuple[SourceRecord, tuple[FileRecord, ...]]]:
-    files = iter(manifest.files)
-    return ((source, tuple(islice(files, source.files))) for source in manifest.by_source)
-
-
-def read_manifest(text: bytes) -> Manifest:
-    """The manifest that a `manifest.json` of this or an earlier release holds."""
-    values = json.loads(text)
-    manifest = Manifest(
-        time=datetime.fromisoformat(values["time"]),
-        version=values["version"],
-        unar=values["unar"],
-        sources=tuple(values["sources"]),
-        options=_settings(values["options"]),
-        problems=tuple(Problem(**problem) for problem in values["problems"]),
-        files=tuple(map(file_record, values["files"])),
-        add=values.get("add", False),
-        by_source=tuple(map(_source_record, values.get("by_source", ()))),
-    )
-    return replace(manifest, by_source=manifest.by_source or tuple(_old_sources(manifest)))
-
-
 def file_record(values: dict[str, Any]) -> FileRecord:
-    """The reverse of `plain`."""
+    """Return the record that `plain` made these values of."""
     revived: dict[str, Any] = {
         **{k: values[k] and datetime.fromisoformat(values[k]) for k in ("created", "modified")},
-        "wrappers": tuple(values["wrappers"]),
+        **{k: tuple(Problem(**p) for p in values[k]) for k in ("problems", "wrapper_problems")},
+        **{k: tuple(values[k]) for k in ("wrappers", "years", "samples", "mends_with", "names")},
         "outputs": tuple(OutputFile(**output) for output in values["outputs"]),
-        "problems": tuple(Problem(**problem) for problem in values["problems"]),
-        "years": tuple(values.get("years", ())),
-        "players": tuple(map(tuple, values.get("players", ()))),
+        "players": tuple(map(tuple, values["players"])),
+        "options": values["options"] and _settings(values["options"]),
     }
     return FileRecord(**values | revived)
 
 
-def _settings(values: dict[str, Any]) -> Settings:
-    given = values.get("comment_letters", ENGLISH) != ENGLISH  # All that 1.1.0 can tell.
-    settings = Settings(**{"comment_letters_given": given, **values})
-    return replace(settings, formats=tuple(values["formats"] or ()) or None)
-
-
-def _source_record(values: dict[str, Any]) -> SourceRecord:
+def source_record(values: dict[str, Any]) -> SourceRecord:
     time, options = datetime.fromisoformat(values["time"]), _settings(values["options"])
-    return replace(SourceRecord(**values), time=time, options=options)
+    revived: dict[str, Any] = {"time": time, "options": options, "added": None}
+    return SourceRecord(**values | revived)
 
 
-def _old_sources(manifest: Manifest) -> Iterator[SourceRecord]:
-    """Tell by their names which files came from which source: 1.1.0 did not record that."""
-    tops = groupby(record.source.partition("/")[0] for record in manifest.files)
-    groups = deque((top, len(list(group))) for top, group in tops)
-    # The paths may be another system's. One such as `.` gives no name.
-    names = [PureWindowsPath(path).name.removesuffix("..") for path in manifest.sources]
-    to_come = Counter(map(_plain_name, names))
-    for path, name in zip(manifest.sources, names, strict=True):
-        files = 0
-        to_come[_plain_name(name)] -= 1
-        # The next group is its own unless it is a later source's: then this one was empty.
-        if groups and ((top := _plain_name(groups[0][0])) == _plain_name(name) or not to_come[top]):
-            name, files = groups.popleft()
-        while groups and not (to_come[""] or to_come[_plain_name(groups[0][0])]):
-            files += groups.popleft()[1]  # A sidecar, which has a name of its own.
-        time, version, options = manifest.time, manifest.version, manifest.options
-        yield SourceRecord(
-            path=path, name=name, files=files, time=time, version=version, options=options
-        )
-
-
-def _plain_name(name: str) -> str:
-    return name and unnumbered([safe(name)])[0]
+def _settings(values: dict[str, Any]) -> Settings:
+    revived: dict[str, Any] = {"formats": tuple(values["formats"])}
+    return Settings(**values | revived)

@@ -3,26 +3,24 @@
 import os
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import count
+
+from sigmaconv.migration.manifest import ORIGINALS
+from sigmaconv.model.text import encodable
 
 MANIFEST, TABLE, SUMS, INDEX = "manifest.json", "manifest.csv", "SHA256SUMS", "index.html"
 REPORTS = (MANIFEST, TABLE, SUMS, INDEX)
-ORIGINALS = "originals"
-"""The folder of the originals, and the name of the step that writes them."""
-EARLIER = "earlier"
-"""The folder of what was made of sources that have changed or gone since."""
-
 HIDDEN = ".sigmaconv"
 """The folder of the journal, the lock and unfinished outputs."""
+JOURNAL = f"{HIDDEN}/journal.jsonl"
 
 LONGEST_NAME = 80
 """In bytes of UTF-8, before any number or extension."""
 
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*]')
 _DEVICE = re.compile(r"(CON|PRN|AUX|NUL|CONIN\$|CONOUT\$|(COM|LPT)[0-9¹²³])(?= *(\.|$))", re.I)
-_NUMBERS = re.compile(r"( \(\d+\))+$")
 
 Names = tuple[str, ...]
 
@@ -39,14 +37,9 @@ def from_disk(name: str) -> str:
     return name
 
 
-def without_earlier(path: str) -> str:
-    """Return where a file lay before it was set aside: `a/b` for `earlier/1/a/b`."""
-    return path.split("/", 2)[-1] if path.startswith(f"{EARLIER}/") else path
-
-
-def unnumbered(names: Iterable[str]) -> Names:
-    """The names without the ` (2)` that tells them from others."""
-    return tuple(_NUMBERS.sub("", name) for name in names)
+def as_text(name: str) -> str:
+    """Return a name from this computer or from a container as the catalogue holds it."""
+    return unicodedata.normalize("NFC", encodable(from_disk(name)))
 
 
 def safe(name: str) -> str:
@@ -58,53 +51,45 @@ def safe(name: str) -> str:
     return f"_{name}" if _DEVICE.match(name) else name
 
 
-class Tree:
-    """Hands out names in the order asked, so the same source always gets the same ones."""
-
-    def __init__(self, reserved: Iterable[str]) -> None:
-        self._taken: set[tuple[Names, str]] = {((), folded(name)) for name in reserved}
-        self._tries = Counter[tuple[Names, str]]()
-        self._folders: dict[tuple[int, Names], Names] = {}
-
-    def folder(self, source: int, names: Sequence[str]) -> Names:
-        """The mirror of a folder or container. `source` keeps inputs of the same name apart."""
-        path: Names = ()
-        for depth, name in enumerate(names, start=1):
-            key = source, tuple(names[:depth])
-            if key not in self._folders:
-                self._folders[key] = (*path, self.stem(path, name, lambda stem: [stem]))
-            path = self._folders[key]
-        return path
-
-    def keep_folder(self, source: int, names: Sequence[str], mirror: Names) -> None:
-        """Let a folder or container keep the `mirror` that an earlier run gave it."""
-        for depth, name in enumerate(mirror, start=1):
-            self._folders.setdefault((source, tuple(names[:depth])), mirror[:depth])
-            self.take(mirror[: depth - 1], [name])
-
-    def take(self, folder: Names, names: Iterable[str]) -> bool:
-        """Take all of `names`, or none if one is taken."""
-        wanted = {(folder, folded(name)) for name in names}
-        if is_free := self._taken.isdisjoint(wanted):
-            self._taken |= wanted
-        return is_free
-
-    def take_paths(self, paths: Iterable[str]) -> None:
-        """Take the last name of each path, in its folder."""
-        for *folder, name in (path.split("/") for path in paths):
-            self._taken.add((tuple(folder), folded(name)))
-
-    def stem(self, folder: Names, name: str, derived: Callable[[str], Iterable[str]]) -> str:
-        """A stem for which all the `derived` names are free. They are then taken."""
-        base = safe(name)
-        while True:
-            self._tries[folder, folded(base)] += 1
-            attempt = self._tries[folder, folded(base)]
-            stem = base if attempt == 1 else f"{base} ({attempt})"
-            if self.take(folder, derived(stem)):
-                return stem
+def numbered(name: str) -> Iterator[str]:
+    """Yield `name`, then `name (2)`, `name (3)` and so on."""
+    yield name
+    yield from (f"{name} ({number})" for number in count(2))
 
 
 def folded(name: str) -> str:
     """Return what is equal for names that some file system takes for the same."""
     return unicodedata.normalize("NFD", unicodedata.normalize("NFD", name).upper().casefold())
+
+
+class Tree:
+    """Hands out paths in the order asked. A path that is taken is never free again."""
+
+    def __init__(self, taken: Iterable[str]) -> None:
+        self._taken = set(map(folded, taken))
+        self._mirrors: dict[Names, str] = {(): ""}
+        self._untried: dict[Names, Iterator[str]] = {}
+
+    def keep(self, folders: Names, stem: str, derived: Iterable[str]) -> None:
+        """Take the `derived` paths of an earlier `stem`, and note where its `folders` lie."""
+        self._taken.update(map(folded, derived))
+        *mirror, _ = stem.split("/")
+        if folders not in self._mirrors and len(mirror) == len(folders):
+            for depth in range(1, len(folders) + 1):
+                path = "/".join(mirror[:depth])
+                self._mirrors.setdefault(folders[:depth], f"{path}/")
+                self._taken.update(map(folded, _with_original(path)))
+
+    def stem(self, folders: Names, name: str, derived: Callable[[str], Iterable[str]]) -> str:
+        """Return a path for `name` whose `derived` paths are all free, and take those."""
+        if folders not in self._mirrors:
+            self._mirrors[folders] = self.stem(folders[:-1], folders[-1], _with_original) + "/"
+        base = self._mirrors[folders] + safe(name)
+        untried = self._untried.setdefault(tuple(derived(base)), numbered(base))
+        stem = next(s for s in untried if self._taken.isdisjoint(map(folded, derived(s))))
+        self._taken.update(map(folded, derived(stem)))
+        return stem
+
+
+def _with_original(folder: str) -> list[str]:
+    return [folder, f"{ORIGINALS}/{folder}"]

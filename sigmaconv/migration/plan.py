@@ -1,214 +1,179 @@
-"""From what was seen to what is to be written: duplicates, formats and names."""
+"""What a run has to make: each entry's options, the outputs that it lacks, and their names."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from datetime import datetime
-from functools import cached_property
-from operator import attrgetter
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import NamedTuple
 
-from sigmaconv.containers import DiskEntry
-from sigmaconv.exporters import GAME_FORMATS, LIBRARY_FORMATS, exporter_for, extension_of
-from sigmaconv.migration.changes import parents
-from sigmaconv.migration.journal import Provenance
-from sigmaconv.migration.manifest import FileRecord, Settings, forks_in
-from sigmaconv.migration.names import EARLIER, ORIGINALS, REPORTS, Names, Tree, safe, unnumbered
-from sigmaconv.migration.summary import has_lost_content, is_saved
-from sigmaconv.migration.survey import SurveyedFile
+from sigmaconv.exporters import FORMATS, exporter_for, extension_of
+from sigmaconv.migration.catalogue import Catalogue, possible_formats, settled
+from sigmaconv.migration.choices import Choices
+from sigmaconv.migration.manifest import ORIGINALS, FileRecord, Settings
+from sigmaconv.migration.names import REPORTS, Tree
+from sigmaconv.migration.supply import Supply, kept_supply
+from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.formats import without_extension
-from sigmaconv.model.problems import loss, warning, with_code
+from sigmaconv.model.problems import Problem, in_file, loss, warning, with_code
 from sigmaconv.pipeline.writing.parts import part_names
 
-DEFAULT_FORMATS = ("pgn", "json", "html")
-MAX_GAMES_FOR_HTML = 10_000
-
-_PICTURES = "-diagrams"
-_FIRST_PART = re.compile(r"-0+1$")
-
-
-class Step(NamedTuple):
-    """One format of one file, or its original."""
-
-    kind: str
-    paths: tuple[str, ...]
-    """What it will write, pictures aside."""
-    target: str
+_ENDINGS = (*(f".{extension_of(format)}" for format in FORMATS), "-diagrams")
 
 
 class Job(NamedTuple):
-    """What a worker needs to know about one Sigma file."""
+    """The work on one entry, whose `record` has the new options in place of the `earlier` ones."""
 
-    names: tuple[str, ...]
-    forks: str
-    modified: datetime | None
-    steps: tuple[Step, ...]
-
-
-@dataclass(eq=False)
-class Item:
-    """One line of the manifest, while it is being worked out."""
-
-    source: int
-    entry: DiskEntry
-    surveyed: SurveyedFile
     record: FileRecord
-    steps: list[Step] = field(default_factory=list)
+    formats: tuple[str, ...]
+    """Those to make, and perhaps `ORIGINALS`."""
+    supply: Supply
+    earlier: Settings
+
+    @property
+    def is_afresh(self) -> bool:
+        """Whether all is made anew, so that what earlier runs noted no longer holds."""
+        return self.record.version is None or not self.record.settings.writes_like(self.earlier)
+
+
+class Planner:
+    """Turns a run's choices into jobs. It has `found` some entries, by their `source`."""
+
+    def __init__(
+        self, catalogue: Catalogue, choices: Choices, found: Mapping[str, Supply | None]
+    ) -> None:
+        self.catalogue, self._choices, self._found = catalogue, choices, found
+        in_sources = (source for source, at in found.items() if at and at.kind != "json")
+        self._by_content = {catalogue.entries[each].content: found[each] for each in in_sources}
+        self._refused: set[str] = set()
+        self.problems: list[Problem] = []
+
+    def jobs(self, sources: Collection[str]) -> list[Job]:
+        """Return the jobs for the entries of `sources`, and for those that they are copies of."""
+        catalogue, applied_to = self.catalogue, self._choices.applied_to
+        records = [record for name in sources for record in catalogue.entries_of(name)]
+        codecs = self._codecs([record for record in records if record.is_sigma])
+        records = [record for record in records if record.is_sigma or record.format == "pgn"]
+        wanted = {r.source: applied_to(r.settings, codecs.get(r.source)) for r in records}
+        for copy in filter(catalogue.is_identical_copy, records):
+            used = catalogue.entries[copy.duplicate_of or ""]
+            options = wanted.get(used.source, used.settings)
+            if copy.source in self._found:
+                wanted[used.source] = options.with_outputs_of(wanted[copy.source])
+            if not applied_to(options, codecs[copy.source]).writes_like(options):
+                reason = f"is a copy of {used.source}, which keeps its options; give them for that"
+                self.problems.append(in_file(copy.source, warning("options_kept", reason)))
+        jobs = [self._job(catalogue.entries[source], each) for source, each in wanted.items()]
+        for record in (each for each in jobs if isinstance(each, FileRecord)):
+            if self._found or catalogue.source_of(record).name not in self._refused:
+                catalogue.put(record)
+        for source in (catalogue.sources[name] for name in sources if name not in self._refused):
+            catalogue.put_source(replace(source, options=applied_to(source.options)))
+        return [job for job in jobs if isinstance(job, Job)]
+
+    def supply_of(self, record: FileRecord) -> Supply | None:
+        """Return the best at hand: the file or a copy of it, or else what the archive keeps."""
+        found = self._found.get(record.source) or self._by_content.get(record.content)
+        return found or kept_supply(record, self.catalogue.folder)
+
+    def _codecs(self, records: Iterable[FileRecord]) -> dict[str, str | None]:
+        """Return each entry's codec, if one was given by name. Its `source` names no other."""
+        scripts, entries = self._choices.scripts, self.catalogue.entries
+        places = {}
+        for record in records:
+            typed = "/".join([self.catalogue.source_of(record).path, *record.names[1:]])
+            places[record.source] = [(p, record.mac_name or "") for p in (record.source, typed)]
+        scripts.check_names([place for both in places.values() for place in both])
+        return {source: scripts.named_for(both, entries) for source, both in places.items()}
+
+    def _job(self, record: FileRecord, options: Settings) -> Job | FileRecord | None:
+        """Return the work that `record` needs, or else the record itself if only that changes."""
+        formats = self._lacking(record, options)
+        supply = self.supply_of(record) if formats else None
+        if formats and (not supply or supply.kind == "json"):
+            options = self._without_the_file(record, options, has_json=bool(supply))
+            # The JSON stands in for neither of these.
+            spared = {ORIGINALS, "json"} if record.outputs_in("json") else {ORIGINALS}
+            formats = tuple(each for each in self._lacking(record, options) if each not in spared)
+        if formats and supply:
+            record = replace(record, stem=record.stem or self._new_stem(record, formats))
+            return Job(replace(record, options=options), formats, supply, record.settings)
+        is_stale = not formats and (options != record.settings or record.needs_attention)
+        return settled(replace(record, options=options)) if is_stale else None
+
+    def _lacking(self, record: FileRecord, options: Settings) -> tuple[str, ...]:
+        """Return the formats in which `record` has no whole output with these `options`."""
+        formats = [format for format in options.formats if format in possible_formats(record)]
+        if record.duplicate_of:  # It only keeps what it has.
+            formats = [format for format in formats if record.outputs_in(format)]
+        if record.version and options.writes_like(record.settings):
+            is_ruined = record.status == "failed" and with_code(record.problems, "unreadable")
+            formats = [each for each in formats if not (is_ruined or self._is_whole(record, each))]
+        is_copy = self.catalogue.is_identical_copy(record)
+        if record.outputs_in(ORIGINALS) if is_copy else options.originals:
+            formats += [] if self._is_whole(record, ORIGINALS) else [ORIGINALS]
+        return tuple(formats)
+
+    def _is_whole(self, record: FileRecord, format: str) -> bool:
+        outputs, folder = record.outputs_in(format), self.catalogue.folder
+        return bool(outputs) and all(each.sha256 and folder.is_whole(each.path) for each in outputs)
+
+    def _without_the_file(self, record: FileRecord, wanted: Settings, has_json: bool) -> Settings:
+        """Return the options that can be had from the JSON, if any, and tell of what cannot."""
+        possible = old = record.settings
+        if has_json:  # It lacks no deleted games if the file had none.
+            deleted = wanted.include_deleted if record.deleted == 0 else old.include_deleted
+            possible = replace(wanted, source_encoding=old.source_encoding, originals=old.originals)
+            possible = replace(possible, include_deleted=deleted)
+        source, what = self.catalogue.source_of(record), "an output is missing or changed"
+        if possible != wanted:
+            self._refused.add(source.name)
+            what = "the options were not applied"
+        if possible != wanted or not has_json or ORIGINALS in self._lacking(record, possible):
+            place = f" (last at {source.path})" if source.path != source.name else ""
+            reason = f"{what}, for want of the file itself; bring the source {source.name}{place}"
+            self.problems.append(in_file(record.source, loss("needs_source", reason)))
+        return possible
+
+    def _new_stem(self, record: FileRecord, formats: Iterable[str]) -> str:
+        name = record.names[-1].removesuffix(_extension(record))
+        return self._tree.stem(record.names[:-1], name, partial(_reserved, record, formats))
 
     @cached_property
-    def provenance(self) -> Provenance:
-        return Provenance(str(self.entry.path.absolute()), self.surveyed.forks)
-
-    @cached_property
-    def stem(self) -> str:
-        """Its name, without an extension of Sigma's."""
-        return without_extension(self.surveyed.names[-1])
-
-
-def plan(
-    items: Sequence[Item],
-    settings: Settings,
-    written: Iterable[tuple[str, Provenance]],
-    kept: Sequence[FileRecord] | None,
-) -> None:
-    """Mark the duplicates, and give every other Sigma file its steps.
-
-    A file whose outputs an earlier run has `written` keeps their name. A run that adds has the
-    `kept` files of other sources: it repeats none of them, and takes no name of an earlier output.
-    """
-    sigmas = [item for item in items if item.record.status == "converted"]
-    kept_paths = [output.path for record in kept or () for output in record.outputs]
-    kept_stems = set(map(_stem, kept_paths))
-    others = [(path, made_from) for path, made_from in written if _stem(path) not in kept_stems]
-    places = _earlier_places(sigmas, others)
-    _mark_duplicates(sigmas, places, kept or ())
-    tree = Tree([*REPORTS, ORIGINALS, EARLIER])
-    tree.take_paths({folder for path in kept_paths for folder in parents(path)})
-    tree.take_paths(_reserved(kept_paths))
-    for item, place in places.items():
-        tree.keep_folder(item.source, item.surveyed.names[:-1], place[:-1])
-    for item, place in places.items():
-        _name_outputs(item, settings, tree, place)
-    if kept is not None:
-        tree.take_paths(_reserved(path for path, _ in others))
-    for item in sigmas:
-        if item not in places:
-            _name_outputs(item, settings, tree, None)
+    def _tree(self) -> Tree:
+        tree = Tree([*REPORTS, ORIGINALS, "earlier", *self.catalogue.folder.checksums])
+        for record in self.catalogue.entries.values():
+            if record.stem:
+                tree.keep(record.names[:-1], record.stem, _reserved(record, (), record.stem))
+        return tree
 
 
-def _stem(path: str) -> str:
-    return path.rpartition(".")[0]
+def target_of(record: FileRecord, format: str, stem: str | None = None) -> str:
+    """Return the path of an entry's output, or of the whole of which it has parts."""
+    if format == ORIGINALS:
+        return f"{ORIGINALS}/{stem or record.stem}{_extension(record)}"
+    return f"{stem or record.stem}.{extension_of(format)}"
 
 
-def _reserved(paths: Iterable[str]) -> set[str]:
-    """The paths to take so that no other file gets the name of these outputs, in any format."""
-    converted = [path for path in paths if not path.startswith(f"{ORIGINALS}/")]
-    return {*converted, *(_stem(path) + _PICTURES for path in converted)}
+def paths_of(record: FileRecord, format: str, stem: str | None = None) -> list[str]:
+    """Return the files that a format will fill, pictures aside."""
+    folder, slash, name = target_of(record, format, stem).rpartition("/")
+    names = [name, f"._{name}"] if format == ORIGINALS else [name]
+    if format != ORIGINALS and (record.games or 0) > 1:
+        with suppress(SigmaError):  # The work will say which package is missing.
+            names = part_names(name, record.games or 0, exporter_for(format).max_games)
+    return [folder + slash + name for name in names]
 
 
-def _earlier_places(
-    items: Sequence[Item], written: Iterable[tuple[str, Provenance]]
-) -> dict[Item, Names]:
-    """The folders and stem of the outputs that each file has already, the surest first."""
-    places: dict[tuple[Names, Provenance | str], list[Names]] = defaultdict(list)
-    stems = dict.fromkeys((_stem(path), provenance) for path, provenance in written)
-    for stem, provenance in stems:
-        for each in dict.fromkeys([stem, _FIRST_PART.sub("", stem)]):
-            place = tuple(each.split("/"))
-            key = unnumbered(place)
-            for clue in provenance, *provenance:
-                places[key, clue].append(place)
-    if not places:
-        return {}
-    wanted = {item: tuple(map(safe, [*item.surveyed.names[:-1], item.stem])) for item in items}
-    found: dict[Item, Names] = {}
-    claimed: set[Names] = set()
-    # First the files that are as they were, then those that have moved, then those that changed.
-    for clue_of in map(attrgetter, ["provenance", "provenance.forks", "provenance.path"]):
-        for item in (item for item in items if item not in found):
-            for place in places.get((unnumbered(wanted[item]), clue_of(item)), ()):
-                if place not in claimed and all(map(str.startswith, place, wanted[item])):
-                    found[item] = place
-                    claimed.add(place)
-                    break
-    return found
+def _reserved(record: FileRecord, formats: Iterable[str], stem: str) -> Iterator[str]:
+    """Yield the paths that are an entry's alone, in whatever format it may get later."""
+    yield target_of(record, ORIGINALS, stem)
+    yield from (stem + ending for ending in _ENDINGS if record.is_sigma)
+    yield from (path for format in formats for path in paths_of(record, format, stem))
 
 
-def _mark_duplicates(
-    items: Sequence[Item], converted_before: Iterable[Item], kept: Iterable[FileRecord]
-) -> None:
-    order = {item: number for number, item in enumerate(converted_before)}
-
-    def rank(item: Item) -> tuple[bool, bool, int]:
-        """Least for a live copy that arrived unharmed and was converted before."""
-        return item.surveyed.deleted, item.record.needs_attention, order.get(item, len(order))
-
-    def is_better(item: Item, other: Item) -> bool:
-        if rank(item) != rank(other):
-            return rank(item) < rank(other)
-        return item.stem != other.stem and item.stem in other.stem  # "Masters" in "Masters copy"
-
-    chosen: dict[str, Item] = {}
-    for item in items:
-        if is_better(item, chosen.setdefault(item.surveyed.forks, item)):
-            chosen[item.surveyed.forks] = item
-    used = {forks: item.record.source for forks, item in chosen.items()}
-    used |= {forks_in(record): record.source for record in kept if _is_done(record)}
-    for item in items:
-        if (source := used[item.surveyed.forks]) != item.record.source:
-            item.record = replace(item.record, status="duplicate", duplicate_of=source)
-
-
-def _is_done(record: FileRecord) -> bool:
-    """Whether converting a copy of it would give no more."""
-    is_ruined = record.status == "failed" and has_lost_content(record)
-    return is_saved(record) or (is_ruined and not with_code(record.problems, "not_replaced"))
-
-
-def _formats(item: Item, settings: Settings) -> Sequence[str]:
-    possible = LIBRARY_FORMATS if item.surveyed.is_library else GAME_FORMATS
-    formats = tuple(format for format in settings.formats or DEFAULT_FORMATS if format in possible)
-    problem = None
-    if not formats:
-        what = "an opening library" if item.surveyed.is_library else "games"
-        problem = loss("no_format", f"for {what}, --to needs one of {', '.join(possible)}")
-    elif settings.formats is None and (item.record.games or 0) > MAX_GAMES_FOR_HTML:
-        formats = tuple(format for format in formats if format != "html")
-        message = f"no HTML, as it has more than {MAX_GAMES_FOR_HTML:,} games; --to html makes it"
-        problem = warning("no_html", message)
-    if problem:
-        item.record = replace(item.record, problems=(*item.record.problems, problem))
-    return formats
-
-
-def _name_outputs(item: Item, settings: Settings, tree: Tree, earlier: Names | None) -> None:
-    if item.record.status == "duplicate":
-        return
-    *folders, name = item.surveyed.names
-    formats, extension = _formats(item, settings), name.removeprefix(item.stem)
-    games = item.record.games or 0
-
-    def whole(stem: str, format: str) -> str:
-        return f"{stem}.{extension_of(format)}"
-
-    def files(stem: str, format: str) -> list[str]:
-        return part_names(whole(stem, format), games, exporter_for(format).max_games)
-
-    def derived(stem: str) -> Iterator[str]:
-        yield from (stem + extension, stem + _PICTURES)
-        for format in formats:
-            yield from (whole(stem, format), *files(stem, format))
-
-    if earlier and tree.take(earlier[:-1], derived(earlier[-1])):
-        folder, stem = earlier[:-1], earlier[-1]
-    else:
-        folder = tree.folder(item.source, folders)
-        stem = tree.stem(folder, item.stem, derived)
-    prefix = "".join(f"{part}/" for part in folder)
-    for format in formats:
-        paths = tuple(prefix + file for file in files(stem, format))
-        item.steps.append(Step(format, paths, prefix + whole(stem, format)))
-    if settings.originals:
-        paths = tuple(f"{ORIGINALS}/{prefix}{mark}{stem}{extension}" for mark in ("", "._"))
-        item.steps.append(Step(ORIGINALS, paths, paths[0]))
+def _extension(record: FileRecord) -> str:
+    """Return the extension that its original keeps, and that its other outputs leave out."""
+    name = record.names[-1]
+    if record.format == "pgn":
+        return name[-4:] if name.lower().endswith(".pgn") else ""
+    return name.removeprefix(without_extension(name))

@@ -1,148 +1,164 @@
-"""The second pass: converting into a waiting folder. Only the parent touches the real one."""
+"""Making outputs in a waiting folder, in any process. Only the parent touches the archive."""
 
-import errno
-import os
-import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
+from itertools import groupby
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from sigmaconv.containers import DiskEntry
 from sigmaconv.containers.applesingle import apple_double
 from sigmaconv.exporters import exporter_for
 from sigmaconv.exporters.options import Options
-from sigmaconv.migration.disk import file_sha256
-from sigmaconv.migration.holdings import Holdings, holdings_of
-from sigmaconv.migration.manifest import OutputFile, Settings
-from sigmaconv.migration.names import ORIGINALS, from_disk, on_disk
-from sigmaconv.migration.plan import Job
-from sigmaconv.migration.survey import WORKER_DIED, forks_of, nameless, unexpected
+from sigmaconv.migration import disk, supply
+from sigmaconv.migration.holdings import with_holdings
+from sigmaconv.migration.manifest import ORIGINALS, FileRecord, OutputFile, Settings
+from sigmaconv.migration.names import from_disk, on_disk
+from sigmaconv.migration.plan import Job, target_of
+from sigmaconv.model.codes import Code
 from sigmaconv.model.contents import Contents
-from sigmaconv.model.errors import SigmaError
-from sigmaconv.model.problems import Problem, loss, warning, without_code
-from sigmaconv.pipeline.finding.find import SigmaFile, identify_all, sigma_file
-from sigmaconv.pipeline.finding.read import read
-from sigmaconv.pipeline.processes.workers import in_order
+from sigmaconv.model.errors import FormatError
+from sigmaconv.model.formats import SIGMA_FORMATS
+from sigmaconv.model.problems import Problem, loss, with_code, without_code
+from sigmaconv.pipeline.finding.identify import doubted
+from sigmaconv.pipeline.finding.match import Identified
+from sigmaconv.pipeline.finding.read import deleted_games, read, small_ones_decoded
+from sigmaconv.pipeline.processes.tasks import Task
 from sigmaconv.pipeline.writing.destination import Staging
 from sigmaconv.pipeline.writing.export import export
+from sigmaconv.version import VERSION
 
-DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
-_MAX_GAMES_HELD = 1000
-_COARSEST_CLOCK = 2  # In seconds, that of FAT.
+_LASTING: tuple[Code, ...] = "no_html", "damaged_copy"
+_CHANGED = loss("changed", "it changed during the run; run again")
 
 
-class StepResult(NamedTuple):
-    """The result of a step. Without outputs, it failed."""
+class Made(NamedTuple):
+    """The result of a job: the entry as it will be, once the new `outputs` are in place."""
 
-    outputs: tuple[OutputFile, ...]
-    problems: tuple[Problem, ...]
-    holdings: Holdings | None = None
+    record: FileRecord
+    outputs: Sequence[OutputFile] = ()
+    troubles: Sequence[Problem] = ()
+    """What went wrong that is not the file's fault."""
+    waiting: str = ""
+    """The name of the folder in which the outputs wait, under their paths."""
 
 
 @dataclass(frozen=True)
-class WorkTask:
-    """Some jobs in one file on disk. Calling it does them, in whichever process."""
+class WorkTask(Task[Job, Made]):
+    """Makes the outputs of some entries."""
 
-    disk_entry: DiskEntry
-    jobs: Sequence[Job]
-    settings: Settings
     waiting: Path
-    """The folder in which the outputs then lie, under their paths."""
 
-    def __call__(self) -> list[list[StepResult]]:
-        """Return, for each job, the result of each step."""
-        todo = {(job.names, job.forks): job for job in self.jobs}
-        wanted = {job.names for job in self.jobs}
-        results: dict[Job, list[StepResult]] = {}
-        problem = loss("changed", "it changed during the run; run again")
-        try:
-            deleted = self.settings.include_deleted
-            for entry, match in identify_all(
-                self.disk_entry, include_deleted=deleted, toward=wanted
-            ):
-                if match and (job := todo.pop((entry.path, forks_of(entry.file)), None)):
-                    results[job] = _do(
-                        nameless(sigma_file(entry, match, "")), job, self.settings, self.waiting
-                    )
-        except OSError as error:
-            if error.errno in DISK_FULL:
-                raise
-            problem = unexpected(error)
-        return [results.get(job) or _failed(job, problem) for job in self.jobs]
+    def __call__(self) -> list[Made]:
+        files = list(self._fetched())
+        ahead = list(map(_read_ahead, self.items, files))
+        return list(map(self._make, self.items, files, ahead, small_ones_decoded(ahead)))
 
-    def after_death(self) -> list[list[StepResult]]:
-        """Halve a task that ended its process, until the one Sigma file at fault is left."""
-        if len(self.jobs) == 1:
-            return [_failed(self.jobs[0], WORKER_DIED)]
-        half = len(self.jobs) // 2
-        halves = [replace(self, jobs=some) for some in (self.jobs[:half], self.jobs[half:])]
-        done = in_order(halves, 1, if_fatal=WorkTask.after_death)
-        return [results for each in done for results in each]
+    def failed(self, item: Job, problem: Problem) -> Made:
+        return Made(replace(item.record, options=item.earlier), troubles=[problem])
+
+    def _fetched(self) -> Iterator[Identified | Problem]:
+        for _, of_one_file in groupby(self.items, key=lambda job: job.supply.file.path):
+            wanted = [(job.record, job.supply) for job in of_one_file]
+            try:
+                yield from (fetched or _CHANGED for fetched in supply.fetch(wanted, hasty=True))
+            except Exception as error:  # Whatever one file does, the run goes on.
+                yield from [disk.as_problem(error)] * len(wanted)
+
+    def _make(
+        self, job: Job, file: Identified | Problem, raw: Contents | None, contents: Contents | None
+    ) -> Made:
+        """Do a job. `contents` are the `raw` ones, perhaps decoded; None if they were not read."""
+        if isinstance(file, Problem):
+            return self.failed(job, file)
+        is_whole = contents is not raw and contents and not any(g.problems for g in contents.tags())
+        if not is_whole and file.match and (mangled := doubted(file)) is not file:
+            file = mangled
+            raw = contents = _read_ahead(job, file)
+        record, made, problems, troubles = job.record, [], [], []
+        for format in job.formats:
+            try:
+                if format != ORIGINALS:
+                    contents = contents or _read(job, file)
+                outputs, said = self._write(record, format, file, contents)
+                made += outputs
+                problems += said
+            except FormatError as error:
+                problems += [loss("unreadable", str(error)), *_causes(contents)]
+            except Exception as error:
+                troubles.append(disk.as_problem(error))
+        is_afresh = job.is_afresh and contents
+        earlier = with_code(record.problems, *_LASTING) if is_afresh else record.problems
+        if raw and contents and (job.is_afresh or record.pages is None):
+            deleted = record.deleted if job.supply.kind == "json" else len(deleted_games(raw))
+            record = with_holdings(replace(record, deleted=deleted), contents, problems)
+        told = {(problem.code, problem.game) for problem in earlier}
+        problems = [*earlier, *(p for p in problems if (p.code, p.game) not in told)]
+        record = replace(record, version=record.version or VERSION, problems=tuple(problems))
+        return Made(replace(record, outputs=_merged(job, made)), made, troubles, self.waiting.name)
+
+    def _write(
+        self, record: FileRecord, format: str, file: Identified, contents: Contents | None
+    ) -> tuple[list[OutputFile], list[Problem]]:
+        target, problems = PurePosixPath(on_disk(target_of(record, format))), []
+        folder = self.waiting / target.parent
+        disk.make_folder(folder)
+        if format == ORIGINALS:
+            # In this order: on FAT, macOS deletes `._name` when a file is renamed to `name`.
+            names, original = [target.name, f"._{target.name}"], supply.as_file(record, file)
+            (folder / names[0]).write_bytes(original.data)
+            (folder / names[1]).write_bytes(apple_double(original))
+        elif contents:
+            staging = Staging(folder, folder / target.name)
+            exporter = exporter_for(format)(_options(format, record.settings), target.name)
+            # A name like that of a next part is another entry's here.
+            problems = without_code(export([contents], exporter, staging).problems, "stale_parts")
+            names = sorted(staging.files())
+        if record.modified:
+            problems += disk.set_dates([folder / name for name in names], record.modified)
+        paths = ((from_disk(str(target.parent / name)), folder / name) for name in names)
+        return [OutputFile(path, disk.file_sha256(at), format) for path, at in paths], problems
 
 
-def _failed(job: Job, problem: Problem) -> list[StepResult]:
-    return [StepResult((), (problem,))] * len(job.steps)
+def _read_ahead(job: Job, file: Identified | Problem) -> Contents | None:
+    with suppress(Exception):  # It will fail again, when its turn comes.
+        if isinstance(file, Identified) and job.formats != (ORIGINALS,):
+            return _read(job, file)
+    return None
 
 
-def _do(file: SigmaFile, job: Job, settings: Settings, waiting: Path) -> list[StepResult]:
-    contents: Contents | None = None
-    holdings: Holdings | None = None
-    results = []
-    for step in job.steps:
-        target = PurePosixPath(on_disk(step.target))
-        staging = Staging(waiting / target.parent, waiting / target)
-        try:
-            staging.folder.mkdir(parents=True, exist_ok=True)
-            if step.kind == ORIGINALS:
-                problems = _keep_original(file, target.name, staging)
-            else:
-                contents = contents or _read(file, settings)
-                problems = _convert(contents, step.kind, settings, staging)
-                holdings = holdings or holdings_of(contents, problems)
-            paths = [target.parent / name for name in sorted(staging.files())]
-            if job.modified:
-                problems += _set_dates([waiting / path for path in paths], job.modified)
-            outputs = (OutputFile(from_disk(str(p)), file_sha256(waiting / p)) for p in paths)
-            results.append(StepResult(tuple(outputs), tuple(problems), holdings))
-        except SigmaError as error:
-            results.append(StepResult((), (loss("unreadable", str(error)), *_causes(contents))))
-        except Exception as error:  # Whatever one file does, the run goes on.
-            if isinstance(error, OSError) and error.errno in DISK_FULL:
-                raise
-            results.append(StepResult((), (unexpected(error),)))
-    return results
+def _read(job: Job, file: Identified) -> Contents:
+    record, deleted = job.record, job.record.settings.include_deleted
+    codec = record.settings.source_encoding
+    found = read(supply.as_sigma_file(record, file), include_deleted=deleted, source_encoding=codec)
+    if job.supply.kind != "json":
+        return found
+    # No output should say that it was made from a copy.
+    held = {(problem.code, problem.severity) for problem in found.problems}
+    own = [p for p in record.problems if p.game is None and (p.code, p.severity) in held]
+    return replace(found, format=SIGMA_FORMATS[record.format or ""], problems=own)
+
+
+def _merged(job: Job, made: Sequence[OutputFile]) -> tuple[OutputFile, ...]:
+    """Return all of an entry's outputs. One that could not take new options is still to be made."""
+    by_format = {each.format: job.record.outputs_in(each.format) for each in job.record.outputs}
+    for format in job.formats:
+        if new := [output for output in made if output.format == format]:
+            by_format[format] = new
+        elif format in by_format and not job.record.settings.writes_like(job.earlier):
+            by_format[format] = [replace(output, sha256=None) for output in by_format[format]]
+    return tuple(output for outputs in by_format.values() for output in outputs)
 
 
 def _causes(contents: Contents | None) -> list[Problem]:
-    """What in a file is to blame if nothing came of it."""
+    """Return what in a file is to blame if nothing came of it."""
     if contents and (contents.size or contents.library):
-        return [problem for game in contents.games() for problem in game.problems]
+        return [*contents.problems, *(p for game in contents.games() for p in game.problems)]
     return [loss("damaged_start", "it is cut off or damaged before its first game or move")]
 
 
-def _read(file: SigmaFile, settings: Settings) -> Contents:
-    contents = read(
-        replace(file, name=from_disk(file.name)),
-        include_deleted=settings.include_deleted,
-        source_encoding=settings.source_encoding,
-    )
-    return contents.in_memory() if contents.size <= _MAX_GAMES_HELD else contents
-
-
-def _convert(
-    contents: Contents, format: str, settings: Settings, staging: Staging
-) -> list[Problem]:
-    exporter = exporter_for(format)(_options(format, settings), staging.file_name)
-    report = export([contents], exporter, staging)
-    # A name like that of a next part is another source's here, and the manifest tells of the rest.
-    return without_code(report.problems, "stale_parts")
-
-
 def _options(format: str, settings: Settings) -> Options:
-    """Only those that have an effect on `format`, since any other would draw a warning."""
+    """Return only those that have an effect on `format`, since any other would draw a warning."""
     letters = settings.comment_letters if settings.comment_letters_given else None
     if format == "pgn" and settings.variations:
         return Options(encoding=settings.encoding, variations=True, comment_letters=letters)
@@ -150,26 +166,3 @@ def _options(format: str, settings: Settings) -> Options:
         return Options(encoding=settings.encoding)
     uses_letters = "comment_letters" in exporter_for(format).understands
     return Options(comment_letters=letters if uses_letters else None)
-
-
-def _keep_original(file: SigmaFile, name: str, staging: Staging) -> list[Problem]:
-    with staging.open(lambda: name) as stream:
-        stream.write(file.data)
-    with staging.open(lambda: f"._{name}") as stream:
-        stream.write(apple_double(file))
-    return []
-
-
-def _set_dates(paths: Sequence[Path], date: datetime) -> list[Problem]:
-    """A Mac with a flat battery said 1904, which not every disk can hold."""
-    try:
-        seconds = date.timestamp()
-    except OSError:  # Windows knows no local time before 1970.
-        seconds = (date - datetime(1970, 1, 1)).total_seconds() + time.timezone
-    for path in paths:
-        with suppress(OSError, OverflowError):
-            os.utime(path, (seconds, seconds))
-    if all(abs(path.stat().st_mtime - seconds) <= _COARSEST_CLOCK for path in paths):
-        return []
-    message = f"its outputs could not be given its date, {date:%Y-%m-%d}; the manifest has it"
-    return [warning("date_not_set", message)]

@@ -20,6 +20,7 @@ Code = Literal[
     "too_deep", "too_many_members", "too_large", "too_slow", "spare_header", "damaged_catalogue",
     "compressed", "not_ejected", "unclaimed_blocks", "in_trash", "cue_sheet", "no_data_fork",
     "unread_bytes", "unidentified", "all_zeros", "looked_past", "not_downloaded", "pgn_file",
+    "archive",
     # Outputs
     "too_long", "encoding", "sigma_overrun", "no_place", "library_left_out", "braces",
     "control_characters", "tag_line_break", "header_dropped", "hidden_info", "lichess_limit",
@@ -27,7 +28,8 @@ Code = Literal[
     "comment_letters", "no_font", "no_exercise", "stale_parts", "unused_option",
     # Migrations
     "not_replaced", "changed", "worker_died", "internal_error", "no_format", "no_html",
-    "nothing_found", "source_changed", "source_gone", "date_not_set", "set_aside", "left_over",
-    "not_named", "fewer_games", "path_too_long", "damaged_start",
+    "nothing_found", "source_changed", "date_not_set", "path_too_long", "damaged_start",
+    "system_error", "unfinished", "outputs_gone", "needs_source", "options_kept", "deleted_games",
+    "not_listed",
 ]
 # fmt: on

@@ -123,16 +123,23 @@ def _is_corrected(parameter):
 
 @of_each_release("signatures")
 def test_every_call_is_still_accepted_with_the_same_defaults(name, released):
+    owner, _, method = name.rpartition(".")
+    if owner and not hasattr(getattr(sigmaconv, owner), method):
+        assert is_a_listed_break(name)
+        return
     now = dict(signature(attrgetter(name)(sigmaconv)).parameters)
     now.pop("self", None)
     order = list(now)
     for place, (parameter, kind, *default) in enumerate(released):
         if kind == "VAR_KEYWORD":
             continue  # Its keywords are tried one by one, below.
+        if parameter not in now and is_a_listed_break(f"{name}({parameter}=)"):
+            continue
         today = now.pop(parameter)
         assert today.kind.name in (kind, "POSITIONAL_OR_KEYWORD"), parameter
         assert kind == "KEYWORD_ONLY" or order[place] == parameter
-        assert default in ([], [repr(today.default)]) or _is_corrected(today), parameter
+        if default not in ([], [repr(today.default)]) and not _is_corrected(today):
+            assert is_a_listed_break(f"{name}({parameter}={today.default!r})"), parameter
     starred = Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD
     assert [p.name for p in now.values() if p.default is p.empty and p.kind not in starred] == []
 
@@ -183,6 +190,8 @@ def test_every_option_of_a_command_is_still_accepted(name, released):
     command = main.make_context("sigmaconv", arguments, resilient_parsing=True).command
     now = {flag: each for each in command.params for flag in each.opts + each.secondary_opts}
     for flag, takes in released.items():
+        if flag not in now and is_a_listed_break(f"{name} {flag}"):
+            continue
         assert now[flag].is_flag == (takes == "flag"), flag
         if isinstance(takes, list):
             assert [now[flag].type.convert(choice, now[flag], None) for choice in takes] == takes
@@ -194,6 +203,8 @@ def test_the_documented_examples_still_run(path, tmp_path, monkeypatch):
     Path("samples").mkdir()
     shutil.copy(next(path.parent.glob("tutorial.gc5"), TUTORIAL), "samples")
     text = path.read_text(encoding="utf-8")
+    if is_a_listed_break("years=(1850, 1860)"):  # Take the step that the changelog gives.
+        text = text.replace("years=(1850, 1860)", "years=[1850, 1860]")
     examples = doctest.DocTestParser().get_doctest(text, {}, path.name, path.name, 0)
     results = doctest.DocTestRunner(_WithNewColumns()).run(examples)
     assert (results.failed, results.attempted > 0) == (0, True)

@@ -15,3 +15,8 @@ def source(tmp_path):
     (folder / "notes.json").write_bytes(sigmaconv.dumps(sigmaconv.read(BOOK), "json").encode())
     (folder / "repertoire").write_bytes(LIBRARY)
     return folder
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

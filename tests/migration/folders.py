@@ -1,6 +1,8 @@
 """Sources to migrate, and ways to look at an output folder."""
 
 import hashlib
+import re
+from pathlib import Path
 
 from tests.fixtures.containers import mac_file
 from tests.fixtures.v5 import collection, record
@@ -53,3 +55,24 @@ def statuses(manifest):
 
 def codes(manifest_or_record):
     return [problem.code for problem in manifest_or_record.problems]
+
+
+def box(path, **files):
+    """A folder with these files."""
+    Path(path).mkdir(parents=True, exist_ok=True)
+    for name, data in files.items():
+        Path(path, name).write_bytes(data)
+    return Path(path)
+
+
+def cyrillic(text):
+    """`text` as Sigma Chess stored it on a Russian Mac, and as MacRoman shows that."""
+    return text.encode("mac_cyrillic").decode("mac_roman")
+
+
+def text_of(path):
+    return Path(path).read_text(encoding="utf-8")
+
+
+def whites(pgn):
+    return re.findall(r'\[White "(.*)"', text_of(pgn))

@@ -16,12 +16,13 @@ import pytest
 
 import sigmaconv
 from sigmaconv.containers import zip as zip_module
-from sigmaconv.migration import plan
+from sigmaconv.formats.v5 import record as v5_record
+from sigmaconv.migration import entering
 from tests.corpus import corpus, program
 from tests.fixtures.containers import MODIFIED, binhex, hfs, tar_of, zip_of
 from tests.fixtures.raw import overwritten
 from tests.fixtures.v5 import collection, note, record
-from tests.migration.folders import BOOK, WRAPPED, statuses, tree, verified
+from tests.migration.folders import BOOK, WRAPPED, box, codes, statuses, tree, verified
 
 
 def test_every_file_is_accounted_for_and_the_tree_mirrors_the_source(source, tmp_path):
@@ -147,7 +148,7 @@ def test_a_file_that_could_hide_one_of_sigmas_gets_a_warning(data, source, run, 
     (source / "odd").write_bytes(data)
     for command in ["migrate", source, "-o", "out", "-j1"], [source, "-o", "out.json"]:
         assert re.search(r"^warning: .*disks/odd: ", run(*command).stderr, re.MULTILINE)
-    assert "<h3>disks/odd " in Path("out/index.html").read_text(encoding="utf-8")
+    assert "<h3>disks/odd<" in Path("out/index.html").read_text(encoding="utf-8")
 
 
 def test_sources_are_unique_where_names_repeat(tmp_path):
@@ -201,7 +202,7 @@ def test_an_output_folder_inside_the_source_is_not_read(source):
 
 
 def test_html_is_left_out_of_the_default_for_a_large_collection(source, tmp_path, monkeypatch):
-    monkeypatch.setattr(plan, "MAX_GAMES_FOR_HTML", 0)
+    monkeypatch.setattr(entering, "MAX_GAMES_FOR_HTML", 0)
     book = sigmaconv.migrate(source, tmp_path / "out").files[0]
     assert (len(book.outputs), book.status, book.problems[0].code) == (2, "converted", "no_html")
 
@@ -243,10 +244,9 @@ def test_the_source_encoding_reaches_the_manifest_and_the_outputs(tmp_path, run)
     tal = "Таль".encode("mac_cyrillic").decode("mac_roman")
     Path("x").write_bytes(collection(record(tal), title=tal))
     run("migrate", "x", "-o", "out", "-j1")
-    said = run("migrate", "x", "-o", "out", "-j1", "--source-encoding", "mac_cyrillic").stderr
+    run("migrate", "x", "-o", "out", "-j1", "--source-encoding", "mac_cyrillic")
     assert json.loads(Path("out/manifest.json").read_bytes())["files"][0]["title"] == "Таль"
     assert '[White "Таль"]' in Path("out/x.pgn").read_text(encoding="utf-8")
-    assert "--source-encoding mac-cyrillic" in said
 
 
 def test_variations_reach_pgn_when_asked_for_and_draw_no_warning(tmp_path):
@@ -262,14 +262,13 @@ def test_variations_reach_pgn_when_asked_for_and_draw_no_warning(tmp_path):
 def test_letters_that_are_given_win_even_if_english_and_a_change_is_run_again(run):
     Path("x").write_bytes(collection(*[record("A", note(3, "Oder 2. Sc3 Sf6 3. Lc4"))] * 5))
     for flags in [], ["--comment-letters", "KQRBN"]:
-        said = run("migrate", "x", "-o", "out", "-j1", "--to", "pgn", "--variations", *flags).stderr
-        options = json.loads(Path("out/manifest.json").read_bytes())["options"]
+        run("migrate", "x", "-o", "out", "-j1", "--to", "pgn", "--variations", *flags)
+        options = json.loads(Path("out/manifest.json").read_bytes())["files"][0]["options"]
         assert (options["comment_letters"], options["comment_letters_given"]) == (
             "KQRBN",
             bool(flags),
         )
         assert ("2. Nc3" in Path("out/x.pgn").read_text()) == (not flags)
-        assert ("--comment-letters KQRBN" in said) == bool(flags)
 
 
 def test_pdf_without_typst_is_refused_before_any_work(source, run, monkeypatch):
@@ -304,6 +303,21 @@ def test_nothing_is_written_through_a_link_that_leads_out_of_the_folder(source, 
     before = tree(source)
     book = sigmaconv.migrate(source, tmp_path / "out", formats="pgn").files[0]
     assert (book.status, tree(source)) == ("failed", before)
+
+
+def test_a_small_file_whose_returns_became_feeds_is_still_found_out():
+    data = collection(record("A", note(1, "one\rtwo")), record("B" * 13))
+    Path("x").write_bytes(data.replace(b"\r", b"\n"))
+    assert "text_mode" in codes(sigmaconv.read("x"))
+    assert "text_mode" in codes(sigmaconv.migrate("x", "out").files[0])
+
+
+def test_the_games_of_small_sound_files_are_replayed_once_and_together(monkeypatch):
+    box("a", **{f"{n}": collection(record(f"{n}", note(1, "ten bytes."))) for n in range(5)})
+    monkeypatch.setattr(v5_record, "replay_all", replay := mock.Mock(wraps=v5_record.replay_all))
+    assert b"\n" in Path("a/0").read_bytes()
+    sigmaconv.migrate("a", "out", formats="pgn")
+    assert [len(call.args[0]) for call in replay.call_args_list] == [5]
 
 
 def test_polyglot_is_written_for_libraries_only(source, tmp_path):

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import sigmaconv
-from sigmaconv.migration import work
+from sigmaconv.migration import supply
 from sigmaconv.migration.disk import unlimited
 from sigmaconv.migration.folder import Folder
 from tests.fixtures.containers import macbinary, zip_of
@@ -44,33 +44,45 @@ def locked(monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["manifest.csv", "manifest.json", "SHA256SUMS", "index.html"])
-def test_a_locked_report_gets_a_stand_in_until_it_is_free(name, source, tmp_path, run, locked):
+def test_a_locked_report_is_a_loss_until_it_is_free(name, source, tmp_path, run, locked):
     out = tmp_path / "out"
     sigmaconv.migrate(source, out)
     (source / "new").write_bytes(record("New"))
     with locked(out / name):
         result = run("migrate", source, "-o", out, "-j1")
     assert (result.exit_code, f"loss: {name} is locked" in result.stderr) == (3, True)
-    assert "disks/new.pgn" in verified(
-        out, sums=f"run-2-{name}" if "SUMS" in name else "SHA256SUMS"
-    )
-    assert b"disks/new.pgn" in (out / f"run-2-{name}").read_bytes()
-    assert codes(sigmaconv.migrate(source, out)) == []
-    assert ("disks/new.pgn" in verified(out), list(out.glob("run-2-*"))) == (True, [])
+    assert (sigmaconv.verify(out).ok, sigmaconv.verify(out).foreign) == (True, ())
+    assert codes(sigmaconv.migrate([], out)) == []
+    assert b"disks/new.pgn" in (out / name).read_bytes()
 
 
 def test_a_locked_output_costs_only_itself_and_only_until_it_is_free(source, tmp_path, locked):
     out = tmp_path / "out"
     sigmaconv.migrate(source, out)
-    before = (out / "disks/book.pgn").read_bytes()
-    (source / "book.gc5").write_bytes(collection(record("New")))
     with locked(out / "disks/book.pgn"):
-        book = sigmaconv.migrate(source, out).files[0]
-    assert (book.status, len(book.outputs)) == ("partial", 2)
-    assert "disks/book.pgn is locked" in book.problems[0].message
-    assert "disks/book.json" in verified(out)
-    assert sigmaconv.migrate(source, out).files[0].status == "converted"
-    assert [path.read_bytes() for path in out.glob("earlier/*/disks/book.pgn")] == [before]
+        book = sigmaconv.migrate(source, out, encoding="utf-16").files[0]
+    assert (book.status, "book.pgn is locked" in book.problems[0].message) == ("partial", True)
+    assert "disks/book.pgn" in verified(out)
+    assert sigmaconv.migrate([], out).files[0].status == "converted"
+    assert "Tal" in (out / "disks/book.pgn").read_text(encoding="utf-16")
+
+
+def test_originals_keep_their_forks_on_a_macs_fat_disk(monkeypatch):
+    def replace_with_fork(old, new, replace=Path.replace):
+        """As macOS does there: `._name` goes with `name`, or else the target's is deleted."""
+        replace(old, new)
+        if not old.name.startswith("._"):
+            old_fork, new_fork = (path.with_name(f"._{path.name}") for path in (old, new))
+            replace(old_fork, new_fork) if old_fork.exists() else new_fork.unlink(missing_ok=True)
+
+    monkeypatch.setattr(Path, "replace", replace_with_fork)
+    Path("x").write_bytes(macbinary(replace(WRAPPED, name="Games", rsrc=b"fork")))
+    for gone in "Games", "._Games", "nothing":
+        manifest = sigmaconv.migrate("x", "out", originals=True)
+        [found] = sigmaconv.find("out/originals")
+        assert (found.rsrc, codes(manifest.files[1])) == (b"fork", [])
+        assert sigmaconv.verify("out")
+        Path("out/originals/x", gone).unlink(missing_ok=True)
 
 
 @pytest.fixture
@@ -113,14 +125,14 @@ def deep(levels, data):
     return zip_of({"Tournaments of the chess club/" * levels + "Games": data})
 
 
-def test_a_path_past_the_260_characters_of_windows_is_written_set_aside_and_verified(run):
+def test_a_path_past_the_260_characters_of_windows_is_written_and_verified(run):
     for name in "Old", "New":
         Path("x").write_bytes(deep(10, collection(record(name, note(1, "[DIAGRAM]")))))
         result = run("migrate", "x", "-o", "out", "--to", "pgn,md", "--originals", "-j1")
         assert result.exit_code == 0, result.stderr
     paths = [line[66:] for line in Path("out/SHA256SUMS").read_text().splitlines()]
-    assert sum(len(path) > 300 for path in paths) == 5 + 3  # Three differ, and were set aside.
-    assert run("verify", "out").stderr == "out: 15 files whole; nothing changed or missing.\n"
+    assert sum(len(path) > 300 for path in paths) == 2 * 5
+    assert run("verify", "out").stderr == "out: 14 files whole; nothing changed or missing.\n"
 
 
 @pytest.mark.skipif(os.name != "nt", reason="only Windows has this form")
@@ -151,12 +163,12 @@ import os, sys
 from sigmaconv.cli import main
 from sigmaconv.migration import survey
 
-def shrink_then_hash(data, sha256=survey.sha256):
+def shrink_then_hash(data, sha256=survey.sha256_of):
     if len(data) > 1 << 20:
         os.truncate("disks/big", 0)
     return sha256(data)
 
-survey.sha256 = shrink_then_hash
+survey.sha256_of = shrink_then_hash
 main(["migrate", "disks", "-o", "out", "-j1"])
 """
 
@@ -169,11 +181,11 @@ def test_a_source_that_shrinks_while_one_process_reads_it_costs_only_itself(sour
 
 
 def test_a_source_whose_disk_fails_costs_only_itself(source, tmp_path, monkeypatch):
-    def scan(entry, scan=work.identify_all, **options):
+    def scan(entry, scan=supply.identify_all, **options):
         if entry.path.name == "repertoire":
             raise OSError(errno.EIO, "Input/output error")
         return scan(entry, **options)
 
-    monkeypatch.setattr(work, "identify_all", scan)
+    monkeypatch.setattr(supply, "identify_all", scan)
     found = statuses(sigmaconv.migrate(source, tmp_path / "out"))
     assert (found["disks/repertoire"], found["disks/book.gc5"]) == ("failed", "converted")

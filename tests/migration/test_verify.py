@@ -1,10 +1,7 @@
 """A checksum is never forgotten, and `verify` names each file that differs from its own."""
 
-import os
-import random
 import shutil
 import unicodedata
-from dataclasses import astuple
 from pathlib import Path
 
 import pytest
@@ -12,73 +9,12 @@ import pytest
 import sigmaconv
 from sigmaconv import verify
 from tests.fixtures.v5 import collection, record
-from tests.migration.folders import BOOK, codes, flip, stamps, verified, written
+from tests.migration.folders import BOOK, box, codes, flip, stamps, verified
 
 
 def named(folder):
     found = verify(folder)
     return {*found.changed, *found.missing}
-
-
-class Archive:
-    """Three boxes that change at random, and the runs that migrate some of them."""
-
-    def __init__(self, place, seed):
-        self.dice, self.out = random.Random(seed), place / "out"
-        self.boxes = [place / "a" / "box", place / "b" / "box", place / "crate"]
-        self.may_add = seed % 3 > 0
-
-    def change(self):
-        box = self.dice.choice(self.boxes)
-        if self.dice.random() < 0.2:
-            shutil.rmtree(box, ignore_errors=True)
-        file = self.dice.choice(self.boxes) / self.dice.choice("xy")
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(record(self.dice.choice("ABCD")))
-        if self.dice.random() < 0.2:
-            (file.parent / self.dice.choice("xy")).unlink(missing_ok=True)
-
-    def run(self, out):
-        there = [box for box in self.boxes if box.exists()]
-        return sigmaconv.migrate(
-            self.dice.sample(there, self.dice.randint(1, len(there))),
-            out,
-            add=self.may_add and self.dice.random() < 0.4,
-            formats=self.dice.choice(["pgn", "json"]),
-            encoding=self.dice.choice(["utf-8", "utf-16"]),
-            originals=self.dice.random() < 0.3,
-        )
-
-
-@pytest.mark.parametrize("seed", range(2 if os.name == "nt" else 6))  # Files are slow under Wine.
-def test_after_any_runs_each_harmed_file_is_named_until_it_is_whole_again(seed, tmp_path):
-    archive = Archive(tmp_path, seed)
-    out, dice = archive.out, archive.dice
-    for _ in range(6):
-        archive.change()
-        archive.change()
-        manifest = archive.run(out)
-        assert astuple(verify(out)) == (len(written(out)), (), (), ())
-        assert {*verified(out), "SHA256SUMS"} == written(out)
-        assert {output.path for r in manifest.files for output in r.outputs} < written(out)
-        originals = {r.source: r.sha256 for r in manifest.files if not r.duplicate_of}
-        assert all(originals[r.duplicate_of] == r.sha256 for r in manifest.files if r.duplicate_of)
-    for name in sorted(written(out)):
-        whole = (out / name).read_bytes()
-        flip(out / name, dice)
-        assert verify(out).changed == (name,)
-        (out / name).unlink()
-        assert verify(out).missing == (name,)
-        (out / name).write_bytes(whole)
-    for is_flipped in True, False:
-        copy = shutil.copytree(out, tmp_path / f"copy-{is_flipped}")
-        names = sorted(written(copy))
-        harmed = set(dice.sample(names, len(names) // 2))
-        for name in sorted(harmed):
-            flip(copy / name, dice) if is_flipped else (copy / name).unlink()
-        archive.change()
-        archive.run(copy)
-        assert named(copy) == {name for name in harmed if is_flipped or not (copy / name).exists()}
 
 
 def test_a_rotten_original_stays_listed_and_the_advice_brings_it_back(source, run):
@@ -125,6 +61,31 @@ def test_a_name_that_a_mac_has_decomposed_is_found(out):
     assert (verify(out).ok, verify(out).foreign) == (True, ())
 
 
+def test_a_whole_twin_in_another_unicode_form_hides_no_corrupt_file(out):
+    twin = unicodedata.normalize("NFD", "Café.pgn")
+    if (out / twin).exists():
+        pytest.skip("this disk takes them for one name")
+    shutil.copy(out / "Café.pgn", out / twin)
+    flip(out / "Café.pgn")
+    assert (verify(out).changed, verify(out).foreign) == (("Café.pgn",), (twin,))
+
+
+def test_a_run_on_a_folder_with_decomposed_names_writes_nothing_twice():
+    sigmaconv.migrate(box("Café", é=BOOK), "out", formats="pgn")
+    for path in "out/Café/é.pgn", "out/Café":
+        Path(path).rename(Path(path).with_name(unicodedata.normalize("NFD", Path(path).name)))
+    sigmaconv.migrate("Café", "out", formats="json")
+    assert [len(list(each.iterdir())) for each in Path("out").glob("Caf*")] == [2]
+    assert (verify("out").ok, verify("out").foreign) == (True, ())
+
+
+def test_without_the_journal_the_manifest_names_what_the_checksums_lack(out):
+    shutil.rmtree(out / ".sigmaconv")
+    (out / "SHA256SUMS").write_bytes((out / "SHA256SUMS").read_bytes().partition(b"\n")[2])
+    (out / "Café.pgn").unlink()
+    assert verify(out).missing == ("Café.pgn",)
+
+
 def test_without_the_journal_any_changed_byte_of_the_checksums_fails(out):
     shutil.rmtree(out / ".sigmaconv")
     sums = (out / "SHA256SUMS").read_bytes()
@@ -147,14 +108,15 @@ def test_harm_to_the_journal_costs_no_checksum(harm, out, tmp_path):
     sha256 = (out / "SHA256SUMS").read_text("utf-8")[:64]
     journal.write_text(journal.read_text().replace(sha256, "0" * 64) if harm == "changed" else "")
     (tmp_path / "new").write_bytes(record("New"))
-    manifest = sigmaconv.migrate(tmp_path / "new", out, formats="pgn", add=True)
+    manifest = sigmaconv.migrate(tmp_path / "new", out, formats="pgn")
     assert (codes(manifest), len(manifest.files), verify(out).ok) == ([], 2, True)
     assert "Café.pgn" in verified(out)
 
 
 def test_one_rotten_hash_in_the_journal_does_not_condemn_the_checksums(out):
     journal = out / ".sigmaconv/journal.jsonl"
-    entry = '["wrote", "SHA256SUMS", "'
+    entry = '"SHA256SUMS": "'
+    assert entry in journal.read_text()
     journal.write_text(journal.read_text().replace(entry, entry + "0"))
     assert verify(out)
 
@@ -183,7 +145,7 @@ def test_what_is_no_migration_is_an_error(name, source, run):
 def test_an_input_named_verify_still_converts(rest, run):
     Path("verify").write_bytes(record("Named"))
     Path("other").write_bytes(BOOK)
-    sigmaconv.migrate("other", "first", formats="gc5")
+    sigmaconv.migrate("other", "first", formats="json")
     result = run("verify", *rest)
     assert (result.exit_code, '[White "Named"]' in result.stdout) == (0, True)
     assert ("is taken as an input" in result.stderr) == (rest == ["first"])

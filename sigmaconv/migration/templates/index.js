@@ -1,21 +1,21 @@
-// Narrows the table to the rows that hold every word typed, whatever its case and accents.
+// Narrows the table to the rows that name the player typed, or hold every word, whatever its case
+// and accents.
 
-const PLAIN_FORMS = { ø: "o", æ: "ae", œ: "oe", ß: "ss", ı: "i", ł: "l", đ: "d" };
-
-const plain = (text) =>
-  text
-    .normalize("NFKD")
-    .toLowerCase()
-    .replace(/\p{M}/gu, "")
-    .replace(/[øæœßıłđ]/g, (letter) => PLAIN_FORMS[letter]);
-
+const plain = Names.plain;
 const search = document.getElementById("search");
 const rows = [...document.querySelectorAll("tbody tr")];
-const texts = rows.map((row) => plain([...row.cells].map((cell) => cell.textContent).join(" ")));
+const players = rows.map((row) => JSON.parse(row.dataset.players ?? "[]"));
+const texts = rows.map((row, index) =>
+  plain([...[...row.cells].map((cell) => cell.textContent), ...players[index]].join(" ")),
+);
 
 function narrow() {
   const words = plain(search.value).match(/\S+/g) ?? [];
-  rows.forEach((row, index) => (row.hidden = !words.every((word) => texts[index].includes(word))));
+  const finds = Names.finder(search.value);
+  rows.forEach((row, index) => {
+    const hasWords = words.every((word) => texts[index].includes(word));
+    row.hidden = !(hasWords || players[index].some((name) => finds(name)));
+  });
   const found = rows.filter((row) => !row.hidden).length;
   const said = found ? `${found} of ${rows.length} files` : "No file matches. Try fewer letters.";
   document.getElementById("found").textContent = words.length ? said : "";

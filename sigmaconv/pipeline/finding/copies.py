@@ -92,9 +92,9 @@ def _groups_among(files: Sequence[SigmaFile]) -> Iterator[CopyGroup]:
             yield CopyGroup(damaged, whole, None)
         elif len(damaged) > 1:
             origins = tuple(dict.fromkeys(each for file in damaged for each in file._origins))
-            match = Match(table.GC5)
-            mended = replace(damaged[0], data=copies.mended(), _match=match, _origins=origins)
-            yield CopyGroup(damaged, None, mended)
+            codec = next((file._codec for file in damaged if file._codec), None)
+            mended = replace(damaged[0], data=copies.mended(), _match=Match(table.GC5))
+            yield CopyGroup(damaged, None, replace(mended, _origins=origins, _codec=codec))
 
 
 def _own_data(file: SigmaFile) -> Data:

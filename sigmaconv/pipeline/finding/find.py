@@ -33,6 +33,7 @@ from sigmaconv.pipeline.finding.wording import UNIDENTIFIED_CODES
 
 _STANDARD_INPUT = "<stdin>"  # Python's name for it.
 _PROBLEMS_IN_AN_ERROR = 3
+_TELLING = *UNIDENTIFIED_CODES, "archive"
 _PGN = warning("pgn_file", "is PGN, which sigmaconv neither reads nor copies; keep it too")
 
 
@@ -60,6 +61,8 @@ class SigmaFile(MacFile):
     _match: Match = field(repr=False, compare=False)
     _is_nameless: bool = field(default=False, repr=False, compare=False)
     _origins: tuple[Origin, ...] = field(default=(), repr=False, compare=False)
+    _codec: str | None = field(default=None, repr=False, compare=False)
+    """That of its text, if it was given for this file, now or in an archive."""
 
 
 Input = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO | SigmaFile
@@ -98,6 +101,7 @@ def identify_all(
     *,
     include_deleted: bool,
     named: bool = False,
+    hasty: bool = False,
     toward: Iterable[tuple[str, ...]] | None = None,
     skip: Skip | None = None,
     on_listed: SearchProgress | None = None,
@@ -107,6 +111,7 @@ def identify_all(
     Containers are opened first; `identify` then tries a file's content, its type code, and last
     a search of its bytes. A file that the user `named` may be our JSON too, and is searched
     whatever its size. With `toward`, only what lies on the way to those paths is unpacked.
+    `identify` explains `hasty`.
     """
     path_prefixes = None if toward is None else {p[: n + 1] for p in toward for n in range(len(p))}
     walker = Walker(
@@ -114,7 +119,7 @@ def identify_all(
     )
     is_nameless = isinstance(source, MacFile) and source.name == _STANDARD_INPUT
     for entry in walker.walk(source, is_nameless):
-        yield from identify(entry, walker, named=named and len(entry.path) == 1)
+        yield from identify(entry, walker, named=named and len(entry.path) == 1, hasty=hasty)
 
 
 def _claim(file: MacFile) -> str | None:
@@ -149,7 +154,7 @@ def identify_input(
 
 
 def findings_in(
-    source: Input,
+    source: Input | Findings,
     *,
     include_deleted: bool,
     progress: SearchProgress | None = None,
@@ -162,6 +167,8 @@ def findings_in(
     """
     if isinstance(source, SigmaFile):
         return Findings(source.path, [source], [])
+    if isinstance(source, Findings):
+        return _without_skipped(source, skip or (lambda names: False))
     on_listed = progress and (lambda _, path: progress(0, encodable(path)))
     name, seen = identify_input(
         source, include_deleted=include_deleted, skip=skip, on_listed=on_listed
@@ -184,8 +191,21 @@ def findings_in(
     return Findings(name, files, problems, None if files else _why_empty(name, others, problems))
 
 
+def _without_skipped(found: Findings, skip: Skip) -> Findings:
+    """Return what is left of an archive's findings, whose paths all start with its name."""
+    top = Path(found.name).resolve().name
+
+    def is_wanted(path: str) -> bool:
+        return not skip((top, *path.removeprefix(path_of(found.name, ())).split("/")[1:]))
+
+    files = [file for file in found.files if is_wanted(file.path)]
+    problems = [problem for problem in found.problems if is_wanted(problem.file)]
+    said = "; ".join(map(sentence, losses(problems))) or f"{found.name}: no Sigma Chess file in it"
+    return Findings(found.name, files, problems, None if files else loss("unreadable", said))
+
+
 def findings_or_error(
-    source: Input, *, include_deleted: bool, progress: SearchProgress | None = None
+    source: Input | Findings, *, include_deleted: bool, progress: SearchProgress | None = None
 ) -> Findings:
     """Return `findings_in`. With no Sigma file, a `FormatError` says what the input is instead."""
     found = findings_in(source, include_deleted=include_deleted, progress=progress)
@@ -227,7 +247,7 @@ def _worth_telling(entry: Entry) -> Iterable[Problem]:
         return ()
     if entry.role == "file":
         own = entry.own_problems
-        telling = [p for p in own if p.severity == "loss" or p.code in UNIDENTIFIED_CODES]
+        telling = [p for p in own if p.severity == "loss" or p.code in _TELLING]
         return [*telling, _PGN] if foreign.is_pgn(entry.file) else telling
     return entry.own_problems
 

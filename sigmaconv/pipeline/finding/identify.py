@@ -32,13 +32,15 @@ _TEXT_WRAPPERS = ("mail",), ("uuencode",), ("BinHex",)
 
 
 def identify(
-    entry: Entry, walker: Walker, *, named: bool = False, joined: int = 0
+    entry: Entry, walker: Walker, *, named: bool = False, joined: int = 0, hasty: bool = False
 ) -> Iterator[Identified]:
     """Yield `entry` with its match, and then whatever else its bytes hold.
 
     A file that the user `named` may be our JSON too, and is scanned whatever its size. `joined`
-    counts the Sigma files that lie before it, end to end.
+    counts the Sigma files that lie before it, end to end. If `hasty`, no moves are replayed to
+    tell whether a file that looks sound is mangled: the caller will see, and can have it `doubted`.
     """
+    is_trusted = hasty and entry.claim and mangled.only_moves_can_tell(entry.file)
     if entry.role in ("container", "unopened", "sidecar") or is_alias(entry.file):
         yield Identified(entry)
     elif entry.role in ("remains", "free") or joined > MAX_JOINED:
@@ -46,12 +48,18 @@ def identify(
         yield from carve(entry)
     elif name := foreign.placeholder_for(entry.file):
         yield Identified(wording.on_placeholder(entry, name))
-    elif reader := mangled.reader_of(entry.file):
+    elif not is_trusted and (reader := mangled.reader_of(entry.file)):
         yield Identified(entry, Match(reader, is_mangled=True))
     elif reader := _reader_of(entry, named):
         yield from _with_what_follows(entry, reader, walker, joined)
     else:
         yield from _foreign_or_damaged(entry, named)
+
+
+def doubted(found: Identified) -> Identified:
+    """Return a file that was identified in haste with the match that it would else have had."""
+    reader = mangled.reader_of(found.entry.file)
+    return Identified(found.entry, Match(reader, is_mangled=True)) if reader else found
 
 
 def _reader_of(entry: Entry, named: bool) -> Reader | None:

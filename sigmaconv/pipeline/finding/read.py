@@ -1,14 +1,16 @@
 """Reading the Sigma files that were found."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from sigmaconv.formats.common import game_map
 from sigmaconv.formats.common.fields import ENCODING
-from sigmaconv.formats.common.records import Extent, Records
-from sigmaconv.model.contents import Contents, Home
+from sigmaconv.formats.common.records import Extent, Records, decoded_together
+from sigmaconv.model.contents import Contents, Decoded, Home
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.formats import SIGMA_FORMATS
 from sigmaconv.model.problems import (
@@ -23,7 +25,7 @@ from sigmaconv.model.problems import (
 from sigmaconv.model.text import encodable
 from sigmaconv.pipeline.finding.copies import without_damaged_copies
 from sigmaconv.pipeline.finding.exclusions import Exclusions
-from sigmaconv.pipeline.finding.find import Input, SigmaFile, findings_in
+from sigmaconv.pipeline.finding.find import Findings, Input, SigmaFile, findings_in
 from sigmaconv.pipeline.finding.inputs import without_sidecars
 from sigmaconv.pipeline.finding.recode import checked_codec, fill_letters, recoded
 from sigmaconv.pipeline.finding.scripts import Scripts, SourceEncoding
@@ -32,6 +34,7 @@ MAC_ROMAN = ENCODING
 """The script of nearly all Sigma files. Nothing in a file names its own."""
 
 _MAX_ERRORS_TOLD = 20
+_MAX_GAMES_HELD = 1000
 
 
 def read(
@@ -67,8 +70,35 @@ def deleted_games(contents: Contents) -> list[Extent]:
     return game_map.deleted_games(source) if isinstance(source, Records) else []
 
 
+def small_ones_decoded(files: Iterable[Contents | None]) -> Iterator[Contents | None]:
+    """Yield `files`, each with its games in memory if they are few.
+
+    Those of many are decoded together, which makes them enough for the bulk replay.
+    """
+    held, games = [], 0
+    for contents in files:
+        held.append(contents)
+        games += contents.size if contents else 0
+        if games >= _MAX_GAMES_HELD:
+            yield from _decoded(held)
+            held, games = [], 0
+    yield from _decoded(held)
+
+
+def _decoded(files: list[Contents | None]) -> list[Contents | None]:
+    small = {n: each for n, each in enumerate(files) if each and 0 < each.size <= _MAX_GAMES_HELD}
+    batches = {number: list(contents.batches()) for number, contents in small.items()}
+    with suppress(Exception):  # The file at fault will fail again, by itself.
+        decoded = decoded_together(list(chain.from_iterable(batches.values())))
+        for number, contents in small.items():
+            games = chain.from_iterable(next(decoded) for _ in batches[number])
+            source = Decoded(map(contents.recode, games) if contents.recode else games)
+            files[number] = replace(contents, source=source, picked=None, recode=None)
+    return files
+
+
 def read_inputs(
-    inputs: Sequence[Input],
+    inputs: Sequence[Input | Findings],
     *,
     include_deleted: bool,
     source_encoding: SourceEncoding,
@@ -81,7 +111,7 @@ def read_inputs(
     passed over, or mend each other.
     """
     scripts = Scripts(source_encoding)
-    contents, files, problems, failures = [], [], [], []
+    contents, files, problems, failures = [], list[SigmaFile](), [], []
     for source in without_sidecars(inputs):
         if exclusions.covers(_path_of(source)):
             continue
@@ -91,7 +121,7 @@ def read_inputs(
         if found.why_empty and passed_over == exclusions.passed_over:
             failures.append(found.why_empty)
         else:
-            files += found.files
+            files += map(scripts.with_codec, found.files)
             problems += found.problems
     distinct, of_copies = without_damaged_copies(files)
     for file in distinct:
@@ -105,7 +135,7 @@ def read_inputs(
     if not contents:
         raise FormatError(_why_nothing(failures) if inputs else "there is no input")
     exclusions.check()
-    scripts.check_names(files)
+    scripts.check_names([(file.path, file.name) for file in files])
     return contents, [*problems, *of_copies, *failures]
 
 
@@ -116,7 +146,9 @@ def _why_nothing(failures: Sequence[Problem]) -> str:
     return "; ".join(said) or "no Sigma Chess file is left, after those that are excluded"
 
 
-def _path_of(source: Input) -> str:
+def _path_of(source: Input | Findings) -> str:
+    if isinstance(source, Findings):
+        return source.name
     if isinstance(source, SigmaFile):
         return source.path
     return os.fspath(source) if isinstance(source, str | os.PathLike) else ""

@@ -14,11 +14,6 @@ _WORD = re.compile(r"\S+", re.ASCII)  # What is a no-break space here is a lette
 _TELLING = re.compile(r"[^\0-\x7f‘’“”–—…•\xa0]")  # Most scripts of the Mac share these marks.
 
 
-def foreign_names(games: Iterable[Game]) -> list[str]:
-    """Return the `most_foreign` of the names and headings in `games`."""
-    return most_foreign(text for game in games for text in _names(game) if not text.isascii())
-
-
 def most_foreign(texts: Iterable[str]) -> list[str]:
     """Return a few of `texts` that have letters beyond ASCII, those with the most first."""
     telling = {text: "".join(_TELLING.findall(text)) for text in dict.fromkeys(texts)}

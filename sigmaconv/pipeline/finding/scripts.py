@@ -1,6 +1,7 @@
 """Which codec a user has asked for, for each Sigma file."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from sigmaconv.formats.common.fields import ENCODING
 from sigmaconv.model.errors import OptionError
@@ -13,6 +14,9 @@ from sigmaconv.pipeline.finding.recode import checked_codec
 SourceEncoding = str | Mapping[str, str]
 """One codec for all files; or a codec by a file's name or path, with `ALL_OTHERS` for the rest."""
 
+Place = tuple[str, str]
+"""A file's path, and its own name."""
+
 ALL_OTHERS = "*"
 
 
@@ -21,40 +25,54 @@ class Scripts:
 
     def __init__(self, given: SourceEncoding) -> None:
         by_name = dict(given) if isinstance(given, Mapping) else {ALL_OTHERS: given}
-        self._has_default = ALL_OTHERS in by_name and given != ENCODING
+        is_given = ALL_OTHERS in by_name and given != ENCODING
         self._default = checked_codec(by_name.pop(ALL_OTHERS, ENCODING))
         self._named = {str(name): checked_codec(codec) for name, codec in by_name.items()}
+        self.for_all = self._default if is_given else None
+        """The codec that was given for all files that are not named."""
 
     def codec_of(self, file: SigmaFile) -> str:
-        """Return the codec of the name that fits `file` most closely."""
-        if file.path in self._named:
-            return self._named[file.path]
-        fits = {name: fit for name in self._named if (fit := _fit(name, file))}
-        return self._named[max(fits, key=fits.__getitem__)] if fits else self._default
+        """Return the codec of the name that fits `file` most closely, else the one that it has."""
+        return self.with_codec(file)._codec or self._default
+
+    def with_codec(self, file: SigmaFile) -> SigmaFile:
+        """Return `file` with the codec that was given for it by a name, if one was."""
+        codec = self.named_for([(file.path, file.name)])
+        return replace(file, _codec=codec) if codec else file
+
+    def named_for(self, places: Iterable[Place], exact: Container[str] = ()) -> str | None:
+        """Return the codec of the name that fits a file most closely, in one of its `places`.
+
+        A name that is among the `exact` ones fits only that very path.
+        """
+        for path, own_name in places:
+            names = (name for name in self._named if name not in exact)
+            fits = {name: fit for name in names if (fit := _fit(name, path, own_name))}
+            if path in self._named or fits:
+                return self._named.get(path) or self._named[max(fits, key=fits.__getitem__)]
+        return None
 
     def is_assumed(self, file: SigmaFile) -> bool:
         """Return whether `file` is read in the usual script only because none was asked for."""
-        is_asked_for = self._has_default or any(_fit(name, file) for name in self._named)
-        return file.format in SIGMA_FORMATS and not is_asked_for
+        return file.format in SIGMA_FORMATS and not (self.for_all or self.with_codec(file)._codec)
 
-    def check_names(self, files: Sequence[SigmaFile]) -> None:
-        """Raise `OptionError` for a name that fits none of `files`, as it must be mistyped."""
-        paths = {file.path for file in files}
+    def check_names(self, places: Sequence[Place]) -> None:
+        """Raise `OptionError` for a name that fits none of `places`, as it must be mistyped."""
         for name in self._named:
-            if name not in paths and not any(_fit(name, file) for file in files):
-                hint = did_you_mean(name, [file.name for file in files])
+            if not any(name == place[0] or _fit(name, *place) for place in places):
+                hint = did_you_mean(name, [own_name for _, own_name in places])
                 raise OptionError(
                     f"an encoding was given for {name!r}, but no Sigma file has that name{hint}"
                 )
 
 
-def _fit(name: str, file: SigmaFile) -> tuple[int, int] | None:
-    """Return how far along the file's path `name` ends, and its length; None if it is not there.
+def _fit(name: str, file_path: str, own_name: str) -> tuple[int, int] | None:
+    """Return how far along a file's path `name` ends, and its length; None if it is not there.
 
     So the name of a folder or an archive stands for all that is in it.
     """
-    wanted, path = comparable_parts(name), comparable_parts(file.path)
-    if wanted == comparable_parts(file.name):
+    wanted, path = comparable_parts(name), comparable_parts(file_path)
+    if wanted == comparable_parts(own_name):
         return len(path), 1
     ends = range(len(path), len(wanted) - 1, -1)
     end = next((end for end in ends if wanted and path[end - len(wanted) : end] == wanted), None)
