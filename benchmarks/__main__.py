@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import inputs
-from benchmarks.archive import upkeep
+from benchmarks.archive import small_files, upkeep
 from benchmarks.carving import carving
 from benchmarks.copies import copies
 from benchmarks.database import database
@@ -132,7 +132,8 @@ def agreement() -> None:
 
 _ALL = speed, formats, archive, million, small, nonsense, carving, disks, database, migration
 SECTIONS = {
-    each.__name__: each for each in (*_ALL, copies, explain, upkeep, home, pdf, page, agreement)
+    each.__name__: each
+    for each in (*_ALL, copies, explain, small_files, upkeep, home, pdf, page, agreement)
 }
 
 if __name__ == "__main__":

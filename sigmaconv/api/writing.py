@@ -12,6 +12,7 @@ from typing import Unpack
 from sigmaconv.api.checking import checked
 from sigmaconv.api.collection import Collection
 from sigmaconv.api.keywords import showing_keywords_of
+from sigmaconv.api.reading import by_catalogue
 from sigmaconv.exporters import BINARY_FORMATS, exporter_for, format_named
 from sigmaconv.exporters.options import Options, OutputOptions
 from sigmaconv.model.checked import Origin
@@ -178,7 +179,7 @@ def convert(
     origins = {origin for each in inputs for origin in origins_of(each)}
 
     contents, elsewhere = read_inputs(
-        inputs,
+        [by_catalogue(each, include_deleted=include_deleted) for each in inputs],
         exclusions=exclusions,
         include_deleted=include_deleted,
         source_encoding=source_encoding,
