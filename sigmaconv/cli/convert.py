@@ -1,25 +1,30 @@
 """`sigmaconv FILE...`: the conversion, which is the command itself."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
+from sigmaconv.advice import command
 from sigmaconv.api.writing import convert
 from sigmaconv.cli import arguments, terminal
+from sigmaconv.cli.mistakes import with_option_renamed
 from sigmaconv.cli.options import declared_in, once, option
-from sigmaconv.cli.program import Program, subcommand
+from sigmaconv.cli.program import TYPED, Program, subcommand
 from sigmaconv.exporters import FORMATS
 from sigmaconv.exporters.options import Options
 from sigmaconv.model.errors import PartlyWrittenError, SigmaError
-from sigmaconv.model.problems import losses
+from sigmaconv.model.problems import Problem, losses
 from sigmaconv.model.text import counted
 from sigmaconv.pipeline.picking.filters import Filters
 from sigmaconv.pipeline.picking.players import listed_spellings
 from sigmaconv.pipeline.writing.export import Report
 from sigmaconv.version import VERSION
+
+_SPELLINGS = 20
 
 
 @click.command("sigmaconv", cls=Program, no_args_is_help=True)
@@ -73,7 +78,7 @@ def main(
       sigmaconv FILE -o book.html        a book to read in a browser
       sigmaconv info FILE                what it is, its contents, its problems
       sigmaconv explain FILE             its bytes, field by field
-      sigmaconv migrate DISKS -o FOLDER  a whole archive, with a manifest
+      sigmaconv migrate DISKS -o FOLDER  an archive of all, with a report
       sigmaconv verify FOLDER            check that it is still whole
 
     FILE may be - for standard input. Exit codes: 0 everything was converted, 1 nothing was,
@@ -112,17 +117,29 @@ def main(
     except PartlyWrittenError as error:  # Exit code 1 would promise that nothing has changed.
         terminal.show(f"loss: {error}", err=True)
         return terminal.LOSS
-    lost = losses(report.problems)
-    for line in terminal.problem_lines(lost if quiet else report.problems, verbose=verbose):
+    problems = losses(report.problems) if quiet else map(_with_command_meant, report.problems)
+    for line in terminal.problem_lines(problems, verbose=verbose):
         terminal.show(line, err=True)
-    if report.samples and not quiet:
-        terminal.show(terminal.script_hint(report.samples), err=True)
-    if report.spellings and not quiet:
-        picked = listed_spellings(report.spellings, len(report.spellings) if verbose else 20)
-        terminal.show(f"Picked {picked}.", err=True)
-    if not quiet:
-        terminal.show(_summary(report), err=True)
-    return terminal.LOSS if lost else terminal.OK
+    for line in () if quiet else _closing_lines(report, verbose):
+        terminal.show(line, err=True)
+    return terminal.LOSS if losses(report.problems) else terminal.OK
+
+
+def _with_command_meant(problem: Problem) -> Problem:
+    """Add the right command to the warning of an ignored `--encoding`, which is that of PGN."""
+    if (problem.code, problem.option) != ("unused_option", "encoding"):
+        return problem
+    typed = click.get_current_context().meta[TYPED]
+    meant = command(*with_option_renamed(typed, "--encoding", "--source-encoding"))
+    return replace(problem, effect=f"{problem.effect}; to name your file's script, run: {meant}")
+
+
+def _closing_lines(report: Report, verbose: bool) -> Iterator[str]:
+    if report.samples:
+        yield terminal.script_hint(report.samples)
+    if spellings := report.spellings:
+        yield f"Picked {listed_spellings(spellings, len(spellings) if verbose else _SPELLINGS)}."
+    yield _summary(report)
 
 
 def _summary(report: Report) -> str:

@@ -5,16 +5,18 @@ import os
 import stat
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, cast
 
 import click
 from click.exceptions import Exit
 
-from sigmaconv.cli import terminal
+from sigmaconv.advice import command
+from sigmaconv.cli import mistakes, terminal
 from sigmaconv.cli.arguments import with_wildcards_expanded
 from sigmaconv.cli.options import write_in_groups
 from sigmaconv.model.errors import OptionError, SigmaError, SigmaWarning
@@ -23,13 +25,16 @@ from sigmaconv.pipeline.processes import signals
 from sigmaconv.pipeline.processes.workers import relax_garbage_collector
 
 SUBCOMMANDS = ("explain", "info", "migrate", "verify")
+TYPED = "sigmaconv.typed"
+"""The key, in a context's `meta`, of the arguments as they were typed."""
+WRONG_ARGUMENTS = 2
 INTERRUPTED, BROKEN_PIPE = 130, 141  # As a shell reports these signals.
 
 
 def subcommand(name: str) -> click.Command:
     """Imported only now, so that a conversion does not wait for it."""
-    command: click.Command = getattr(import_module(f"{__package__}.{name}"), name)
-    return command
+    found: click.Command = getattr(import_module(f"{__package__}.{name}"), name)
+    return found
 
 
 class Program(click.Command):
@@ -48,11 +53,20 @@ class Program(click.Command):
         **extra: Any,
     ) -> click.Context:
         extra["help_option_names"] = ["-h", "--help"]
+        typed = args[:]  # click uses them up.
         with _failures_as_exits():  # `--help` is printed here.
-            if args and args[0] in SUBCOMMANDS and not _is_input_named_verify(args):
+            if said := mistakes.correction(args, SUBCOMMANDS):
+                terminal.show(f"error: {said}", err=True)
+                raise Exit(WRONG_ARGUMENTS)
+            if args and args[0] in SUBCOMMANDS:
                 name, *rest = args
-                return subcommand(name).make_context(f"{info_name} {name}", rest, parent, **extra)
-            return super().make_context(info_name, args, parent, **extra)
+                context = subcommand(name).make_context(
+                    f"{info_name} {name}", rest, parent, **extra
+                )
+            else:
+                context = super().make_context(info_name, args, parent, **extra)
+        context.meta[TYPED] = typed
+        return context
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         write_in_groups(ctx, formatter)
@@ -64,6 +78,7 @@ class Program(click.Command):
             for inputs in ctx.command.params:
                 if isinstance(inputs, click.Argument) and inputs.name:
                     ctx.params[inputs.name] = with_wildcards_expanded(ctx.params[inputs.name])
+                    _check_quotes(ctx.params[inputs.name], ctx.meta[TYPED])
             try:
                 with signals.as_exits():
                     status = click.Command.invoke(ctx.command, ctx)
@@ -72,14 +87,11 @@ class Program(click.Command):
         ctx.exit(status)
 
 
-def _is_input_named_verify(args: list[str]) -> bool:
-    """Such an input was converted before there was such a command, and so still is."""
-    if args[0] != "verify" or not os.path.lexists("verify"):
-        return False
-    if args[1:] and os.path.lexists(Path(args[1], "SHA256SUMS")):
-        said = "./verify is taken as an input; to verify, run the command in another folder"
-        terminal.show(f"warning: {said}", err=True)
-    return True
+def _check_quotes(inputs: Iterable[str], args: list[str]) -> None:
+    """Raise if an input that does not exist is only a word of a name with spaces."""
+    for missing in filterfalse(os.path.lexists, inputs):
+        if meant := mistakes.with_name_joined(args, missing):
+            raise SigmaError(f"a name with spaces needs quotes; run: {command(*meant)}")
 
 
 @contextmanager
