@@ -8,7 +8,7 @@ POSITION_LOST = " (position lost)"
 _DIAGRAM = "[DIAGRAM]"
 _PGN_MARK = re.compile(rf"\n?(?<![ \t])[ \t]*+(\[#\])(?!{re.escape(POSITION_LOST)})[ \t]*+\n?")
 COMMAND = re.compile(r"\[%[a-zA-Z][^][]*+\]")  # Imported PGN has [%clk 0:05:00], and its kin.
-_COMMANDS = re.compile(rf"(?m)(^)?(?<![ \t])(?:[ \t]*+{COMMAND.pattern})++[ \t]*+(\n?)")
+_COMMANDS = re.compile(rf"(?m)(^)?(?<![ \t])(?>(?:[ \t]*+{COMMAND.pattern})+)[ \t]*+(\n?)")
 
 
 def is_diagram_marker(line: str) -> bool:

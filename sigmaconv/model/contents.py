@@ -187,10 +187,6 @@ class Contents:
     def first(self, count: int) -> Self:
         return self.only(self.indices[:count])
 
-    def in_memory(self) -> Self:
-        """The same with its games decoded, for going through them more than once."""
-        return replace(self, source=Decoded(self.games()), picked=None, recode=None)
-
 
 def header_dropped(header: Header, kept: Sequence[str], why: str) -> list[Problem]:
     """Return a warning if `header` has any text but those that are `kept`."""

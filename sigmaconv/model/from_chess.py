@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     import chess.pgn
 
 _TEXTS = ("White", "Black", "Event", "Site", "Round", "ECO", "Annotator")
-_SAID_ELSEWHERE = ("Result", "SetUp", "FEN", "PlyCount")
+_SAID_ELSEWHERE = ("Result", "SetUp", "FEN", "PlyCount", "SigmaVariations")
 
 
 def fields_of(game: chess.pgn.Game, left_out: list[str]) -> dict[str, Any]:

@@ -28,6 +28,9 @@ Result = Literal["*", "1/2-1/2", "1-0", "0-1"]
 HeadingType = Literal["none", "game_no", "chapter", "section"]
 Status = Literal["ok", "partial", "recovered", "lost"]
 
+VARIATIONS_TAG = {"SigmaVariations": "taken from the comments by sigmaconv"}
+"""For a game that gained variations, so that nobody takes them for the author's own."""
+
 HIGHEST_NUMBER = 100_000_000
 HEADER_TEXTS = ("title", "author", "description")
 TEXT_TAGS = ("white", "black", "event", "site", "date", "round", "eco", "annotator", "heading")
@@ -220,6 +223,7 @@ def _add_variations(tree: chess.pgn.Game, score: Score, letters: tuple[str, ...]
 
     main: list[chess.pgn.GameNode] = [tree, *tree.mainline()]
     pending = [(main[ply], nodes) for ply, nodes in variations(score, letters).items()]
+    tree.headers.update(VARIATIONS_TAG if pending else {})
     for parent, nodes in pending:
         for node in nodes:
             nags = [node.nag] if node.nag else []

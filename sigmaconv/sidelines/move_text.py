@@ -13,26 +13,27 @@ Pieces = Mapping[str, str]
 """The English letter for each of the author's."""
 
 # Every repetition is bounded or possessive, which keeps the time linear in the length of a text.
+# A group is made possessive as an atomic one: before 3.11.5, Python gets the other way wrong.
 SPACE = r"[^\S\n]*+ \n?+ [^\S\n]*+"  # An empty line is more than a space.
 NUMBER = rf"""
     (?<![\w\#$]) (?<!(?<![a-h])\d[-–/+:,.])  # not the tail of a score, a date or a time
-    (?P<number>[1-9]\d{{0,2}}+) (?:\)(?=\S))?+
-    (?P<dots> (?:[^\S\n]?\n?[.…]){{0,6}}+ (?:(?<=\.)[ ]?(?:[-–],?|,)(?=\s))?+ ) {SPACE}
+    (?P<number>[1-9]\d{{0,2}}+) (?>\)(?=\S)|)
+    (?P<dots> (?>(?:[^\S\n]?\n?[.…]){{0,6}}) (?>(?<=\.)[ ]?(?:[-–],?|,)(?=\s)|) ) {SPACE}
 """
 MOVE = r"""
     (?P<move>
-        (?: (?P<castles>[O0o][-–][O0o](?:[-–][O0o])?+)
+        (?: (?P<castles>[O0o][-–][O0o](?>[-–][O0o]|))
           | (?P<piece>(?:[^\W\d_a-hx]|[♔-♘♚-♞]){0,2}) (?P<origin>[a-h]?(?<![.…\s\d])[1-8]|[a-h]?)
             (?P<link>[-–x×:]?) (?P<target>[a-h][1-8])
             (?:(?<=[18]) (?:[=/]|(?P<bracket>\())? (?P<promotion>[^\W\d_]) (?(bracket)\)))?
           | (?P<files>ax?b|bx?[ac]|cx?[bd]|dx?[ce]|ex?[df]|fx?[eg]|gx?[fh]|hx?g)
         )
-        (?P<passant>[ ]?(?:EP|ep|e\.p\.?)(?!\w))?+
-        (?P<check>\#|\+\+|\+(?![-–=/])|[ ]?ch(?!\w))?+
-        (?:[ ]?(?P<glyph>[!?]{1,2})[!?]{0,3}+)?+
+        (?>(?P<passant>[ ]?(?:EP|ep|e\.p\.?)(?!\w))?)
+        (?>(?P<check>\#|\+\+|\+(?![-–=/])|[ ]?ch(?!\w))?)
+        (?>[ ]?(?P<glyph>[!?]{1,2})[!?]{0,3}+|)
     )
     (?!(?<=\w)\w|[-–'’][^\W_])               # not "the d5-pawn", nor the tour "Nf3-g5-e6"
-    (?:\s{1,3}\$(?P<nag>\d{1,3}))?+
+    (?>\s{1,3}\$(?P<nag>\d{1,3})|)
 """
 
 _FIGURINES = dict(zip("♔♕♖♗♘♚♛♜♝♞", "KQRBN" * 2, strict=True))

@@ -17,13 +17,13 @@ from sigmaconv.sidelines.prose import (
     speaks_of_a_square,
 )
 
-_VERDICT = rf"(?:{SPACE} (?:[±∓⩲⩱∞]|[+=]/?[-–+=]|[-–]/?\+|=|\$\d{{1,3}})){{0,3}}+"
+_VERDICT = rf"(?>(?:{SPACE} (?:[±∓⩲⩱∞]|[+=]/?[-–+=]|[-–]/?\+|=|\$\d{{1,3}})){{0,3}})"
 _ELLIPSIS = r"(?P<ellipsis>(?:\.{2,4}+|…)[ ]?)"
 _FIRST = re.compile(
     rf"[][(){{}}] | (?:{NUMBER} | {_ELLIPSIS} | (?<![\w\-–])) {MOVE}", flags=re.VERBOSE
 )
 _NEXT = re.compile(
-    rf"""{_VERDICT} (?P<comma>,)?+ {SPACE}
+    rf"""{_VERDICT} (?>(?P<comma>,)?) {SPACE}
     (?:{NUMBER} | {_ELLIPSIS} | (?<=[\s,!?+]) (?!(?:ab|de|ed)\s+[^\W\d]))  # These are words too.
     {MOVE}""",
     flags=re.VERBOSE,

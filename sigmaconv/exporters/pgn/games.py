@@ -12,6 +12,7 @@ from sigmaconv.exporters.pgn.syntax import WIDTH, PgnText, movetext
 from sigmaconv.model.game import (
     GLYPHS,
     HEADER_TEXTS,
+    VARIATIONS_TAG,
     Game,
     Header,
     first_ply,
@@ -58,6 +59,8 @@ class PgnExporter(Exporter[PgnGame]):
             tags["CollectionAuthor"] = header.author
         bare = _bare_movetext(game)
         variations = {} if bare else self._variations(game, source)
+        if variations:
+            tags |= VARIATIONS_TAG
         moves = bare or movetext(self._tokens(game, variations, problems))
         if self.for_lichess:
             nodes = descendants(chain.from_iterable(variations.values()))

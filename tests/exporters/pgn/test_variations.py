@@ -92,3 +92,16 @@ def test_the_real_book_has_exactly_its_five_lines(tmp_path):
         18: ["12... Nbd7", "12... Bd7"],
     }
     assert pgn_extract(out) == scid(out) == (18, "")
+
+
+def test_only_a_game_that_gained_variations_says_so_in_a_tag():
+    gained = game_of("e4 e5 Nf3", comments={2: "Or 1... c5 2. Nf3."})
+    plain = game_of("e4 e5 Nf3", comments={2: "Solid."})
+    tag = '[SigmaVariations "taken from the comments by sigmaconv"]'
+    for game, variations, has_tag in (
+        (gained, True, True),
+        (gained, False, False),
+        (plain, True, False),
+    ):
+        assert (tag in sigmaconv.dumps(game, variations=variations)) == has_tag
+        assert (tag in str(game.to_chess(variations=variations))) == has_tag
