@@ -108,6 +108,18 @@ def test_the_report_opens_with_what_the_archive_holds(tmp_path):
     assert f"Opening library, {len(sigmaconv.read_library(LIBRARY).positions)} positions" in rest
 
 
+def test_a_cut_off_file_points_to_a_whole_one_of_its_title_and_claims_no_more(source, tmp_path):
+    (source / "backup").write_bytes(CLUB[: -RECORD_SIZE * 36])
+    assert "Look for another copy" in report(source, tmp_path / "out")
+    (tmp_path / "small").write_bytes(collection(record(), title="Café Søren"))
+    text = report(tmp_path / "small", tmp_path / "out")
+    assert "It is smaller, so it cannot hold all the games. Look for another copy" in text
+    (tmp_path / "The club").write_bytes(CLUB)
+    text = report(tmp_path / "The club", tmp_path / "out")
+    assert "same title was saved, with 100 games: [The club](The%20club.pgn)" in text
+    assert ("not known to be a copy" in text, "Look for another copy" in text) == (True, False)
+
+
 def test_the_search_finds_the_players_that_the_report_names(browser):
     sigmaconv.migrate(box("a", x=record("Spassky B V"), y=record("Huebner")), "out")
     with browser.new_page() as page:
