@@ -12,7 +12,17 @@ from sigmaconv import verify
 from tests.corpus import ROOT
 from tests.fixtures.games import sans
 from tests.fixtures.v5 import OPEN_GAME_SAN, record
-from tests.migration.folders import box, codes, flip, statuses, tree, verified, whites, written
+from tests.migration.folders import (
+    box,
+    codes,
+    flip,
+    stamps,
+    statuses,
+    tree,
+    verified,
+    whites,
+    written,
+)
 
 STORED = ROOT / "tests" / "stored"
 
@@ -184,6 +194,25 @@ def test_a_migration_by_1_2_0_goes_on_adding(tmp_path, monkeypatch):
     club, library, *_ = manifest.files
     assert (club.pages, club.years, club.players[0]) == (1, (1961, 1961), ("Larsen", 1))
     assert (library.positions, manifest.files[-1].duplicate_of) == (9, "disks/Club")
+
+
+def test_an_archive_by_2_0_0_keeps_its_entries_and_choices_without_its_sources(tmp_path, run):
+    shutil.copytree(STORED / "migration-2.0.0/rescued", "rescued")
+    before = stamps(Path("rescued"))
+    assert statuses(sigmaconv.migrate([], "rescued")) == {
+        "disks/Club": "converted",
+        "disks/Club backup": "duplicate",
+        "disks/Notes.pgn": "other",
+        "Trap": "converted",
+        "Trap (2)": "converted",
+    }
+    assert stamps(Path("rescued")) == before
+    shutil.rmtree("rescued/.sigmaconv")
+    Path("rescued/disks/Club.pgn").unlink()
+    assert codes(sigmaconv.migrate([], "rescued")) == []
+    assert whites("rescued/disks/Club.pgn") == ["Таль", "Larsen", "Deleted"]
+    assert run("rescued", "-o", "all.pgn").exit_code == 0
+    assert whites("all.pgn") == ["Таль", "Larsen", "Najdorf", "Keres"]
 
 
 def test_a_folder_with_stand_ins_keeps_its_choices_and_regains_a_format(tmp_path, monkeypatch):

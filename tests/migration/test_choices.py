@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -103,8 +104,9 @@ def test_with_the_boxes_gone_all_comes_back_and_the_archive_grows(originals, run
     run("migrate", "-o", "rescued", "-j1")
     assert (tree(Path("rescued")), verify("rescued").ok) == (before, True)
 
-    manifest = migrate([], "rescued", formats="md")
-    assert all("md" in formats(r) for r in manifest.files if r.games and not r.duplicate_of)
+    book = "pdf" if find_spec("typst") else "md"
+    manifest = migrate([], "rescued", formats=book)
+    assert all(book in formats(r) for r in manifest.files if r.games and not r.duplicate_of)
     before = stamps(Path("rescued"))
     result = run("migrate", "-o", "rescued", "--source-encoding", "Russian=mac_cyrillic", "-j1")
     assert result.exit_code == (0 if originals else 3)

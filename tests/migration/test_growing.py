@@ -11,7 +11,9 @@ import sigmaconv
 from sigmaconv import verify
 from sigmaconv.containers import folders
 from sigmaconv.migration import survey, work
-from tests.fixtures.containers import zip_of
+from sigmaconv.model.problems import loss
+from tests.corpus import program
+from tests.fixtures.containers import mac_file, stuffit, zip_of
 from tests.fixtures.openings import LIBRARY
 from tests.fixtures.v5 import collection, record
 from tests.migration.folders import BOOK, box, codes, stamps, statuses, text_of, verified, whites
@@ -147,6 +149,30 @@ def test_what_could_not_be_read_is_read_again_in_its_place(monkeypatch):
         "disk/inner/y": "converted",
     }
     assert "unreadable" in codes(manifest)
+
+
+def test_what_wanted_unar_is_read_again_in_its_place(monkeypatch):
+    program("unar")
+    box("disk", packed=stuffit(mac_file("Games", BOOK, b"")))
+    with monkeypatch.context() as patch:
+        patch.setenv("PATH", "")
+        assert codes(migrate("disk").files[0]) == ["needs_unar"]
+    assert statuses(migrate("disk")) == {
+        "disk/packed": "container",
+        "disk/packed/Games": "converted",
+    }
+
+
+def test_an_entry_whose_worker_died_is_read_again_in_its_place(monkeypatch):
+    def dying(task):
+        return [task.failed(job, loss("worker_died", "died")) for job in task.items]
+
+    with monkeypatch.context() as patch:
+        patch.setattr(work.WorkTask, "__call__", dying)
+        assert statuses(migrate(box("disk", x=BOOK))) == {"disk/x": "failed"}
+    assert codes(migrate([])) == ["needs_source"]
+    [entry] = migrate("disk").files
+    assert (entry.status, entry.problems, entry.outputs[0].path) == ("converted", (), "disk/x.pgn")
 
 
 def test_a_run_with_nothing_to_do_reads_nothing_and_changes_no_file(source, monkeypatch):
