@@ -24,10 +24,11 @@ _UNFINISHED = loss("unfinished", "the run ended before it was converted; name it
 _NO_HTML = with_option(warning("no_html", "too many games for HTML"), "formats", "html makes it")
 # What the Finder, or another system, leaves on any disk.
 _SYSTEMS_OWN = re.compile(
-    r"\._.*|\.DS_Store|Desktop( D[BF])?|Icon\r|\.localized|\.VolumeIcon\.icns|\.Trashes|\.fseventsd"
-    r"|\.Spotlight-V100|\.TemporaryItems|FINDER\.DAT|FILEID\.DAT|RESOURCE\.FRK|TheVolumeSettingsFolder"
-    r"|OpenFolderListDF\r|AppleShare PDS|Thumbs\.db|desktop\.ini|System Volume Information",
-    re.IGNORECASE | re.DOTALL,
+    r"/(\._[^/]*|\.DS_Store|Desktop( D[BF])?\Z|Icon\r|\.localized|\.VolumeIcon\.icns|\.Trashes"
+    r"|\.fseventsd|\.Spotlight-V100|\.TemporaryItems|FINDER\.DAT|FILEID\.DAT|RESOURCE\.FRK"
+    r"|TheVolumeSettingsFolder|OpenFolderListDF\r|AppleShare PDS|Thumbs\.db|desktop\.ini"
+    r"|System Volume Information)(/|\Z)",
+    re.IGNORECASE,
 )
 
 
@@ -125,7 +126,7 @@ class Entering:
 
     def _read_again(self, old: FileRecord, found: FileRecord, of: SourceRecord) -> FileRecord:
         """Bring an entry up to date, if a failure or an earlier release has kept it short."""
-        is_worse = found.status == "failed" != old.status and not found.is_sigma
+        is_worse = found.status == "failed" and old.status != "failed" and not found.is_sigma
         if old.is_sigma and found.is_sigma:
             is_sounder = len(losses(found.wrapper_problems)) < len(losses(old.wrapper_problems))
             if is_sounder or old.version != VERSION:
@@ -158,7 +159,7 @@ class Entering:
 
 def _renamed(record: FileRecord, top: str, name: str) -> FileRecord:
     """Return `record` under its source's `name`. The sidecar of a single file lies beside that."""
-    is_inside = record.names[0] == top != name
+    is_inside = record.names[0] == top
     return replace(record, names=(name, *record.names[1:])) if is_inside else record
 
 
@@ -175,7 +176,7 @@ def _proof(records: Iterable[FileRecord]) -> set[tuple[str, str]]:
         for record in records
         if (record.size or record.rsrc_sha256)
         and record.format != "sidecar"
-        and not any(map(_SYSTEMS_OWN.fullmatch, record.names[1:]))
+        and not _SYSTEMS_OWN.search(record.path)
     }
 
 

@@ -71,6 +71,7 @@ class WorkTask(Task[Job, Made]):
         """Do a job. `contents` are the `raw` ones, perhaps decoded; None if they were not read."""
         if isinstance(file, Problem):
             return self.failed(job, file)
+        # It was identified in haste: only if games are damaged may it be mangled as text.
         is_whole = contents is not raw and contents and not any(g.problems for g in contents.tags())
         if not is_whole and file.match and (mangled := doubted(file)) is not file:
             file = mangled

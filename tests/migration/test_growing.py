@@ -51,6 +51,11 @@ def test_a_source_that_shares_a_file_is_the_same_wherever_it_lies():
     ]
 
 
+def test_files_in_a_folder_named_desktop_tell_sources_apart():
+    box("a/home/Desktop", x=record("A")), box("b/home/Desktop", x=record("B"))
+    assert names(migrate(["a/home", "b/home"])) == ["home", "home (2)"]
+
+
 def test_an_empty_source_is_known_by_its_name():
     assert codes(migrate(box("disk"))) == ["nothing_found"]
     assert names(migrate(box("disk", x=BOOK))) == ["disk"]
