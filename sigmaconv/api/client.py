@@ -1,6 +1,7 @@
 """What the page needs beyond the public names. Unlike those, these may change in any release."""
 
 from sigmaconv.advice import Tally, advise, tally
+from sigmaconv.api.reading import by_catalogue
 from sigmaconv.exporters import exporter_for
 from sigmaconv.exporters.options import OutputOptions
 from sigmaconv.formats.foreign import describe, is_pgn
@@ -14,6 +15,7 @@ from sigmaconv.model.text import counted, printable
 from sigmaconv.pipeline.finding.copies import CopyGroup, copy_groups, without_damaged_copies
 from sigmaconv.pipeline.finding.find import findings_in
 from sigmaconv.pipeline.finding.inputs import without_sidecars
+from sigmaconv.pipeline.finding.scripts import Scripts
 from sigmaconv.pipeline.finding.summary import summarise
 from sigmaconv.pipeline.picking.repeats import Repeats, fingerprints
 
@@ -24,8 +26,10 @@ __all__ = [
     "OutputOptions",
     "Progress",
     "Repeats",
+    "Scripts",
     "Tally",
     "advise",
+    "by_catalogue",
     "copy_groups",
     "counted",
     "describe",

@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from glue.scripts import USUAL
+from glue.scripts import first_codec
 from glue.words import (
     PGN_PASSED_OVER,
     Note,
@@ -18,12 +18,14 @@ from glue.words import (
     as_sentence,
     failure,
     notes_on,
+    notes_on_migrations,
     nothing_found,
 )
 from sigmaconv import FileInfo, Problem, SigmaError, SigmaFile
 from sigmaconv.api.client import (
     CopyGroup,
     MacFile,
+    by_catalogue,
     copy_groups,
     counted,
     describe,
@@ -31,6 +33,7 @@ from sigmaconv.api.client import (
     is_pgn,
     losses,
     printable,
+    with_code,
     without_code,
     without_damaged_copies,
     without_sidecars,
@@ -84,6 +87,10 @@ class Found:
     @cached_property
     def digest(self) -> str:
         return sha256(self.file.data).hexdigest()
+
+    @cached_property
+    def first_codec(self) -> str:
+        return first_codec(self.file)
 
 
 class Distinct(NamedTuple):
@@ -139,7 +146,7 @@ class Drop:
         return found
 
     def codec_of(self, found: Found) -> str:
-        return self.reading.scripts.get(found.digest, USUAL)
+        return self.reading.scripts.get(found.digest) or found.first_codec
 
 
 _searches: dict[tuple[Item, bool, frozenset[Item]], Search] = {}
@@ -187,7 +194,7 @@ def _search(item: Item, include_deleted: bool, seen: Iterator[int], tell: Tell) 
     search = Search()
     try:
         findings = findings_in(
-            item.name,
+            by_catalogue(item.name, include_deleted=include_deleted),
             include_deleted=include_deleted,
             progress=progress,
             on_other_file=search.pass_over,
@@ -195,8 +202,13 @@ def _search(item: Item, include_deleted: bool, seen: Iterator[int], tell: Tell) 
     except Exception as error:  # It costs this item, and no other.
         return Search(notes=[Note(printable(item.name), failure(error), is_loss=True)])
     search.found = [Found(f"{item.id}/{file.path}", file) for file in _told_apart(findings.files)]
-    if not findings.why_empty or losses(findings.problems):
-        search.notes = notes_on(without_code(findings.problems, "pgn_file"))
+    if not search.pgn:  # A catalogue names its PGN files, but does not hand them over.
+        listed = with_code(findings.problems, "pgn_file")
+        search.pgn = [Note(printable(each.file), PGN_PASSED_OVER, False) for each in listed]
+    search.notes = notes_on_migrations(findings.problems)
+    if not findings.why_empty or losses(findings.problems) or search.notes:
+        rest = without_code(findings.problems, "pgn_file", "archive", "not_listed")
+        search.notes += notes_on(rest)
     elif search.others or not search.pgn:
         search.notes = [nothing_found(item.name, findings.why_empty)]
     return search

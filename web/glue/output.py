@@ -10,7 +10,7 @@ import sigmaconv
 from glue.drop import Drop, Found
 from glue.words import Note, Tell, deleted_left_out, details, notes_on
 from sigmaconv import GameInfo, Report, SigmaFile
-from sigmaconv.api.client import OutputOptions, counted, losses, safe, without_extension
+from sigmaconv.api.client import OutputOptions, Scripts, counted, losses, safe, without_extension
 
 GAMES_PER_PART = 250
 """In the page's reader, so that even a large database opens at once."""
@@ -83,9 +83,8 @@ def parts_of(games: Sequence[GameInfo]) -> list[Part]:
 
 def book_part(drop: Drop, found: Found, part: Part) -> str:
     book = sigmaconv.read(
-        found.file,
+        Scripts({found.file.path: drop.codec_of(found)}).with_codec(found.file),
         include_deleted=drop.reading.include_deleted,
-        source_encoding=drop.codec_of(found),
     )
     return sigmaconv.dumps(book[part.start : part.stop], "html")
 

@@ -1,7 +1,11 @@
 """The scripts that a file's text may be in, each with some of its own words as a sample."""
 
+import codecs
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+
+from sigmaconv import SigmaFile
+from sigmaconv.api.client import Scripts
 
 SCRIPTS = {
     "mac_roman": "Western European (the usual)",
@@ -26,6 +30,14 @@ class Script:
     codec: str
     name: str
     sample: str
+
+
+def first_codec(file: SigmaFile) -> str:
+    """Return the codec that a migration has remembered for `file`, or else the usual one."""
+    codec = codecs.lookup(Scripts(USUAL).codec_of(file)).name
+    if codec == codecs.lookup(USUAL).name:  # Without importing all the others.
+        return USUAL
+    return next((each for each in SCRIPTS if codecs.lookup(each).name == codec), codec)
 
 
 def scripts_for(samples: Sequence[str]) -> list[Script]:

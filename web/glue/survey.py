@@ -166,7 +166,7 @@ def _what_it_gave(search: Search) -> str:
     if search.found:
         return counted(len(search.found), "Sigma Chess file")
     if any(note.is_loss for note in search.notes):
-        return "could not be read"
+        return "not read"
     return "PGN, which is passed over" if search.pgn and not search.others else "nothing found"
 
 

@@ -25,6 +25,11 @@ PGN_PASSED_OVER = (
     "This is PGN already. Its games are not in any download from this page, so keep it too."
 )
 
+_MIGRATION_PASSED_OVER = (
+    "A folder that sigmaconv has filled with converted games lies here, and was passed over. "
+    "To read it, unpack it if it is packed, and drop that folder by itself."
+)
+
 Tell = Callable[[str, float | None], None]
 """Is told what is being done and, if that is known, what share of it is done."""
 
@@ -97,6 +102,21 @@ def notes_on(problems: Iterable[Problem]) -> list[Note]:
         Note(printable(path), sentences(own), bool(losses(own)), details(own, path))
         for path, own in by_file.items()
     ]
+
+
+def notes_on_migrations(problems: Sequence[Problem]) -> list[Note]:
+    """Return a note on each folder of `migrate` that was not read, or not all of it.
+
+    They count as losses, so that they are shown unasked.
+    """
+    notes = [
+        Note(printable(problem.file), _MIGRATION_PASSED_OVER, is_loss=True)
+        for problem in with_code(problems, "archive")
+    ]
+    for problem in with_code(problems, "not_listed"):
+        text = f"The page {problem.reason}. If such a file may hold games, drop it by itself."
+        notes.append(Note(printable(problem.file), printable(text), is_loss=True))
+    return notes
 
 
 def deleted_left_out(games: int) -> str:
