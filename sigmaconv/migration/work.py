@@ -15,11 +15,10 @@ from sigmaconv.migration.holdings import with_holdings
 from sigmaconv.migration.manifest import ORIGINALS, FileRecord, OutputFile, Settings
 from sigmaconv.migration.names import from_disk, on_disk
 from sigmaconv.migration.plan import Job, target_of
-from sigmaconv.model.codes import Code
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.formats import SIGMA_FORMATS
-from sigmaconv.model.problems import Problem, loss, with_code, without_code
+from sigmaconv.model.problems import Problem, loss, with_code
 from sigmaconv.pipeline.finding.identify import doubted
 from sigmaconv.pipeline.finding.match import Identified
 from sigmaconv.pipeline.finding.read import deleted_games, read, small_ones_decoded
@@ -28,7 +27,6 @@ from sigmaconv.pipeline.writing.destination import Staging
 from sigmaconv.pipeline.writing.export import export
 from sigmaconv.version import VERSION
 
-_LASTING: tuple[Code, ...] = "no_html", "damaged_copy"
 _CHANGED = loss("changed", "it changed during the run; run again")
 
 
@@ -41,6 +39,11 @@ class Made(NamedTuple):
     """What went wrong that is not the file's fault."""
     waiting: str = ""
     """The name of the folder in which the outputs wait, under their paths."""
+
+
+class _Waiting(Staging):
+    def outputs(self) -> tuple[Path, ...]:
+        return ()  # So nobody looks beside them for stale parts: those would be other entries'.
 
 
 @dataclass(frozen=True)
@@ -88,8 +91,8 @@ class WorkTask(Task[Job, Made]):
                 problems += [loss("unreadable", str(error)), *_causes(contents)]
             except Exception as error:
                 troubles.append(disk.as_problem(error))
-        is_afresh = job.is_afresh and contents
-        earlier = with_code(record.problems, *_LASTING) if is_afresh else record.problems
+        lasting = with_code(record.problems, "no_html", "damaged_copy")
+        earlier = lasting if job.is_afresh and contents else record.problems
         if raw and contents and (job.is_afresh or record.pages is None):
             deleted = record.deleted if job.supply.kind == "json" else len(deleted_games(raw))
             record = with_holdings(replace(record, deleted=deleted), contents, problems)
@@ -110,10 +113,9 @@ class WorkTask(Task[Job, Made]):
             (folder / names[0]).write_bytes(original.data)
             (folder / names[1]).write_bytes(apple_double(original))
         elif contents:
-            staging = Staging(folder, folder / target.name)
+            staging = _Waiting(folder, folder / target.name)
             exporter = exporter_for(format)(_options(format, record.settings), target.name)
-            # A name like that of a next part is another entry's here.
-            problems = without_code(export([contents], exporter, staging).problems, "stale_parts")
+            problems = list(export([contents], exporter, staging).problems)
             names = sorted(staging.files())
         if record.modified:
             problems += disk.set_dates([folder / name for name in names], record.modified)
