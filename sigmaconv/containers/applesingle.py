@@ -8,12 +8,19 @@ from construct import (  # isort: skip
     Bytes, Int16ub, Int16ul, Int32sb, Int32ub, Int32ul, Padding, PrefixedArray, Struct,
 )  # fmt: skip
 
-from sigmaconv.containers.fields import MAC_DATE, TYPE_CODE, decode_name, inner_name, is_legible
+from sigmaconv.containers.fields import (
+    MAC_DATE,
+    TYPE_CODE,
+    decode_name,
+    inner_name,
+    is_legible,
+    type_codes,
+)
 from sigmaconv.containers.limits import Budget, gather
-from sigmaconv.containers.members import ANOTHER_COPY, Listing, Unpacked, check_size, ready
+from sigmaconv.containers.members import Listing, Unpacked, bad_copy, check_size, ready
 from sigmaconv.containers.spans import Span
 from sigmaconv.model.macfile import Data, MacFile
-from sigmaconv.model.problems import loss, warning
+from sigmaconv.model.problems import warning
 
 SINGLE_MAGIC = (b"\x00\x05\x16\x00", b"\x00\x16\x05\x00")
 DOUBLE_MAGIC = (b"\x00\x05\x16\x07", b"\x07\x16\x05\x00")
@@ -64,7 +71,7 @@ def unpack(file: MacFile, budget: Budget) -> Listing:
 
 
 def decode(data: Data, name: str) -> Unpacked:
-    """The file that `data` holds, called `name` unless it has a name of its own."""
+    """Return the file that `data` holds, called `name` unless it has a name of its own."""
     header = _parse_header(data)
     swapped = header.magic[1] == 0x16
     view = memoryview(data)
@@ -74,7 +81,6 @@ def decode(data: Data, name: str) -> Unpacked:
     def content(part: Part, size: int | None = None) -> bytes:
         return bytes(parts.get(part, b"")[:size])
 
-    finder = FINDER_INFO.parse(content(Part.FINDER_INFO, 32).ljust(32, b"\0"))
     created = modified = None
     if len(content(Part.DATES, 16)) == 16 and not swapped:  # Swapped files hold no real dates.
         dates = DATES.parse(content(Part.DATES, 16))
@@ -86,19 +92,16 @@ def decode(data: Data, name: str) -> Unpacked:
         decode_name(content(Part.NAME, 1024).rstrip(b"\0")) or name,
         gather([parts.get(Part.DATA, b"")]),
         content(Part.RSRC),
-        finder.type,
-        finder.creator,
+        *type_codes(content(Part.FINDER_INFO, 8)),
         created,
         modified,
     )
     problems = check_size("data", len(file.data), sizes.get(Part.DATA, 0))
     problems += check_size("resource", len(file.rsrc), sizes.get(Part.RSRC, 0))
     if not problems and any(len(parts[part]) < size for part, size in sizes.items()):
-        problems = [
-            loss("damaged_container", f"its name, type or dates are cut off; {ANOTHER_COPY}")
-        ]
+        problems = [bad_copy("damaged_container", "its name, type or dates are cut off")]
     if data[:4] in SINGLE_MAGIC and Part.DATA not in parts and any(view[_end(header) :]):
-        problems += [loss("short_fork", f"its header has lost the data fork; {ANOTHER_COPY}")]
+        problems += [bad_copy("short_fork", "its header has lost the data fork")]
     return file, problems
 
 
@@ -129,7 +132,7 @@ def _end(header: Any) -> int:
 
 
 def _used(header: Any, size: int) -> list[Span]:
-    """Programs keep spare room between Apple's parts, and netatalk adds parts of its own."""
+    """Return the bytes in use, with any spare room between Apple's parts, and netatalk's parts."""
     ends = [part.offset + part.size for part in header.parts if part.offset + part.size <= size]
     return [(0, max([len(HEADER.build(header)), _end(header), *ends]))]
 

@@ -9,19 +9,20 @@ from functools import partial
 from construct import Byte, ConstructError, GreedyBytes, Int32ub, Padding, Prefixed, Struct, Tell
 
 from sigmaconv.containers.fields import TYPE_CODE, inner_name, mac_text
+from sigmaconv.containers.kinds import BINHEX_BANNER, BINHEX_START
 from sigmaconv.containers.limits import Budget
 from sigmaconv.containers.members import (
-    ANOTHER_COPY,
     Listing,
     Member,
     Unpacked,
     bad_checksum,
+    bad_copy,
     check_size,
 )
 from sigmaconv.containers.spans import Span, content_starts, subtract
 from sigmaconv.containers.text import leftover
 from sigmaconv.model.macfile import Data, MacFile
-from sigmaconv.model.problems import Problem, loss
+from sigmaconv.model.problems import Problem
 
 HEADER = Struct(
     "name" / Prefixed(Byte, GreedyBytes),
@@ -41,9 +42,7 @@ BASE64 = (string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
 # A stray character counts as a zero, which keeps the rest in step; the CRC will tell.
 TO_BASE64 = bytes(BASE64[max(DIGITS.find(byte), 0)] for byte in range(256))
 
-BANNER = re.compile(rb"\(This file must be converted")
 OPENING = re.compile(rb"(?:\)[ \t]*|[\r\n][ \t>]*):(?=[!-r]{8})")
-FIRST_LINE = re.compile(rb":(?<![^\r\n]:)[!-r]{63}[\r\n]")
 CLOSING = re.compile(rb":(?:\r\n?|\n)")
 NOT_PLAIN_TEXT = re.compile(rb"[\x00-\x08\x0e-\x1a]|(?i:content-transfer-encoding: *base64)")
 FULL_LINE = re.compile(rb"[\r\n][!-r]{64}[\r\n]")
@@ -55,7 +54,7 @@ RUN = re.compile(rb"\x90(.)", re.DOTALL)
 
 
 def unpack(file: MacFile, budget: Budget) -> Listing | None:
-    """A mail, or a mailbox, may hold several files."""
+    """List each BinHex file in a text: a mail, or a mailbox, may hold several."""
     data = file.data
     starts = _starts(data, budget)
     members, problems, unread, taken = [], [], [], []
@@ -72,7 +71,7 @@ def unpack(file: MacFile, budget: Budget) -> Listing | None:
             inner, damage = read(budget)
         except ConstructError:
             cause = "a BinHex header is cut off or damaged"
-            problems.append(loss("damaged_container", f"{cause}; {ANOTHER_COPY}", start))
+            problems.append(bad_copy("damaged_container", cause, start))
             taken.append((start, end))
             continue
         # It is decoded again in its turn, so that a mailbox need not fit in memory.
@@ -89,16 +88,26 @@ def unpack(file: MacFile, budget: Budget) -> Listing | None:
 
 
 def _read(data: Data, body: Span, fallback_name: str, budget: Budget) -> Unpacked:
-    return _file(_expand(_decode(data[body[0] : body[1]]), budget), fallback_name)
+    stream = _expand(_decode(data[body[0] : body[1]]), budget)
+    header = HEADER.parse(stream)
+    data_start = header.size + CRC_SIZE
+    rsrc_start = data_start + header.data_size + CRC_SIZE
+    data, data_problems = _fork("data", stream, data_start, header.data_size)
+    rsrc, rsrc_problems = _fork("resource", stream, rsrc_start, header.rsrc_size)
+    problems = data_problems + rsrc_problems
+    if not _is_sound(stream, 0, header.size):
+        problems.insert(0, bad_checksum("the BinHex header"))
+    name = mac_text(header.name) or fallback_name
+    return MacFile(name, data, rsrc, header.type, header.creator), problems
 
 
 def _starts(data: Data, budget: Budget) -> list[int]:
-    """Each banner, and each first line that has lost its banner but holds a sound header."""
-    starts = [banner.start() for banner in BANNER.finditer(data)]
+    """Find each banner, and each first line that has lost its banner but holds a sound header."""
+    starts = [banner.start() for banner in BINHEX_BANNER.finditer(data)]
     budget.check_members(len(starts))
     openings = (OPENING.search(data, start, start + BANNER_REACH) for start in starts)
     announced = {opening.end() for opening in openings if opening}
-    for line in FIRST_LINE.finditer(data):
+    for line in BINHEX_START.finditer(data):
         if (body := line.start() + 1) not in announced:
             budget.spend_members(1)
             with suppress(ConstructError):
@@ -110,7 +119,7 @@ def _starts(data: Data, budget: Budget) -> list[int]:
 
 
 def _end_of_text(data: Data, body: int, end: int) -> int:
-    """The rest of a mail belongs to it, but binary or Base64 after the closing colon does not."""
+    """Return where the mail ends: before any binary or Base64 that follows the closing colon."""
     other = NOT_PLAIN_TEXT.search(data, body, end)
     if not other or not content_starts(data, (other.start(), end)):
         return end
@@ -125,7 +134,7 @@ def _decode(text: bytes) -> bytes:
 
 
 def _expand(packed: bytes, budget: Budget) -> bytes:
-    """0x90 and a count repeat the byte before them; a count of zero means 0x90 itself."""
+    """Undo the runs: 0x90 and a count repeat the byte before; a count of zero is 0x90 itself."""
     literals_and_counts = RUN.split(packed)
     counts = b"".join(literals_and_counts[1::2])
     budget.spend_bytes(len(packed) + sum(counts))
@@ -134,19 +143,6 @@ def _expand(packed: bytes, budget: Budget) -> bytes:
         stream += stream[-1:] * (count - 1) if count else b"\x90"
         stream += literal
     return bytes(stream)
-
-
-def _file(stream: bytes, fallback_name: str) -> Unpacked:
-    header = HEADER.parse(stream)
-    data_start = header.size + CRC_SIZE
-    rsrc_start = data_start + header.data_size + CRC_SIZE
-    data, data_problems = _fork("data", stream, data_start, header.data_size)
-    rsrc, rsrc_problems = _fork("resource", stream, rsrc_start, header.rsrc_size)
-    problems = data_problems + rsrc_problems
-    if not _is_sound(stream, 0, header.size):
-        problems.insert(0, bad_checksum("the BinHex header"))
-    name = mac_text(header.name) or fallback_name
-    return MacFile(name, data, rsrc, header.type, header.creator), problems
 
 
 def _fork(which: str, stream: bytes, start: int, size: int) -> tuple[bytes, list[Problem]]:

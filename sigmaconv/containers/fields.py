@@ -16,12 +16,12 @@ def mac_text(raw: bytes) -> str:
 
 
 def composed(name: str) -> str:
-    """Mac OS X stores an accent apart from its letter; other systems, and people, do not."""
+    """Join each accent to its letter. Mac OS X stores them apart; other systems do not."""
     return unicodedata.normalize("NFC", name)
 
 
 def decode_name(raw: bytes, otherwise: str = "mac_roman") -> str:
-    """A name whose encoding is not stated. Text in another one is hardly ever valid UTF-8."""
+    """Decode a name whose encoding is not stated. Text in another is hardly ever valid UTF-8."""
     try:
         return composed(raw.decode())
     except UnicodeDecodeError:
@@ -33,12 +33,18 @@ def split_path(path: str) -> tuple[str, ...]:
 
 
 def inner_name(name: str) -> str:
-    """For a file whose wrapper does not name it: the wrapper's name, less its extension."""
+    """Return a wrapper's name without its extension, for a file that it does not name."""
     return name.rpartition(".")[0] or name
 
 
 def type_code(raw: bytes) -> str | None:
     return mac_text(raw) if any(raw) else None
+
+
+def type_codes(finder_info: bytes) -> tuple[str | None, str | None]:
+    """Return the type and the creator, with which the Finder's facts about a file start."""
+    padded = finder_info[:8].ljust(8, b"\0")
+    return type_code(padded[:4]), type_code(padded[4:])
 
 
 def is_legible(code: str | None) -> bool:
@@ -47,7 +53,7 @@ def is_legible(code: str | None) -> bool:
 
 
 def local_date(timestamp: float) -> datetime | None:
-    """As a clock here showed it, for that is how Mac dates are kept. Zero means never set."""
+    """Return the date in local time, as Mac dates are kept. Zero means never set."""
     if not timestamp:
         return None
     with suppress(OSError, OverflowError, ValueError):

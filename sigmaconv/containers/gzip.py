@@ -7,12 +7,12 @@ from construct import (  # isort: skip
     Prefixed, Struct, Tell, this,
 )  # fmt: skip
 
-from sigmaconv.containers import deflate
 from sigmaconv.containers.fields import decode_name, inner_name, local_date, split_path
 from sigmaconv.containers.limits import Budget, gather
-from sigmaconv.containers.members import ANOTHER_COPY, Listing, ready
+from sigmaconv.containers.members import Listing, bad_copy, ready
+from sigmaconv.containers.streams import Inflater
 from sigmaconv.model.macfile import MacFile
-from sigmaconv.model.problems import Problem, loss
+from sigmaconv.model.problems import Problem
 
 MAGIC = b"\x1f\x8b\x08"
 HEADER = Struct(
@@ -53,14 +53,12 @@ class _Streams:
     def __iter__(self) -> Iterator[bytes]:
         while not self.problems and (rest := self._view[self.end :])[: len(MAGIC)] == MAGIC:
             try:
-                stream = deflate.Inflater(rest, HEADER.parse(rest[:MAX_HEADER]).size)
+                stream = Inflater(rest, HEADER.parse(rest[:MAX_HEADER]).size)
             except ConstructError:
                 cause = f"the last {len(rest):,} bytes of the gzip file cannot be unpacked"
-                self.problems = [loss("damaged_container", f"{cause}; {ANOTHER_COPY}")]
+                self.problems = [bad_copy("damaged_container", cause)]
                 return
-            self._budget.spend_bytes(
-                MAX_HEADER
-            )  # So that millions of empty streams reach the limit.
+            self._budget.spend_bytes(MAX_HEADER)  # So that millions of empty ones reach the limit.
             for piece in stream:
                 self._budget.spend_bytes(len(piece))
                 yield piece

@@ -11,11 +11,10 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from sigmaconv.containers.fields import local_date, type_code
+from sigmaconv.containers.fields import local_date, type_codes
 from sigmaconv.containers.limits import gather
-from sigmaconv.containers.members import ANOTHER_COPY, Unpacked
+from sigmaconv.containers.members import Unpacked, bad_copy
 from sigmaconv.model.macfile import Data, MacFile
-from sigmaconv.model.problems import loss
 
 MAP_FROM = 256 << 20
 """A smaller file is copied. If a mapped one shrinks, or its disk fails, the process is ended."""
@@ -53,20 +52,16 @@ def _data(stream: BinaryIO, status: os.stat_result) -> Data:
 def _with_mac_parts(file: MacFile, path: Path, status: os.stat_result) -> Unpacked:
     """`file` with what macOS keeps beside its data: the codes, the creation date and the fork."""
     assert OWN_FORK
-    finder_info = _finder_info(path)
-    file = replace(
-        file,
-        type=type_code(finder_info[:4]),
-        creator=type_code(finder_info[4:8]),
-        created=local_date(getattr(status, "st_birthtime", 0)),
-    )
+    type, creator = type_codes(_finder_info(path))
+    created = local_date(getattr(status, "st_birthtime", 0))
+    file = replace(file, type=type, creator=creator, created=created)
     try:
         return replace(file, rsrc=Path(OWN_FORK.format(path)).read_bytes()), []
     except OSError as error:
         if error.errno in _NO_FORK:
             return file, []
         cause = f"its resource fork cannot be read ({os.strerror(error.errno or 0).lower()})"
-        return file, [loss("unreadable", f"{cause}; {ANOTHER_COPY}")]
+        return file, [bad_copy("unreadable", cause)]
 
 
 def _finder_info(path: Path) -> bytes:

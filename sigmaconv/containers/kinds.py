@@ -20,9 +20,9 @@ Test = Callable[[MacFile], bool]
 # What stands before a mail's header: a few binary bytes of Outlook's, or the size of an .emlx.
 MAIL_START = re.compile(rb"(?s)(?:\d+\s+)?(?=From |[!-9;-~]+:)|.{0,99}\0(?=[A-Z][\w-]+: )")
 _MIME = re.compile(rb"(?i)content-t(?:ype|ransfer-)")
-_UU_BEGIN = re.compile(rb"begin [0-7]{3}")
-_BINHEX_BANNER = re.compile(rb"\(This file must be converted")
-_BINHEX_START = re.compile(rb":(?<![^\r\n]:)[!-r]{63}[\r\n]")
+UU_BEGIN = re.compile(rb"begin [0-7]{3}")
+BINHEX_BANNER = re.compile(rb"\(This file must be converted")
+BINHEX_START = re.compile(rb":(?<![^\r\n]:)[!-r]{63}[\r\n]")
 
 
 class Kind(NamedTuple):
@@ -58,19 +58,19 @@ def _macbinary(file: MacFile) -> bool:
 
 
 def _in_text(file: MacFile, pattern: re.Pattern[bytes], start: int = 0) -> bool:
-    """Only text is searched, so a video costs nothing. One NUL may be damage."""
+    """Search only text, so that a video costs nothing. One NUL may be damage."""
     first_nul = file.data.find(b"\0", start, 4096)
     end = file.data.find(b"\0", first_nul + 1, 4096) if first_nul >= 0 else -1
     return pattern.search(file.data, start, len(file.data) if end < 0 else end) is not None
 
 
 def _binhex(file: MacFile) -> bool:
-    """By its banner, or by its first line."""
-    return _in_text(file, _BINHEX_BANNER) or _in_text(file, _BINHEX_START)
+    """Tell BinHex by its banner, or by its first line."""
+    return _in_text(file, BINHEX_BANNER) or _in_text(file, BINHEX_START)
 
 
 def _mail(file: MacFile) -> bool:
-    """One that uses MIME. BinHex and uuencode are found in any text."""
+    """Tell a mail that uses MIME. BinHex and uuencode are found in any text."""
     start = MAIL_START.match(file.data[:200])
     return start is not None and _in_text(file, _MIME, start.end())
 
@@ -81,7 +81,7 @@ def _program(file: MacFile) -> bool:
 
 
 def is_tar(file: MacFile) -> bool:
-    """The oldest tars have no magic number, only the checksum of their first header."""
+    """Tell a tar by its magic number or, as the oldest have none, its first header's checksum."""
     header = file.data[:512]
     stated = header[148:156].strip(b" \0").lstrip(b"0")
     return header[257:262] == b"ustar" or (
@@ -91,13 +91,13 @@ def is_tar(file: MacFile) -> bool:
 
 
 def _disk_copy_6(file: MacFile) -> bool:
-    """Its map is the resource `bcem`. One of type `dimg` is a plain disk image."""
+    """Tell it by its map, the resource `bcem`. One of type `dimg` is a plain disk image."""
     mapped = file.type not in ("dimg", "APPL") and b"bcem" in file.rsrc[-4096:]
     return mapped or file.type == "rohd" or (file.type, file.creator) == ("APPL", "oneb")
 
 
 def _dmg(file: MacFile) -> bool:
-    """By its trailer, before any padding; or by its first chunk or name, in case that is lost."""
+    """Tell it by its trailer, before any padding; or, if that is lost, its first chunk or name."""
     packed = _ZLIB(file) or _BZIP2(file) or _XZ(file)
     return packed or b"koly\0\0\0\4" in file.data[-2048:] or file.name.lower().endswith(".dmg")
 
@@ -148,7 +148,7 @@ LIKELY = (
     Kind("LHA", _both(_at(2, b"-lh", b"-lz"), _at(6, b"-")), "packers", "lha"),
     Kind("compress", _at(0, b"\x1f\x9d\x90")),
     Kind("mail", _mail, "mail"),
-    Kind("uuencode", lambda file: _in_text(file, _UU_BEGIN), "uuencode"),
+    Kind("uuencode", lambda file: _in_text(file, UU_BEGIN), "uuencode"),
     Kind("BinHex", _binhex, "binhex"),
     Kind(".dmg", _dmg, "disks.dmg"),
     Kind(

@@ -11,7 +11,14 @@ from itertools import pairwise
 from sigmaconv.containers import mime, text, uuencode
 from sigmaconv.containers.kinds import MAIL_START
 from sigmaconv.containers.limits import Budget, gather
-from sigmaconv.containers.members import ANOTHER_COPY, Listing, Member, Unpacked, cannot_open, ready
+from sigmaconv.containers.members import (
+    Listing,
+    Member,
+    Unpacked,
+    cannot_open,
+    files_missing,
+    ready,
+)
 from sigmaconv.containers.mime import Part
 from sigmaconv.model.macfile import Data, MacFile
 from sigmaconv.model.problems import Problem, loss, warning
@@ -75,9 +82,9 @@ class _Mailbox:
         for number, (start, end) in enumerate(pairwise(edges), 1):
             self._folder, self._offset = (f"mail {number}",) if len(edges) > 2 else (), start
             for part in mime.leaves(mime.read_header(data, start, end)):
-                yield from self._sort(part)
+                yield from self._take(part)
 
-    def _sort(self, part: Part, *, is_stray: bool = False) -> Iterator[bytes]:
+    def _take(self, part: Part, *, is_stray: bool = False) -> Iterator[bytes]:
         self.needs_mime |= bool(part.encoding)
         if problem := self._problem_of(part):
             self.problems.append(problem)
@@ -94,7 +101,7 @@ class _Mailbox:
             yield content + b"\n"
         else:
             for piece in mime.strays(content) if content.strip() else ():
-                yield from self._sort(piece, is_stray=True)
+                yield from self._take(piece, is_stray=True)
 
     def _attach(self, part: Part) -> None:
         is_text = not part.name and part.type.startswith("text/")
@@ -108,8 +115,7 @@ class _Mailbox:
     def _problem_of(self, part: Part) -> Problem | None:
         mail = "".join(self._folder) or "the mail"
         if part.flaw == "damaged":
-            cause = f"{mail} is cut off or damaged, so files may be missing"
-            return loss("damaged_container", f"{cause}; {ANOTHER_COPY}", self._offset)
+            return files_missing(mail, offset=self._offset)
         if part.flaw == "too long":
             cause = f"a header in {mail} is past the limit of {mime.MAX_FIELDS:,} bytes"
             advice = "save its attachments with a mail program"

@@ -55,26 +55,51 @@ class UnopenedError(SigmaError):
         self.problem = loss(code, message)
 
 
-def ready(file: MacFile, problems: Sequence[Problem] = (), role: Role = "file") -> Member:
-    """A member that is unpacked already."""
-    return Member((file.name,), lambda: (file, problems), role=role)
+def ready(
+    file: MacFile,
+    problems: Sequence[Problem] = (),
+    role: Role = "file",
+    folders: Sequence[str] = (),
+) -> Member:
+    """Return a member that is unpacked already."""
+    return Member((*folders, file.name), lambda: (file, problems), role=role)
+
+
+def empty(path: tuple[str, ...], why: Problem, role: Role = "unopened") -> Member:
+    """Return a member that has a name, but no content that can be had."""
+    return ready(MacFile(path[-1], b""), [why], role, path[:-1])
 
 
 def link(path: tuple[str, ...]) -> Member:
-    """A link or a device in an archive: a name with no content to lose."""
+    """Return a link or a device in an archive, which has no content to lose."""
     note = warning("link", "is a link or a device, with no content of its own; not followed")
-    return ready(MacFile(path[-1], b""), [note])._replace(path=path)
+    return empty(path, note, "file")
+
+
+def bad_copy(code: Code, cause: str, offset: int | None = None) -> Problem:
+    """Return a loss for which the only advice is to try another copy."""
+    return loss(code, f"{cause}; {ANOTHER_COPY}", offset)
+
+
+def files_missing(
+    what: str, code: Code = "damaged_container", offset: int | None = None
+) -> Problem:
+    return bad_copy(code, f"{what} is cut off or damaged, so files may be missing", offset)
+
+
+def bytes_missing(what: str) -> Problem:
+    return bad_copy("short_fork", f"{what} is cut off or damaged, so bytes may be wrong or missing")
 
 
 def check_size(fork: str, found: int, expected: int) -> list[Problem]:
     if found >= expected:
         return []
     cause = f"the {fork} fork is cut off: {found:,} of its {expected:,} bytes are there"
-    return [loss("short_fork", f"{cause}; {ANOTHER_COPY}")]
+    return [bad_copy("short_fork", cause)]
 
 
 def bad_checksum(what: str) -> Problem:
-    return loss("bad_checksum", f"{what} fails its checksum, so bytes may be wrong; {ANOTHER_COPY}")
+    return bad_copy("bad_checksum", f"{what} fails its checksum, so bytes may be wrong")
 
 
 def cannot_open(what: str, advice: str) -> Problem:

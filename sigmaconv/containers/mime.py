@@ -18,10 +18,10 @@ from statistics import mode
 from typing import Literal, NamedTuple
 
 from sigmaconv.containers.fields import composed
-from sigmaconv.containers.members import ANOTHER_COPY, UnopenedError, bad_checksum
+from sigmaconv.containers.members import UnopenedError, bad_checksum, bytes_missing
 from sigmaconv.containers.text import line_end
 from sigmaconv.model.macfile import Data
-from sigmaconv.model.problems import Problem, loss
+from sigmaconv.model.problems import Problem
 from sigmaconv.model.text import encodable
 
 MAX_FIELDS = 8192  # Bytes, in the fields that describe one part: `email` is slow on long ones.
@@ -181,8 +181,7 @@ def decode(part: Part) -> tuple[bytes, list[Problem]]:
         lines = content.replace(b"\r\n" if b"\n" in content else b"\r", b"\n")
         content = binascii.a2b_qp(PADDED_SOFT_BREAK.sub(b"=", lines))
     if not is_whole:
-        cause = "the attachment is cut off or damaged, so bytes may be wrong or missing"
-        return content, [loss("short_fork", f"{cause}; {ANOTHER_COPY}")]
+        return content, [bytes_missing("the attachment")]
     if part.digest and part.digest not in _digests(content):
         return content, [bad_checksum("the attachment")]
     return content, []

@@ -73,9 +73,8 @@ def stuffit_x(file: MacFile, budget: Budget) -> Listing:
     if len(sound) == len(listing.members) and not listing.problems:
         return listing
     advice = "unar supports only some kinds, so unpack it with StuffIt Expander"
-    return Listing(
-        sound, [cannot_open(f"{'part of ' if sound else ''}this StuffIt X archive", advice)]
-    )
+    what = "part of this StuffIt X archive" if sound else "this StuffIt X archive"
+    return Listing(sound, [cannot_open(what, advice)])
 
 
 def compact_pro(file: MacFile, budget: Budget) -> Listing | None:
@@ -99,12 +98,10 @@ def seven_zip(file: MacFile, budget: Budget) -> Listing:
 
 
 def rar(file: MacFile, budget: Budget) -> Listing:
-    def end(rows: list[unar.Fork]) -> int | None:
+    def end(rows: list[unar.ListedFork]) -> int | None:
         mark = RAR_5_END if file.data[6:7] == b"\1" else RAR_4_END
-        at = file.data.find(
-            mark, min(sum(r.get("XADCompressedSize", 0) for r in rows), len(file.data))
-        )
-        if at >= 0:
+        packed_size = sum(row.get("XADCompressedSize", 0) for row in rows)
+        if (at := file.data.find(mark, min(packed_size, len(file.data)))) >= 0:
             return at + len(mark)
         return len(file.data) if mark == RAR_4_END else None  # The first versions wrote none.
 
@@ -112,7 +109,7 @@ def rar(file: MacFile, budget: Budget) -> Listing:
 
 
 def lha(file: MacFile, budget: Budget) -> Listing:
-    def end(rows: list[unar.Fork]) -> int | None:
+    def end(rows: list[unar.ListedFork]) -> int | None:
         """A zero follows the last member."""
         at: int = max(row.get("XADDataOffset", 0) + row.get("XADDataLength", 0) for row in rows)
         return at + 1 if file.data[at : at + 1] == b"\0" else None

@@ -11,10 +11,9 @@ from construct import ConstructError
 
 from sigmaconv.containers import applesingle
 from sigmaconv.containers.entry import Entry
-from sigmaconv.containers.fields import composed
-from sigmaconv.containers.members import ANOTHER_COPY, Unpacked
+from sigmaconv.containers.fields import composed, type_codes
+from sigmaconv.containers.members import Unpacked, bad_copy
 from sigmaconv.model.macfile import MacFile
-from sigmaconv.model.problems import loss
 
 Names = tuple[str, ...]
 
@@ -37,12 +36,12 @@ _MARKS = re.compile(
 
 
 def folded(name: str) -> str:
-    """The same for names that a Mac or a DOS disk would not tell apart."""
+    """Return a key that is equal for names that a Mac or a DOS disk would not tell apart."""
     return composed(name).casefold()
 
 
 def bare_name(name: str) -> str:
-    """The same for a file and for its fork, whatever program stored that."""
+    """Return a key that is equal for a file and for its fork, whatever program stored that."""
     return _MARKS.sub("", folded(name))
 
 
@@ -109,7 +108,7 @@ def namesakes(paths: Sequence[Names], groups: Sequence[list[int]]) -> dict[str, 
 
 
 def lone_fork(file: MacFile) -> MacFile | None:
-    """What `file` could give to another, if it is a resource fork without a data fork."""
+    """Return the fork and codes in `file`, if it is a resource fork without a data fork."""
     if file.rsrc or file.data[:4] not in FORK_STARTS:
         return None if file.data or not file.rsrc else file
     unpacked = decode((SUFFIX,), file)
@@ -117,7 +116,7 @@ def lone_fork(file: MacFile) -> MacFile | None:
 
 
 def join(owner: Entry, others: Sequence[Entry]) -> list[Entry]:
-    """`owner` with what its sidecars hold, then `others`, of which those are now marked."""
+    """Return `owner` with what its sidecars hold, then `others`, with the sidecars marked."""
     rest = []
     for other in others:
         found = decode(other.path, other.file) if owner.role == other.role == "file" else None
@@ -141,11 +140,10 @@ def decode(path: Names, sidecar: MacFile) -> Unpacked | None:
             file, problems = applesingle.decode(data, name="")
         except ConstructError:
             cause = "the file beside it that holds its resource fork is damaged"
-            return MacFile("", b""), [loss("damaged_sidecar", f"{cause}; {ANOTHER_COPY}")]
+            return MacFile("", b""), [bad_copy("damaged_sidecar", cause)]
         return None if file.data else (file, problems)
     if folder.lower() == FINDER_INFO_FOLDER and 16 <= len(data) <= 512:  # 32, and any padding.
-        finder = applesingle.FINDER_INFO.parse(data[:32].ljust(32, b"\0"))
-        return MacFile("", b"", type=finder.type, creator=finder.creator), []
+        return MacFile("", b"", b"", *type_codes(data[:8])), []
     is_marked = path[-1].lower().endswith(SUFFIX) and data[:4] == RAW_FORK_START
     if is_marked or _is_one_of(folder, RAW_FORK_FOLDERS):
         return MacFile("", b"", rsrc=data[:]), []

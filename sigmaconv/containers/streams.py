@@ -1,17 +1,18 @@
-"""bzip2 and xz files, and those packed streams wherever else they lie."""
+"""Packed streams, unpacked so that what comes before any damage is kept; bzip2 and xz files."""
 
 import re
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+import zlib
+from collections.abc import Iterator
+from typing import Any
 
 from sigmaconv.containers.fields import inner_name
 from sigmaconv.containers.limits import Budget, gather
-from sigmaconv.containers.members import ANOTHER_COPY, Listing, UnopenedError, ready
+from sigmaconv.containers.members import Listing, UnopenedError, bad_checksum, bad_copy, ready
 from sigmaconv.model.macfile import Data, MacFile
-from sigmaconv.model.problems import loss
+from sigmaconv.model.problems import Problem
 
 STEP = 1024  # The output of a step that fails is lost.
-PIECE = 1 << 20
+MAX_PIECE = 2 << 20  # With zlib, a step unpacks to at most 1,032 times its size, and so fits.
 MAGIC: dict[str, tuple[bytes, ...]] = {
     "bzip2": (b"BZh",),
     "xz": (b"\xfd7zXZ\0",),
@@ -21,52 +22,66 @@ XZ_PADDING = re.compile(rb"\0++(?=\xfd7zXZ)")  # Between two streams.
 MAX_XZ_MEMORY = 256 << 20  # The strongest preset needs 65 MB.
 
 
-class Codec(NamedTuple):
-    decompressor: Callable[[], Any]
-    error: type[Exception]
-
-
-def codec(name: str) -> Codec:
-    """A Python may be built without these modules, as the browser's is."""
+def _decompressor(name: str) -> tuple[Any, type[Exception]]:
+    """Return a new one, and its error. A Python may lack these modules, as the browser's does."""
     try:
         if name == "bzip2":
             import bz2
 
-            return Codec(bz2.BZ2Decompressor, OSError)
+            return bz2.BZ2Decompressor(), OSError
         if name == "xz":
             import lzma
 
-            return Codec(lambda: lzma.LZMADecompressor(memlimit=MAX_XZ_MEMORY), lzma.LZMAError)
+            return lzma.LZMADecompressor(memlimit=MAX_XZ_MEMORY), lzma.LZMAError
     except ImportError:
         cause = f"is packed with {name}, which this Python lacks; unpack it with 7-Zip first"
         raise UnopenedError("unsupported_container", cause) from None
-    import zlib
-
-    return Codec(zlib.decompressobj, zlib.error)
+    return zlib.decompressobj(-zlib.MAX_WBITS if name == "deflate" else zlib.MAX_WBITS), zlib.error
 
 
 class Unpacker:
     """Yields the unpacked pieces of the stream that starts at `start`, up to any damage."""
 
-    def __init__(self, name: str, data: Data, start: int = 0) -> None:
-        self._codec, self._data = codec(name), data
+    def __init__(self, name: str, data: Data | memoryview, start: int = 0) -> None:
+        self._decompressor, self._error = _decompressor(name)
+        self._data = data
         self.end = start
         self.whole = False
 
     def __iter__(self) -> Iterator[bytes]:
-        unpacker = self._codec.decompressor()
-        while not unpacker.eof:
-            step = b""
-            if getattr(unpacker, "needs_input", True):  # zlib always does: a step fits a piece.
+        decompressor = self._decompressor
+        while not decompressor.eof:
+            step: bytes | memoryview = b""
+            if getattr(decompressor, "needs_input", True):  # zlib always does.
                 if not (step := self._data[self.end : self.end + STEP]):
                     return
                 self.end += len(step)
             try:
-                yield unpacker.decompress(step, 2 * PIECE)
-            except self._codec.error:
+                yield decompressor.decompress(step, MAX_PIECE)
+            except self._error:
                 return
-        self.end -= len(unpacker.unused_data)
+        self.end -= len(decompressor.unused_data)
         self.whole = True
+
+
+class Inflater(Unpacker):
+    """An `Unpacker` for zip and gzip, whose streams have their checksum outside them."""
+
+    def __init__(self, view: memoryview, start: int) -> None:
+        super().__init__("deflate", view, start)
+        self.size = self.crc = 0
+
+    def __iter__(self) -> Iterator[bytes]:
+        for piece in super().__iter__():
+            self.size += len(piece)
+            self.crc = zlib.crc32(piece, self.crc)
+            yield piece
+
+    def check(self, crc: int | None) -> list[Problem]:
+        """Return the damage to what has been yielded; `crc` is None if it was cut off."""
+        if not self.whole or crc is None:
+            return [_cut_off(self.size)]
+        return [] if crc == self.crc else [bad_checksum("the packed data")]
 
 
 class JoinedUnpacker:
@@ -90,7 +105,7 @@ class JoinedUnpacker:
 
 
 def name_of(data: Data) -> str | None:
-    """The kind of stream that `data` seems to start with."""
+    """Return the kind of stream that `data` seems to start with."""
     return next((name for name, magic in MAGIC.items() if data[:6].startswith(magic)), None)
 
 
@@ -99,6 +114,9 @@ def unpack(file: MacFile, budget: Budget) -> Listing:
     inner = MacFile(inner_name(file.name), gather(streams), modified=file.modified)
     if streams.whole:
         return Listing([ready(inner)], used=[(0, streams.end)])
-    cause = f"the packed data is cut off or damaged after {len(inner.data):,} bytes"
-    problem = loss("short_fork", f"{cause}; {ANOTHER_COPY}")
+    problem = _cut_off(len(inner.data))
     return Listing([ready(inner, [problem])]) if inner.data else Listing(problems=[problem])
+
+
+def _cut_off(size: int) -> Problem:
+    return bad_copy("short_fork", f"the packed data is cut off or damaged after {size:,} bytes")

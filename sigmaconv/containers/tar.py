@@ -8,21 +8,19 @@ from contextlib import suppress
 from functools import partial
 
 from sigmaconv.containers import kinds
-from sigmaconv.containers.applesingle import FINDER_INFO
-from sigmaconv.containers.fields import decode_name, local_date, split_path
+from sigmaconv.containers.fields import decode_name, local_date, split_path, type_codes
 from sigmaconv.containers.limits import Budget, gather
 from sigmaconv.containers.members import (
-    ANOTHER_COPY,
     Listing,
     Member,
     UnopenedError,
     Unpacked,
     check_size,
+    files_missing,
     link,
 )
 from sigmaconv.containers.spans import content_starts
 from sigmaconv.model.macfile import Data, MacFile
-from sigmaconv.model.problems import loss
 
 BLOCK = 512
 RECORD = 20 * BLOCK
@@ -48,13 +46,11 @@ def unpack(file: MacFile, budget: Budget) -> Listing:
         used.append((start, position + BLOCK))
         position = _next_header(data, position + BLOCK)
         budget.spend_members(1)
-    cause = "the tar archive is cut off or damaged, so files may be missing"
-    problems = [] if is_whole else [loss("damaged_container", f"{cause}; {ANOTHER_COPY}")]
-    return Listing(members, problems, used=used)
+    return Listing(members, [] if is_whole else [files_missing("the tar archive")], used=used)
 
 
 def _closing(data: Data, start: int) -> int | None:
-    """Where the archive ends, if the zeros that close it start here, and not a wiped header."""
+    """Return where the archive ends, if the zeros here close it and are no wiped header."""
     end = start + 2 * BLOCK
     if len(data) < start + BLOCK or any(data[start:end]):
         return None
@@ -109,20 +105,13 @@ def _member(view: memoryview, info: tarfile.TarInfo) -> Member:
 def _read(stored: memoryview, info: tarfile.TarInfo, name: str) -> Unpacked:
     if info.issparse():
         raise UnopenedError("unsupported_container", "is a sparse file; unpack it with tar first")
-    finder = FINDER_INFO.parse(_attribute(info, "FinderInfo")[:32].ljust(32, b"\0"))
-    file = MacFile(
-        name,
-        gather([stored]),
-        _attribute(info, "ResourceFork"),
-        finder.type,
-        finder.creator,
-        modified=local_date(info.mtime),
-    )
+    rsrc, codes = _attribute(info, "ResourceFork"), type_codes(_attribute(info, "FinderInfo"))
+    file = MacFile(name, gather([stored]), rsrc, *codes, modified=local_date(info.mtime))
     return file, check_size("data", len(stored), info.size)
 
 
 def _attribute(info: tarfile.TarInfo, name: str) -> bytes:
-    """One of Apple's from a pax header: as it is or, from macOS's own tar, in Base64."""
+    """Return one of Apple's attributes from a pax header. macOS's own tar uses Base64."""
     if plain := info.pax_headers.get(f"SCHILY.xattr.com.apple.{name}"):
         return plain.encode(errors="surrogateescape")
     with suppress(ValueError):

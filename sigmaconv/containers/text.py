@@ -34,6 +34,5 @@ def _read(data: Data, spans: list[Span]) -> Unpacked:
 
 def line_end(data: Data, at: int) -> int:
     """Return the offset past the line break that lies at `at`, if one does."""
-    return at + next(
-        len(end) for end in (b"\r\n", b"\r", b"\n", b"") if data[at : at + 2].startswith(end)
-    )
+    following = data[at : at + 2]
+    return at + (2 if following == b"\r\n" else following.startswith((b"\r", b"\n")))

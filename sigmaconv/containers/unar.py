@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -22,12 +23,13 @@ from sigmaconv.containers import limits
 from sigmaconv.containers.fields import composed, split_path, type_code
 from sigmaconv.containers.limits import Budget
 from sigmaconv.containers.members import (
-    ANOTHER_COPY,
     Listing,
     Member,
     UnopenedError,
     bad_checksum,
     check_size,
+    empty,
+    files_missing,
     link,
     needs_password,
     ready,
@@ -35,10 +37,10 @@ from sigmaconv.containers.members import (
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import Problem, loss
 
-Fork = dict[str, Any]
+ListedFork = dict[str, Any]
 """A row of `lsar`'s listing: each fork of a file has its own."""
 
-FindEnd = Callable[[list[Fork]], int | None]
+FindEnd = Callable[[list[ListedFork]], int | None]
 """Where an archive with these rows ends; None if it does not end as it should."""
 
 MAX_LISTING = 256 << 20
@@ -54,10 +56,7 @@ INSTALL = {
     "linux": "install it with `apt install unar`, or with your system's package manager",
     "emscripten": "a browser cannot run it, so unpack the archive first",
 }
-DAMAGED = loss(
-    "damaged_container",
-    f"the archive is cut off or damaged, so files may be missing; {ANOTHER_COPY}",
-)
+DAMAGED = files_missing("the archive")
 
 
 def unpack(file: MacFile, budget: Budget, find_end: FindEnd | None = None) -> Listing:
@@ -83,7 +82,7 @@ def unpack(file: MacFile, budget: Budget, find_end: FindEnd | None = None) -> Li
 
 
 def version() -> str | None:
-    """None if unar is not installed."""
+    """Return the version of unar; None if it is not installed."""
     with suppress(UnopenedError, OSError):
         return _Archive(Path()).run("unar", ["-version"], 100).decode(errors="replace").strip()
     return None
@@ -93,11 +92,11 @@ class _Archive:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.asked_for_password = False
-        self.rows: list[Fork] = []
+        self.rows: list[ListedFork] = []
         """The last listing, with its folders, and before lsar unwrapped any MacBinary."""
         self._deadline = time.monotonic() + limits.UNAR_SECONDS
 
-    def listing(self, *options: str) -> tuple[list[Fork], bool]:
+    def listing(self, *options: str) -> tuple[list[ListedFork], bool]:
         """The forks, and whether those are all."""
         options += ("-json", "-no-recursion", "-encoding", "macintosh", str(self.path))
         text = self.run("lsar", list(options), MAX_LISTING)
@@ -111,22 +110,19 @@ class _Archive:
         succeeded = bool(rows) and "lsarError" not in listing
         return forks, succeeded and all("XADFileSize" in fork for fork in forks)
 
-    def extract(self, forks: list[Fork]) -> dict[int, bytes]:
-        """By index. The forks come end to end, so damage is tracked down by halving."""
-        indexes = [fork["XADIndex"] for fork in forks]
+    def extract(self, forks: list[ListedFork]) -> dict[int, bytes]:
+        """Return the forks by index. They come end to end, so damage is found by halving."""
+        indexes = [str(fork["XADIndex"]) for fork in forks]
         size = sum(map(_size, forks))
         options = ["-quiet", "-no-recursion", "-output-directory", "-", *ANY_PASSWORD, "-indexes"]
-        data = self.run("unar", [*options, str(self.path), *map(str, indexes)], 2 * size)
+        data = self.run("unar", [*options, str(self.path), *indexes], 2 * size)
         if len(data) != size and data.count(b"\n") == data.count(b"\r\n"):
             data = data.replace(b"\r\n", b"\n")  # On Windows it writes to a pipe in text mode.
         if len(forks) > 1 and len(data) != size:
             half = len(forks) // 2
             return self.extract(forks[:half]) | self.extract(forks[half:])
-        outputs, start = {}, 0
-        for index, fork in zip(indexes, forks, strict=True):
-            outputs[index] = data[start : start + _size(fork)]
-            start += _size(fork)
-        return outputs
+        output = BytesIO(data)
+        return {fork["XADIndex"]: output.read(_size(fork)) for fork in forks}
 
     def run(self, name: str, arguments: list[str], max_size: int) -> bytes:
         program = shutil.which(name)
@@ -159,10 +155,10 @@ class _Archive:
         return output
 
 
-def _files(forks: list[Fork]) -> list[dict[str, Fork]]:
-    """The two forks of a file share its name, but so can two files."""
-    files: list[dict[str, Fork]] = []
-    latest: dict[str, dict[str, Fork]] = {}
+def _files(forks: list[ListedFork]) -> list[dict[str, ListedFork]]:
+    """Pair the forks of each file. They share its name, but so can two files."""
+    files: list[dict[str, ListedFork]] = []
+    latest: dict[str, dict[str, ListedFork]] = {}
     for fork in forks:
         name = fork.get("XADFileName", "")
         which = "resource" if fork.get("XADIsResourceFork") else "data"
@@ -173,16 +169,16 @@ def _files(forks: list[Fork]) -> list[dict[str, Fork]]:
     return files
 
 
-def _member(forks: dict[str, Fork], outputs: dict[int, bytes]) -> Member:
+def _member(forks: dict[str, ListedFork], outputs: dict[int, bytes]) -> Member:
     row = forks.get("resource", {}) | forks.get("data", {})  # In 7-Zip only one has the codes.
     path = split_path(composed(row.get("XADFileName", "")))
     if row.get("XADIsLink"):
         return link(path)
     if any(fork.get("XADIsEncrypted") for fork in forks.values()):
-        return _unopened(path, needs_password().problem)
+        return empty(path, needs_password().problem)
     if any(fork.get("lsarTestResult") == "not_supported" for fork in forks.values()):
         cause = "is packed by a method that unar lacks; unpack it with the program that packed it"
-        return _unopened(path, loss("unsupported_container", cause))
+        return empty(path, loss("unsupported_container", cause))
     content = {"data": b"", "resource": b""}
     problems: list[Problem] = []
     for which, fork in forks.items():
@@ -199,14 +195,10 @@ def _member(forks: dict[str, Fork], outputs: dict[int, bytes]) -> Member:
         _date(row.get("XADCreationDate", "")),
         _date(row.get("XADLastModificationDate", "")),
     )
-    return ready(file, problems)._replace(path=path)
+    return ready(file, problems, folders=path[:-1])
 
 
-def _unopened(path: tuple[str, ...], problem: Problem) -> Member:
-    return ready(MacFile(path[-1], b""), [problem], "unopened")._replace(path=path)
-
-
-def _size(fork: Fork) -> int:
+def _size(fork: ListedFork) -> int:
     return max(int(fork.get("XADFileSize", 0)), 0)
 
 

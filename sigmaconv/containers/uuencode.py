@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from sigmaconv.containers.fields import decode_name, split_path
+from sigmaconv.containers.kinds import UU_BEGIN
 from sigmaconv.containers.limits import Budget
-from sigmaconv.containers.members import ANOTHER_COPY, Listing, Member, Unpacked
+from sigmaconv.containers.members import Listing, Member, Unpacked, bytes_missing
 from sigmaconv.containers.spans import Span, subtract
 from sigmaconv.containers.text import MORE_THAN_TEXT, leftover, line_end
 from sigmaconv.model.macfile import Data, MacFile
-from sigmaconv.model.problems import loss
 
 # Text that only speaks of uuencode has no full line after its `begin`, nor an `end` soon.
 BEGIN = re.compile(
@@ -45,7 +45,7 @@ def unpack(file: MacFile, budget: Budget) -> Listing | None:
 
 def _begins(data: Data) -> Iterator[re.Match[bytes]]:
     """Yield each `begin` line. To search for the word first is twenty times as fast."""
-    for word in re.finditer(rb"begin [0-7]{3}", data):
+    for word in UU_BEGIN.finditer(data):
         before = data[max(word.start() - 40, 0) : word.start()]
         if begin := BEGIN.match(data, word.start() - len(before) + len(before.rstrip(b"> "))):
             yield begin
@@ -63,5 +63,4 @@ def _read(name: str, data: Data, body: Span, quoting: bytes, *, is_framed: bool)
     file = MacFile(name, b"".join(pieces))
     if is_framed and fit and len(sound) == len(lines) and len(set(map(len, pieces[:-1]))) <= 1:
         return file, []
-    cause = "the uuencoded text is cut off or damaged, so bytes may be wrong or missing"
-    return file, [loss("short_fork", f"{cause}; {ANOTHER_COPY}")]
+    return file, [bytes_missing("the uuencoded text")]

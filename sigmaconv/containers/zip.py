@@ -12,22 +12,21 @@ from typing import NamedTuple
 
 from construct import Bytes, Const, ConstructError, Int16ul, Int32ul, Padding, Struct, this
 
-from sigmaconv.containers import deflate
 from sigmaconv.containers.fields import date_of, decode_name, split_path
 from sigmaconv.containers.limits import Budget, gather
 from sigmaconv.containers.members import (
-    ANOTHER_COPY,
     Listing,
     Member,
     UnopenedError,
     Unpacked,
     bad_checksum,
     check_size,
+    files_missing,
     needs_password,
 )
 from sigmaconv.containers.spans import Span, subtract
+from sigmaconv.containers.streams import Inflater
 from sigmaconv.model.macfile import Data, MacFile
-from sigmaconv.model.problems import loss
 
 MAGIC = b"PK\3\4"
 HEADER = Struct(
@@ -77,8 +76,7 @@ def unpack(file: MacFile, budget: Budget) -> Listing:
     records, used = _from_directory(file.data, budget) or (None, None)
     if records is None:
         records = list(islice(_from_headers(file.data, budget), budget.members + 1))
-        cause = "the zip's directory is cut off or damaged, so files may be missing"
-        problems = [loss("damaged_container", f"{cause}; {ANOTHER_COPY}")]
+        problems = [files_missing("the zip's directory")]
     elif used:
         spare = list(_spare_members(file.data, used, budget))
         records, used = records + spare, used + [(each.offset, each.end) for each in spare]
@@ -148,7 +146,7 @@ def _span(data: Data, info: zipfile.ZipInfo) -> Span:
 
 
 def _name(info: zipfile.ZipInfo) -> str:
-    """The Finder writes UTF-8 without saying so, and classic Mac programs wrote MacRoman."""
+    """Decode a name. The Finder writes UTF-8 without saying so; classic programs, MacRoman."""
     raw = info.filename.encode("utf-8" if info.flag_bits & UTF8 else "cp437")
     return decode_name(raw, "cp437" if info.create_system == MADE_ON_DOS else "mac_roman")
 
@@ -173,7 +171,7 @@ def _from_headers(data: Data, budget: Budget, end: int = 0) -> Iterator[Record]:
 def _measure(data: Data, start: int, method: int, budget: Budget) -> tuple[int, int | None, int]:
     """The size, checksum and end of a member whose header does not give them."""
     if method == zipfile.ZIP_DEFLATED:
-        stream = deflate.Inflater(memoryview(data), start)
+        stream = Inflater(memoryview(data), start)
         for piece in stream:
             budget.spend_bytes(len(piece))
         size, end = stream.size, stream.end if stream.whole else start
@@ -185,7 +183,7 @@ def _measure(data: Data, start: int, method: int, budget: Budget) -> tuple[int, 
 
 
 def _member(data: Data, record: Record) -> Member:
-    """A link is a member like any other: a file that holds a path."""
+    """Return the member for a record. A link is a file like any other, which holds a path."""
     path = split_path(record.name)
     return Member(path, partial(_read, memoryview(data), record, path[-1]), record.size)
 
@@ -196,7 +194,7 @@ def _read(view: memoryview, record: Record, name: str) -> Unpacked:
     if header.flags & ENCRYPTED:
         raise needs_password()
     if header.method == zipfile.ZIP_DEFLATED:
-        stream = deflate.Inflater(view, start)
+        stream = Inflater(view, start)
         data = gather(_no_more_than(record.size, stream))
         problems = stream.check(record.crc)
     elif header.method == zipfile.ZIP_STORED:
@@ -210,8 +208,8 @@ def _read(view: memoryview, record: Record, name: str) -> Unpacked:
     return MacFile(name, data, modified=_dos_date(header.date, header.time)), problems
 
 
-def _no_more_than(size: int, stream: deflate.Inflater) -> Iterator[bytes]:
-    """Only the stated size was held against the limit."""
+def _no_more_than(size: int, stream: Inflater) -> Iterator[bytes]:
+    """Yield the pieces up to the stated size, since only that was held against the limit."""
     for piece in stream:
         if stream.size > size:
             stream.whole = False

@@ -32,7 +32,7 @@ NODE_SIZES = [SECTOR << n for n in range(7)]  # HFS has only the first.
 BLANK = bytes(SECTOR)
 
 
-class Tree:
+class BTree:
     """The records in a tree's file.
 
     Attributes:
@@ -85,7 +85,7 @@ class Tree:
         return header if len(_records(self._file.padded(0, header.node_size))) == 3 else None
 
     def _node_map(self) -> str:
-        """A mark for each node in use: the header's last record, continued in map nodes."""
+        """Return a "1" for each node in use, from the header's last record and the map nodes."""
         maps = {0: _records(self._node(0))[-1]}
         _, number = self._links(0)
         while number not in maps:
@@ -98,7 +98,7 @@ class Tree:
 
 
 def _records(node: bytes) -> list[bytes]:
-    """Their offsets run backwards from the end of the node."""
+    """Cut out the records of a node. Their offsets run backwards from its end."""
     count = NODE.parse(node).count
     if count > len(node) // 8:
         return []
@@ -112,6 +112,6 @@ def _records(node: bytes) -> list[bytes]:
 
 
 def _is_linked(number: int, leaves: dict[int, tuple[int, int]]) -> bool:
-    """Without the map: whether the neighbours that can be read still point back to this leaf."""
+    """Return whether the neighbours that can be read still point back to this leaf."""
     before, after = (leaves.get(neighbour) for neighbour in leaves[number])
     return (not before or before[1] == number) and (not after or after[0] == number)

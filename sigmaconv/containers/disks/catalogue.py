@@ -8,11 +8,11 @@ from typing import Any, ClassVar
 from construct import ConstructError
 
 from sigmaconv.containers.disks import hfs_schemas as schemas
-from sigmaconv.containers.disks.btree import Tree
+from sigmaconv.containers.disks.btree import BTree
 from sigmaconv.containers.disks.sectors import Sectors
 from sigmaconv.containers.disks.volume import DiskFile, Fork, Volume, bits, runs, total
 from sigmaconv.containers.limits import Budget, gather
-from sigmaconv.containers.members import ANOTHER_COPY
+from sigmaconv.containers.members import bad_copy
 from sigmaconv.containers.spans import Span, subtract
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import Problem, loss, losses, warning
@@ -25,8 +25,8 @@ NO_FORK = Fork()  # Most files have no resource fork, and share this one.
 _UNCLAIMED = warning("unclaimed_blocks", "some blocks in use belong to no file; they were scanned")
 
 
-class Reader(ABC):
-    """One attempt at a volume, by one of its two headers."""
+class VolumeReader(ABC):
+    """Reads a volume by one of its two headers."""
 
     FILE_SYSTEM: ClassVar[str]
     CATALOGUE_RECORD: ClassVar[Any]
@@ -40,7 +40,6 @@ class Reader(ABC):
         self.end = self.span(0, header.block_count)[1]
         self._overflow: dict[tuple[int, int, int], list[tuple[int, int]]] = {}
         self._folders: dict[int, tuple[int, str]] = {}
-        self._paths: dict[int, tuple[str, ...]] = {}
 
     @abstractmethod
     def first_block(self) -> int:
@@ -62,7 +61,7 @@ class Reader(ABC):
         return start, start + count * self.block_size
 
     def spans(self, file_id: int, extents: Any, fork: int = schemas.DATA_FORK) -> list[Span]:
-        """The first few extents come with the file, any others from the overflow tree."""
+        """Return where a fork lies: its first `extents`, and any more in the overflow tree."""
         spans: list[Span] = []
         blocks = 0
         while extents:
@@ -93,7 +92,7 @@ class Reader(ABC):
     def _with_space(
         self, volume: Volume, trees: list[Span], doubt: bool, records: int, budget: Budget
     ) -> Volume:
-        """The space that no file has is free, unless files that are not listed may lie in it."""
+        """Mark the space that no file has as free, unless unlisted files may lie in it."""
         forks = [fork for file in volume.files for fork in (file.data, file.rsrc)]
         bitmap, own = self.own_spans()
         space, own = [(self.origin, self.end)], [*own, *trees]
@@ -126,12 +125,12 @@ class Reader(ABC):
     def _fork(self, file_id: int, size: int, extents: Any, which: int) -> Fork:
         return Fork(size, self.spans(file_id, extents, which)) if size or extents else NO_FORK
 
-    def tree(self, spans: list[Span], budget: Budget) -> Tree:
+    def tree(self, spans: list[Span], budget: Budget) -> BTree:
         stored = Fork(self.disk.size, spans).stored(self.disk.size)
         budget.spend_bytes(total(stored))
-        return Tree(Sectors(gather(self.disk.pieces(stored))))
+        return BTree(Sectors(gather(self.disk.pieces(stored))))
 
-    def _list(self, tree: Tree, budget: Budget) -> tuple[list[DiskFile], int]:
+    def _list(self, tree: BTree, budget: Budget) -> tuple[list[DiskFile], int]:
         """The files, and the number of sound records. A folder's thread also gives its name."""
         files, count = [], 0
         for record in self.catalogue_records(tree.records()):
@@ -144,13 +143,9 @@ class Reader(ABC):
                 self._folders[body.id] = key.parent, key.name or "untitled"
             elif record.kind == schemas.FOLDER_THREAD:
                 self._folders.setdefault(key.parent, (body.parent, body.name or "untitled"))
-        placed = (file._replace(folders=self._path(parent)) for parent, file in files)
+        paths = {parent: _path(parent, self._folders) for parent in {each for each, _ in files}}
+        placed = (file._replace(folders=paths[parent]) for parent, file in files)
         return sorted(placed, key=lambda file: file.path), count
-
-    def _path(self, folder: int) -> tuple[str, ...]:
-        if folder not in self._paths:
-            self._paths[folder] = _path(folder, self._folders)
-        return self._paths[folder]
 
     def _check(self, files: int, records: int, stated_records: int | None) -> list[Problem]:
         """Hold what was found against the volume's count of files and the tree's of records."""
@@ -171,7 +166,7 @@ class Reader(ABC):
 
     def _missing(self) -> Problem:
         cause = f"the {self.FILE_SYSTEM} catalogue is damaged, so files may be missing"
-        return loss("damaged_volume", f"{cause}; {ANOTHER_COPY}")
+        return bad_copy("damaged_volume", cause)
 
     def _free_spans(self, bitmap: list[Span], in_use: list[Span]) -> list[Span] | None:
         """What the bitmap says is free, if all else that is known agrees with it."""
@@ -186,7 +181,7 @@ class Reader(ABC):
 
 
 def parsed(schema: Any, records: Iterable[bytes]) -> Iterator[Any]:
-    """Damaged records are left out; the counts will show that."""
+    """Yield the records that parse. The counts will show that any others were left out."""
     for record in records:
         with suppress(ConstructError):
             yield schema.parse(record)

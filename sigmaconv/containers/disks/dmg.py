@@ -15,9 +15,8 @@ from sigmaconv.containers.disks.sectors import Sectors
 from sigmaconv.containers.disks.udif import Chunk
 from sigmaconv.containers.disks.volume import SECTOR, all_of, total
 from sigmaconv.containers.limits import Budget, gather
-from sigmaconv.containers.members import ANOTHER_COPY, Listing, cannot_open
+from sigmaconv.containers.members import Listing, bad_copy, cannot_open
 from sigmaconv.model.macfile import Data, MacFile
-from sigmaconv.model.problems import loss
 
 MAGIC = b"koly\0\0\0\4\0\0\2\0"  # With the version, and the trailer's size.
 TRAILER = Struct(
@@ -62,9 +61,8 @@ TABLE = Struct(
 XML_DATA = re.compile(rb"<data>([\w\s+/=]*)")
 MAX_DISK = 1 << 44
 
-_DAMAGED = loss(
-    "damaged_container",
-    f"the .dmg image is cut off or damaged, so files may be wrong or missing; {ANOTHER_COPY}",
+_DAMAGED = bad_copy(
+    "damaged_container", "the .dmg image is cut off or damaged, so files may be wrong or missing"
 )
 
 
@@ -76,12 +74,12 @@ def unpack(file: MacFile, budget: Budget) -> Listing | None:
         if not 0 <= at <= len(data) - SECTOR:
             return _salvage(file, budget) if _is_damaged_image(file) else None
         trailer = TRAILER.parse(data[at : at + SECTOR])
-        if not _is_anothers(trailer, at, data):
+        if not _ends_inner_image(trailer, at, data):
             return _read(file, trailer, budget)._replace(used=[(0, at + SECTOR)])
     return None
 
 
-def _is_anothers(trailer: Any, at: int, data: Data) -> bool:
+def _ends_inner_image(trailer: Any, at: int, data: Data) -> bool:
     """Whether it ends an image inside this file, whose offsets count from its own start."""
     ends = trailer.xml_offset + trailer.xml_size, trailer.rsrc_offset + trailer.rsrc_size
     shift = at - max(*ends, trailer.data_size)  # Above zero also where a signature lies between.
@@ -89,7 +87,7 @@ def _is_anothers(trailer: Any, at: int, data: Data) -> bool:
 
 
 def _is_damaged_image(file: MacFile) -> bool:
-    """For a file without a trailer. A plain disk may be called .dmg too, and has none."""
+    """Return whether a file without a trailer has lost it. A plain disk, too, may be a .dmg."""
     name = streams.name_of(file.data)
     if b"<key>blkx</key>" in file.data[-(1 << 16) :]:
         return True
@@ -103,12 +101,12 @@ def _is_damaged_image(file: MacFile) -> bool:
 
 def _read(file: MacFile, trailer: Any, budget: Budget) -> Listing:
     if trailer.segment_count > 1:
-        return _named(file, "a .dmg image in segments")
+        return _unsupported(file, "a .dmg image in segments")
     chunks = sorted(_chunks(file, trailer))
     if not chunks and 0 < trailer.data_size == trailer.sectors * SECTOR <= len(file.data):
         return image.read(Sectors(file.data, size=trailer.data_size), budget)  # A plain image.
     if any(chunk.kind == udif.LZFSE for chunk in chunks):
-        return _named(file, "a .dmg image packed with LZFSE")
+        return _unsupported(file, "a .dmg image packed with LZFSE")
     sound: list[Chunk] = []
     for chunk in chunks:
         if _is_sound(chunk, len(file.data)) and (not sound or sound[-1].end <= chunk.start):
@@ -134,7 +132,7 @@ def _chunks(file: MacFile, trailer: Any) -> Iterator[Chunk]:
 
 
 def _tables(file: MacFile, trailer: Any) -> list[bytes]:
-    """From the XML or, failing that, from the resource fork."""
+    """Return the tables of chunks, from the XML or, failing that, from the resource fork."""
     whole, tables = Sectors(file.data), []
     for text in XML_DATA.findall(whole.read(trailer.xml_offset, trailer.xml_size)):
         with suppress(ValueError):
@@ -163,13 +161,13 @@ def _is_complete(chunks: list[Chunk], size: int) -> bool:
     return size <= covered == chunks[-1].end and all(a[1] <= b[0] for a, b in pairwise(packed))
 
 
-def _named(file: MacFile, what: str) -> Listing:
+def _unsupported(file: MacFile, what: str) -> Listing:
     advice = "open it on a Mac, or with 7-Zip, and copy its files out"
     return Listing([all_of(file)], [cannot_open(what, advice)])
 
 
 def _salvage(file: MacFile, budget: Budget) -> Listing:
-    """Without the tables no chunk has a place, but their content can be scanned."""
+    """Return the chunks' content as remains to scan: without the tables, none has a place."""
     if name := streams.name_of(file.data):
         file = MacFile(file.name, gather(streams.JoinedUnpacker(name, file.data, budget)))
     return Listing([all_of(file)], [_DAMAGED])

@@ -1,7 +1,8 @@
 """HFS, the Mac's file system from 1986 to 1998, and the headers of both it and HFS+."""
 
-from sigmaconv.containers.disks import catalogue, hfsplus, hfsplus_schemas, unlisted
+from sigmaconv.containers.disks import catalogue, hfsplus_schemas, unlisted
 from sigmaconv.containers.disks import hfs_schemas as schemas
+from sigmaconv.containers.disks.hfsplus import HfsPlusReader
 from sigmaconv.containers.disks.sectors import Sectors
 from sigmaconv.containers.disks.volume import SECTOR, Volume
 from sigmaconv.containers.fields import mac_text
@@ -12,7 +13,7 @@ from sigmaconv.model.problems import losses
 HEADER_OFFSET = 2 * SECTOR  # From the volume's start; its spare lies as far from the end.
 
 
-class Reader(catalogue.Reader):
+class HfsReader(catalogue.VolumeReader):
     FILE_SYSTEM = "HFS"
     CATALOGUE_RECORD = schemas.CATALOGUE_RECORD
     OVERFLOW_RECORD = schemas.OVERFLOW_RECORD
@@ -29,7 +30,7 @@ class Reader(catalogue.Reader):
 
 
 def read(disk: Sectors, span: Span, budget: Budget, *, wrapped: bool = False) -> Volume | None:
-    """By the volume header or, if that leaves files out, by its spare at the end of the disk."""
+    """Read a volume by its header or, if that leaves files out, by the spare at its end."""
     start, end = span
     volumes = []
     for at, is_spare in (start + HEADER_OFFSET, False), (end - HEADER_OFFSET, True):
@@ -48,24 +49,22 @@ def read(disk: Sectors, span: Span, budget: Budget, *, wrapped: bool = False) ->
     return max(volumes, key=lambda volume: len(volume.files), default=None)
 
 
-def _reader(disk: Sectors, start: int, at: int, is_spare: bool) -> catalogue.Reader | None:
+def _reader(disk: Sectors, start: int, at: int, is_spare: bool) -> catalogue.VolumeReader | None:
     sector = disk.padded(at, SECTOR) if at >= start else b""
-    reader: catalogue.Reader
+    reader: catalogue.VolumeReader
     if sector.startswith(b"BD"):
-        reader = Reader(disk, start, schemas.VOLUME_HEADER.parse(sector), is_spare)
+        reader = HfsReader(disk, start, schemas.VOLUME_HEADER.parse(sector), is_spare)
     elif sector.startswith(hfsplus_schemas.SIGNATURES):
-        reader = hfsplus.Reader(disk, start, hfsplus_schemas.VOLUME_HEADER.parse(sector), is_spare)
+        reader = HfsPlusReader(disk, start, hfsplus_schemas.VOLUME_HEADER.parse(sector), is_spare)
     else:
         return None
-    size = reader.block_size
-    return (
-        reader if reader.header.block_count and 0 < size < 1 << 26 and not size % SECTOR else None
-    )
+    is_block_size = 0 < reader.block_size < 1 << 26 and not reader.block_size % SECTOR
+    return reader if reader.header.block_count and is_block_size else None
 
 
-def _end(reader: catalogue.Reader) -> int:
+def _end(reader: catalogue.VolumeReader) -> int:
     """Where the volume ends: two sectors on from its spare header, which is near its last block."""
-    first = reader.end - (0 if isinstance(reader, Reader) else HEADER_OFFSET)
+    first = reader.end - (0 if isinstance(reader, HfsReader) else HEADER_OFFSET)
     places = range(first, min(first + reader.block_size, reader.disk.size), SECTOR)
     spares = (at for at in places if _reader(reader.disk, reader.start, at, True))
     return next(spares, first) + HEADER_OFFSET

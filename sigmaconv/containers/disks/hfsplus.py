@@ -4,7 +4,6 @@ import re
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any
 
@@ -35,7 +34,7 @@ _UNFINISHED = warning(
 )
 
 
-class Reader(catalogue.Reader):
+class HfsPlusReader(catalogue.VolumeReader):
     FILE_SYSTEM = "HFS+"
     CATALOGUE_RECORD = schemas.CATALOGUE_RECORD
     OVERFLOW_RECORD = schemas.OVERFLOW_RECORD
@@ -109,21 +108,18 @@ def _compiled_record() -> Any:
 
 
 def _may_be_wanted(file: DiskFile) -> bool:
-    """A system has thousands of compressed files. Only a type code can tell that one matters."""
+    """Leave out the journal, and a system's thousands of compressed files, which have no type."""
     if file.is_compressed:
         return bool(file.info.type)
     return file.path not in JOURNAL
 
 
 def _with_hard_links(files: Sequence[DiskFile]) -> Iterator[DiskFile]:
-    """A file with several names lies in a hidden folder. It comes out once, under the first."""
+    """Yield each file once. One with several names lies in a hidden folder, and gets the first."""
     inodes = {file.info.name: file for file in files if file.folders == (INODE_FOLDER,)}
     for file in files:
         if (file.info.type, file.info.creator) == HARD_LINK and file.link in inodes:
-            inode = inodes.pop(file.link)
-            yield inode._replace(
-                folders=file.folders, info=replace(inode.info, name=file.info.name)
-            )
+            yield inodes.pop(file.link).named_as(file)
         elif file.folders != (INODE_FOLDER,):
             yield file
     yield from inodes.values()

@@ -9,10 +9,10 @@ from sigmaconv.containers.disks import hfs, iso9660, partitions, unlisted
 from sigmaconv.containers.disks.sectors import Sectors
 from sigmaconv.containers.disks.volume import NAMES, DiskFile, Volume, total
 from sigmaconv.containers.limits import Budget, gather
-from sigmaconv.containers.members import ANOTHER_COPY, Listing, Member, Unpacked, check_size, link
+from sigmaconv.containers.members import Listing, Member, Unpacked, bad_copy, check_size, link
 from sigmaconv.containers.spans import Span, subtract
 from sigmaconv.model.macfile import MacFile
-from sigmaconv.model.problems import loss, losses, warning
+from sigmaconv.model.problems import losses, warning
 
 SMALL_PARTITION = 2 << 20  # Formatters keep their drivers and settings in such.
 TRASH = {"Trash", ".Trashes", "Network Trash Folder"}  # At the top of a volume.
@@ -87,7 +87,7 @@ def _partitions(
         yield Volume(None, free=table.free, used=used)
         return
     cause = "the partition map is damaged, so a volume may be missing"
-    problem = loss("damaged_volume", f"{cause}; {ANOTHER_COPY}")
+    problem = bad_copy("damaged_volume", cause)
     whole = [(0, disk.size)]
     elsewhere = list(subtract(whole, [*table.volumes, *table.free]))
     yield Volume(None, problems=[problem], unlisted=elsewhere, free=table.free, used=whole)

@@ -1,7 +1,6 @@
 """ISO 9660, with Apple's extensions for forks and types, and Rock Ridge and Joliet for names."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from construct import (  # isort: skip
@@ -10,10 +9,9 @@ from construct import (  # isort: skip
 
 from sigmaconv.containers.disks.sectors import Sectors
 from sigmaconv.containers.disks.volume import DiskFile, Fork, Volume
-from sigmaconv.containers.fields import composed, date_of, decode_name, type_code
-from sigmaconv.containers.members import ANOTHER_COPY
+from sigmaconv.containers.fields import composed, date_of, decode_name, type_codes
+from sigmaconv.containers.members import files_missing
 from sigmaconv.model.macfile import MacFile
-from sigmaconv.model.problems import loss
 
 SECTOR = 2048
 FIRST_DESCRIPTOR = 16
@@ -70,7 +68,7 @@ def read(disk: Sectors) -> Volume | None:
 
 
 def _next_session(disk: Sectors, after: int) -> Volume | None:
-    """A session counts sectors from the start of the CD; an image joined to it, from its own."""
+    """Find the next session. It counts sectors from the CD's start, unlike an image joined on."""
     first = after // SECTOR + FIRST_DESCRIPTOR
     for number in range(first, min(first + MAX_GAP, disk.size // SECTOR)):
         if disk.read(number * SECTOR, 6) == b"\1CD001":
@@ -87,18 +85,17 @@ def _session(disk: Sectors, start: int) -> Volume | None:
     found = [each for each in found if each.magic == b"CD001"]
     primary = next((each for each in found if each.kind == PRIMARY), None)
     joliet = next((d for d in found if d.kind == SUPPLEMENTARY and d.character_set in JOLIET), None)
-    tree = _Tree(disk, primary, is_joliet=False)
-    files = tree.files
+    directory = _Directory(disk, primary, is_joliet=False)
+    files = directory.files
     if joliet:
-        files = _with_joliet(tree, _Tree(disk, joliet, is_joliet=True).files)
+        files = _with_joliet(directory, _Directory(disk, joliet, is_joliet=True).files)
     volume = Volume("ISO 9660", decode_name(primary.name).strip(" \0") if primary else None, files)
-    if primary and tree.is_whole:
+    if primary and directory.is_whole:
         reach = max([first * SECTOR, *(end for file in files for _, end in file.data.spans)])
         # Some programs count a later session's size from the start of the CD.
         end = primary.sectors if primary.sectors * SECTOR >= reach else start + primary.sectors
         return volume._replace(used=[(start * SECTOR, max(end * SECTOR, reach))])
-    cause = "the CD's directory is cut off or damaged, so files may be missing"
-    problem = loss("damaged_volume", f"{cause}; {ANOTHER_COPY}")
+    problem = files_missing("the CD's directory", "damaged_volume")
     rest = [(start * SECTOR, disk.size)]
     return volume._replace(problems=[problem], unlisted=rest, used=rest)
 
@@ -107,7 +104,7 @@ def _root(descriptor: Any) -> Any:
     return RECORD.parse(descriptor.root[:32] + b"\1\0")
 
 
-class _Tree:
+class _Directory:
     """The files under one volume descriptor."""
 
     def __init__(self, disk: Sectors, descriptor: Any, *, is_joliet: bool) -> None:
@@ -140,7 +137,7 @@ class _Tree:
                 self.files.append(DiskFile(path, info, _fork(record), rsrc))
 
     def _records(self, folder: Any) -> Iterator[Any]:
-        """No record crosses a sector, so damage ends with the sector that it is in."""
+        """Yield a folder's records. None crosses a sector, so damage ends with its sector."""
         first = folder.sector + folder.attribute_sectors
         for number in range(first, first + -(-folder.size // SECTOR)):
             sector = self.disk.read(number * SECTOR, SECTOR)
@@ -166,15 +163,9 @@ class _Tree:
             name, self.has_long_names = decode_name(extensions[b"NM"]), True
         else:
             name = decode_name(record.name).partition(";")[0].removesuffix(".")
-        codes = extensions.get(b"AA", b"").ljust(8, b"\0")
+        codes = type_codes(extensions.get(b"AA", b""))
         year, *rest = record.date
-        return MacFile(
-            name or "untitled",
-            b"",
-            type=type_code(codes[:4]),
-            creator=type_code(codes[4:8]),
-            modified=date_of(1900 + year, *rest),
-        )
+        return MacFile(name or "untitled", b"", b"", *codes, modified=date_of(1900 + year, *rest))
 
 
 def _fork(record: Any) -> Fork:
@@ -199,14 +190,12 @@ def _extensions(area: bytes) -> dict[bytes, bytes]:
     return found
 
 
-def _with_joliet(primary: _Tree, joliet: list[DiskFile]) -> list[DiskFile]:
-    """Joliet lists the same content again, under longer names but without Apple's extensions."""
+def _with_joliet(primary: _Directory, joliet: list[DiskFile]) -> list[DiskFile]:
+    """Give the files the longer names of Joliet, which lists them without Apple's extensions."""
     twins = {file.place: file for file in joliet}
     twins.pop(None, None)  # Empty files have no place.
     files = []
     for file in primary.files:
         twin = twins.pop(file.place, None)
-        if twin and not primary.has_long_names:
-            file = file._replace(folders=twin.folders, info=replace(file.info, name=twin.info.name))
-        files.append(file)
+        files.append(file.named_as(twin) if twin and not primary.has_long_names else file)
     return [*files, *twins.values()]

@@ -11,11 +11,11 @@ from typing import NamedTuple
 from sigmaconv.containers import limits
 from sigmaconv.containers.disks.sectors import Sectors
 from sigmaconv.containers.limits import Budget
-from sigmaconv.containers.members import ANOTHER_COPY
+from sigmaconv.containers.members import bad_copy
 from sigmaconv.containers.spans import Span
 from sigmaconv.containers.streams import Unpacker
 from sigmaconv.model.macfile import Data
-from sigmaconv.model.problems import Problem, loss
+from sigmaconv.model.problems import Problem
 
 ZEROS, STORED, UNUSED = 0, 1, 2
 ADC, ZLIB, BZIP2, LZFSE, LZMA = range(0x80000004, 0x80000009)
@@ -57,7 +57,7 @@ class ChunkedDisk(Sectors):
             unchecked = chunk.kind in UNCHECKED
             if chunk in self._bad or (unchecked and self._has_unexplained_damage):
                 cause = "a part of the .dmg image is damaged, so bytes may be wrong or missing"
-                return [loss("bad_checksum", f"{cause}; {ANOTHER_COPY}")]
+                return [bad_copy("bad_checksum", cause)]
         return []
 
     def _read(self, at: int, size: int) -> bytes:
@@ -90,7 +90,7 @@ class ChunkedDisk(Sectors):
         return self._unpacked.read(size)
 
     def _unpack(self, chunk: Chunk) -> bytes:
-        """What comes before any damage, and then zeros."""
+        """Return a chunk's content up to any damage, and then zeros."""
         size = chunk.end - chunk.start
         self._budget.spend_bytes(size)
         packed = b"".join(self._image.pieces([chunk.packed]))

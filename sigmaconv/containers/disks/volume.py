@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from sigmaconv.containers.members import Member, ready
@@ -52,6 +53,9 @@ class DiskFile(NamedTuple):
         """Where it starts, which is the same in every directory that lists it."""
         spans = self.data.spans or self.rsrc.spans
         return spans[0][0] if spans else None
+
+    def named_as(self, other: "DiskFile") -> "DiskFile":
+        return self._replace(folders=other.folders, info=replace(self.info, name=other.info.name))
 
 
 class Volume(NamedTuple):
