@@ -104,9 +104,8 @@ def classify(file: MacFile) -> Foreign:
     if not data:
         return Foreign("other", "an empty file")
     if _is_wiped(data):
-        return Foreign(
-            "wiped", f"nothing but the byte {data[0]:#04x}" if data[0] else "nothing but zeros"
-        )
+        filler = f"the byte {data[0]:#04x}" if data[0] else "zeros"
+        return Foreign("wiped", f"nothing but {filler}")
     if b"\xb7CMP" in data[-4096:]:
         return Foreign("suspect", _LONE_MAP)
     start = data[:_START]
@@ -141,7 +140,7 @@ def has_media_name(name: str) -> bool:
 
 
 def describe(file: MacFile) -> str:
-    """Why `file` gives no games, for someone who thought that it would."""
+    """Say why `file` gives no games, for someone who thought that it would."""
     start = file.data[:4096].removeprefix(b"\xef\xbb\xbf")
     if is_alias(file):
         return "a Finder alias, which only points to a file; give the original instead"
@@ -167,7 +166,7 @@ def _is_wiped(data: Data) -> bool:
 
 
 def _as_text(data: Data) -> Foreign | None:
-    """Text is harmless unless it encodes a file. Encoded text is known in spite of damage."""
+    """Classify text, which is harmless unless it encodes a file, even a damaged one."""
     sample = data[:_TEXT_SAMPLE]
     may_be_encoded = encoded.has_long_run(sample)
     if may_be_encoded and encoded.fills(encoded.BINHEX_LINE, sample):
@@ -198,11 +197,8 @@ def _by_signature(start: bytes, name: str) -> Foreign | None:
         # A signature of zeros and a small number fits too much, unless the file's name agrees.
         marks = match.byte_match.replace(b"\0", b"")
         is_named = bool(match.extension) and name.lower().endswith(match.extension.lower())
-        if (
-            match.offset < 0
-            or not marks
-            or not (is_named or (len(marks) > 2 and len(set(marks)) > 1))
-        ):
+        is_distinctive = len(marks) > 2 and len(set(marks)) > 1
+        if match.offset < 0 or not marks or not (is_named or is_distinctive):
             continue
         alike = [each for each in matches if each.byte_match == match.byte_match]
         for each in alike:

@@ -21,19 +21,15 @@ def has_v5_records(file: MacFile) -> bool:
 
 
 def has_v4_records(file: MacFile) -> bool:
-    """One will do, for it has a magic number."""
+    """Return whether it has even one, which is enough, as they have a magic number."""
     return any(v4.RECORD_FORMAT.scan(file.data, 0, len(file.data)))
 
 
-def read_v5_records(file: MacFile, letters: bytes) -> Contents:
-    return _scanned(formats.GC5, Records(v5.RECORD_FORMAT, file.data, letters))
-
-
-def read_v4_records(file: MacFile, letters: bytes) -> Contents:
-    return _scanned(formats.GCX, Records(v4.RECORD_FORMAT, file.data, letters))
-
-
-def _scanned(format: formats.Format, records: Records) -> Contents:
+def read_records(
+    format: formats.Format, record_format: RecordFormat, file: MacFile, letters: bytes
+) -> Contents:
+    """Read the records of a collection that has lost all else."""
+    records = Records(record_format, file.data, letters)
     problem = game_map.scan_instead(records, "the header and the map are missing")
     return Contents(format, records, problems=[problem])
 

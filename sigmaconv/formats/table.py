@@ -4,6 +4,7 @@ A new format is its facts in `model/formats.py`, a reader, one row, and a place 
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from sigmaconv.formats import salvage
@@ -66,9 +67,9 @@ LBX = Reader(formats.LBX, tree.read_tree, likely=tree.is_tree,
              size=tree.tree_size, end_is_uncertain=True)
 
 # Records that have lost their collection.
-V5_RECORDS = Reader(formats.GC5, salvage.read_v5_records,
+V5_RECORDS = Reader(formats.GC5, partial(salvage.read_records, formats.GC5, v5.RECORD_FORMAT),
                     damaged=salvage.has_v5_records, records=v5.RECORD_FORMAT)
-V4_RECORDS = Reader(formats.GCX, salvage.read_v4_records,
+V4_RECORDS = Reader(formats.GCX, partial(salvage.read_records, formats.GCX, v4.RECORD_FORMAT),
                     damaged=salvage.has_v4_records, records=v4.RECORD_FORMAT)
 
 JSON = Reader(formats.JSON, lambda file, _: json_games.read_json(file), likely=is_json)

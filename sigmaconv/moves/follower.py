@@ -38,13 +38,9 @@ class Follower:
     def turn(self) -> chess.Color:
         return self.ply % 2 == 0
 
-    @property
-    def move_number(self) -> int:
-        return self.ply // 2 + 1
-
     def play(self, uci: str) -> tuple[chess.Square, ...]:
         """Make a move, and return the squares that it changes, from a1 to h8."""
-        origin, target, promotion, changed, rights_kept = _STEPS[uci]
+        origin, target, promotion, changed, rights_kept = _EFFECTS[uci]
         squares = self.squares
         piece, taken = squares[origin], squares[target]
         squares[origin], squares[target] = EMPTY, piece
@@ -92,22 +88,22 @@ class Follower:
 
 
 # Origin, target, promotion, the two squares in order, and the castling rights that it leaves.
-_Step = tuple[chess.Square, chess.Square, str, tuple[chess.Square, ...], int]
+_Effect = tuple[chess.Square, chess.Square, str, tuple[chess.Square, ...], int]
 
 
-class _Steps(dict[str, _Step]):
+class _Effects(dict[str, _Effect]):
     """What each UCI says, as a plain tuple, which Python unpacks fastest."""
 
-    def __missing__(self, uci: str) -> _Step:
+    def __missing__(self, uci: str) -> _Effect:
         start, end, promotion = uci[:2], uci[2:4], uci[4:]
         origin, target = chess.parse_square(start), chess.parse_square(end)
         untouched = (start not in homes and end not in homes for homes in _RIGHTS.values())
         rights_kept = sum(kept << bit for bit, kept in enumerate(untouched))
-        step = self[uci] = origin, target, promotion, tuple(sorted((origin, target))), rights_kept
-        return step
+        self[uci] = origin, target, promotion, tuple(sorted((origin, target))), rights_kept
+        return self[uci]
 
 
-_STEPS = _Steps()
+_EFFECTS = _Effects()
 _CASTLING = [
     "".join(right for bit, right in enumerate(_RIGHTS) if rights >> bit & 1) or "-"
     for rights in range(16)

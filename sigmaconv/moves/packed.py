@@ -27,7 +27,7 @@ class Replay(NamedTuple):
     fault: Literal["illegal", "bits_ran_out", "bits_left_over"] | None = None
 
 
-class Step(NamedTuple):
+class TracedMove(NamedTuple):
     """One packed move: its bits for piece, code and any promotion. `move` is None if illegal."""
 
     digits: list[str]
@@ -65,7 +65,7 @@ def decode(packed: Packed) -> Replay:
     return Replay(tuple(moves), None if only_padding_left else "bits_left_over")
 
 
-def steps(packed: Packed) -> Iterator[Step]:
+def trace(packed: Packed) -> Iterator[TracedMove]:
     """Yield the moves that `decode` finds, and then the one that is not legal, if there is one."""
     board = chess.Board(packed.fen or chess.STARTING_FEN)
     bits = _RecordingBitReader(packed.bits)
@@ -82,7 +82,7 @@ def steps(packed: Packed) -> Iterator[Step]:
             piece = f"{board.piece_at(origin)}".upper() + chess.square_name(origin)
             words = attempt(board, origin, move.to_square if move else None)
         played, end = play(board, move), len(packed.bits) - bits.left // 8
-        yield Step(bits.digits, end, piece, words, played)
+        yield TracedMove(bits.digits, end, piece, words, played)
         if not played:
             return
 

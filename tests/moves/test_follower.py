@@ -15,7 +15,7 @@ def assert_same(follower, board):
     assert follower.squares.decode() == "".join(str(board.piece_at(s) or ".") for s in range(64))
     assert follower.fen() == board.fen(en_passant="fen")
     assert follower.legal_fen() == board.fen()
-    assert (follower.turn, follower.move_number) == (board.turn, board.fullmove_number)
+    assert follower.turn == board.turn
     assert follower.ply == board.ply()
 
 

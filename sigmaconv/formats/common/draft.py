@@ -5,7 +5,7 @@ from typing import Any
 
 from sigmaconv.formats.common import gaps
 from sigmaconv.formats.common.gaps import Note
-from sigmaconv.formats.common.holes import mend, unless_filler
+from sigmaconv.formats.common.holes import mend, readable_runs, unless_filler
 from sigmaconv.formats.common.records import NOWHERE, RawRecord
 from sigmaconv.model.checked import mark_checked
 from sigmaconv.model.codes import Code
@@ -61,6 +61,10 @@ class Draft:
             self._bad_glyphs, glyph = self._bad_glyphs + 1, None
         self.notes.append(Note(ply, glyph, self.text(text, f"the comment at ply {ply}", at)))
 
+    def keep_words(self, wreck: bytes) -> None:
+        """Add what looks like words among destroyed comments, as notes without a ply."""
+        self.notes += [Note(None, text=run) for run in readable_runs(wreck)]
+
     def start_from(self, fen: str | None, at: int = 0) -> None:
         self.start_known = True
         if fen:
@@ -80,7 +84,7 @@ class Draft:
             self._drop_stray_glyphs()
         if self.notes:
             moves = self._place_notes(moves)
-        if 0 < len(raw.data) < raw.size:
+        if len(raw.data) < raw.size:
             message = f"cut off after {len(raw.data):,} of its {raw.size:,} bytes"
             self.problems.insert(0, loss("cut_off", message, raw.position + len(raw.data)))
         if raw.recovered:
@@ -116,23 +120,20 @@ class Draft:
         return mark_checked(game, home.origins)
 
     def _drop_stray_glyphs(self) -> None:
-        """Sigma can save leftover memory as the glyph of every ply, and some of it looks valid.
+        """Drop all glyphs if most are bad: Sigma can save leftover memory as those of every ply.
 
         One bad glyph alone is as likely a good one that was damaged, so it stays a loss.
         """
         bad, good = self._bad_glyphs, sum(bool(note.glyph) for note in self.notes)
-        is_otherwise_sound = (
-            len(losses(self.problems)) == bad and len(self.raw.data) == self.raw.size
-        )
-        if is_otherwise_sound and bad > max(good, 1):
+        is_cut_off = len(self.raw.data) != self.raw.size
+        if len(losses(self.problems)) == bad and not is_cut_off and bad > max(good, 1):
             self.notes = [note._replace(glyph=None) for note in self.notes]
             self.problems = without_code(self.problems, "bad_glyph")
-            self.warn(
-                "stray_glyphs", f"left out its {bad + good} glyphs, which are leftover memory"
-            )
+            reason = f"left out its {bad + good} glyphs, which are leftover memory"
+            self.warn("stray_glyphs", reason)
 
     def _place_notes(self, moves: tuple[Move, ...]) -> tuple[Move, ...]:
-        """Each note goes to its move, and one whose move is lost goes to the end."""
+        """Put each note on its move, or at the end if its move is lost."""
         glyphs: dict[int, int] = {}
         texts: dict[int, list[str]] = {}
         stranded = []

@@ -5,8 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, compress, count, islice
 from operator import add, ne
 
+from construct import Struct
+
+from sigmaconv.formats.common.fields import column
 from sigmaconv.formats.common.holes import is_padding
 from sigmaconv.formats.common.records import NOWHERE, Extent, RawRecord, Records
+from sigmaconv.model.macfile import Data
 from sigmaconv.model.problems import Problem, loss
 from sigmaconv.model.text import counted
 
@@ -18,6 +22,14 @@ FEW_BAD_ENTRIES = 8
 MAX_SIZE_REPAIRS = 8
 
 _UNKNOWN = "order is unknown, and deleted games and comments may be among them"
+
+
+def columns(
+    entry: Struct, data: Data, start: int, count: int
+) -> tuple[Sequence[int], Sequence[int]]:
+    """Return the positions and the sizes in the first `count` entries of the map at `start`."""
+    table = data[start : start + count * entry.sizeof()]
+    return column(entry, "position", table), column(entry, "size", table)
 
 
 def load_map(
@@ -34,11 +46,9 @@ def load_map(
     for index in bad:
         records.positions[index], records.sizes[index] = NOWHERE, 0
     problems = list(_mend_short_sizes(records))
-    return (
-        [*problems, _replace_bad_entries(records, bad, valid_positions, records_start)]
-        if bad
-        else problems
-    )
+    if bad:
+        problems.append(_replace_bad_entries(records, bad, valid_positions, records_start))
+    return problems
 
 
 def _replace_bad_entries(
@@ -67,7 +77,7 @@ def _replace_bad_entries(
 
 
 def _mend_short_sizes(records: Records) -> Iterator[Problem]:
-    """Where the map gives a record too few bytes, its own sizes count, if it is then whole."""
+    """Lengthen each record that the map cuts short, if its own sizes make it whole."""
     before_gaps = map(records.raw, _before_gaps(records))
     odd = (raw for raw in before_gaps if not records.format.adds_up(raw.data))
     for raw in islice(odd, MAX_SIZE_REPAIRS):
@@ -91,7 +101,7 @@ def _size_if_whole(records: Records, raw: RawRecord) -> int | None:
 
 
 def _before_gaps(records: Records) -> Iterator[int]:
-    """The entries after whose record lie bytes where no other starts."""
+    """Yield the entries whose record is followed by bytes at which no other starts."""
     positions, sizes = records.positions, records.sizes
     breaks = _breaks(records)
     starts = {positions[(index + 1) % len(positions)] for index in breaks}
@@ -157,7 +167,7 @@ def _stretches(records: Records) -> Iterator[tuple[int, int]]:
 
 
 def _bad_entries(records: Records, valid_positions: range) -> list[int]:
-    """The entries that point nowhere, or repeat another. One wrong entry never harms the rest."""
+    """Return the entries that point nowhere or repeat another. One never harms the rest."""
     positions, sizes = records.positions, records.sizes
     if not positions:
         return []

@@ -67,7 +67,7 @@ def _of_one_schema(file: MacFile, reader: table.Reader, contents: Contents) -> I
     if not contents.library:
         return []
     if reader is table.LBX:
-        moves = tree.legal_start(tree.items_in(data))
+        moves = tree.legal_start(tree.stored_moves(data))
         rows = in_words(walk(library.TREE, data, 0, reader.size(file)), moves)
         return up_to_loss(rows, contents.problems)
     layout = hashed.LB6 if reader is table.LB6 else hashed.LB5
@@ -76,7 +76,7 @@ def _of_one_schema(file: MacFile, reader: table.Reader, contents: Contents) -> I
 
 
 def _without_junk(rows: Iterable[Row]) -> Iterator[Row]:
-    """Leftover memory follows a text in a field of fixed size. One with junk has run into it."""
+    """Mark each text with junk in it as leftover: it has run into the memory that follows it."""
     for row in rows:
         text = row.data if row.kind == "text" and row.data else b""
         yield replace(row, kind="leftover") if CONTROLS.search(text) or FILLER.search(text) else row

@@ -11,7 +11,7 @@ import chess
 from sigmaconv.model.game import Game, first_ply, numbered
 from sigmaconv.model.rows import Row
 from sigmaconv.moves.codes import PROMOTIONS
-from sigmaconv.moves.packed import Packed, steps
+from sigmaconv.moves.packed import Packed, trace
 from sigmaconv.moves.positions import from_0x88
 from sigmaconv.sidelines.glyphs import GLYPHS
 
@@ -25,7 +25,7 @@ def in_words(rows: Iterable[Row], moves: Iterable[tuple[int, str]] = ()) -> Iter
         if _MOVE_AS_SQUARES.search(row.field) and (move := next(remaining, None)):
             yield replace(row, value=move[1], meaning=numbered(*move))
         else:
-            say = _MEANINGS.get(row.field.rpartition(".")[2].partition("[")[0], _plain)
+            say = _MEANINGS.get(row.field.rpartition(".")[2].partition("[")[0], _as_text)
             yield row if row.value is None else replace(row, meaning=say(row.value))
 
 
@@ -41,8 +41,8 @@ def of_game(rows: Iterable[Row], game: Game) -> Iterator[Row]:
 
 
 def _unpacked(block: Row, packed: Packed, game: Game) -> Iterator[Row]:
-    """A byte goes to the first move that uses it, but one that is not legal keeps its last."""
-    found = list(islice(steps(packed), len(game.moves) + 1))
+    """Yield a row a move. A byte goes to its first move, but an illegal move keeps its last."""
+    found = list(islice(trace(packed), len(game.moves) + 1))
     limit = found[-1].end - 1 if found and not found[-1].move else block.size
     start, first = 0, first_ply(game)
     for ply, (digits, end, piece, _, move) in enumerate(found):
@@ -58,8 +58,8 @@ def _unpacked(block: Row, packed: Packed, game: Game) -> Iterator[Row]:
         yield Row(block.offset + start, len(rest), "moves.unexplained", "unexplained", rest)
 
 
-def _plain(value: Any) -> str:
-    """Of bit fields, name those that are set."""
+def _as_text(value: Any) -> str:
+    """Return a value in words. Of bit fields, name only those that are set."""
     if not isinstance(value, dict):
         return str(value)
     shown = ((name, each) for name, each in value.items() if each or name in ("ply", "plies"))

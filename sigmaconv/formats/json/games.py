@@ -76,7 +76,7 @@ def read_json(file: MacFile) -> Contents:
 
 
 def read_problems(root: Node) -> list[Problem]:
-    """What went wrong in reading the original still holds for its copy."""
+    """Return the problems that were met in the original, which still hold for its copy."""
     problems = []
     blank: dict[str, Any] = asdict(Problem("warning", "", None, None, ""))
     for node in root.items("problems"):

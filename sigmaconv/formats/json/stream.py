@@ -89,6 +89,15 @@ class Cursor:
             self._expect(":")
             yield key
 
+    def go_to_member(self, *keys: str) -> str | None:
+        """Go to the value of the first of `keys` in the next document, and return that key."""
+        self.has_document()
+        for key in self.members():
+            if key in keys:
+                return key
+            self.skip()
+        return None
+
     def _between(self, closing: str) -> Iterator[None]:
         """Stop at each item between the bracket that is here and its `closing` one."""
         self._peek()

@@ -46,12 +46,7 @@ def is_json(file: MacFile) -> bool:
 def first_key_among(data: Data, *keys: str) -> str | None:
     """Which of `keys` comes first in the outermost object, before any fault in its syntax."""
     with suppress(FormatError):
-        stream = Cursor(data)
-        stream.has_document()
-        for key in stream.members():
-            if key in keys:
-                return key
-            stream.skip()
+        return Cursor(data).go_to_member(*keys)
     return None
 
 
@@ -60,29 +55,25 @@ def documents(data: Data, emptied: str | None = None) -> Iterator["Node"]:
 
     In the first, a list under the key `emptied` is checked but not kept: `elements_of` reads it.
     """
-    stream = Cursor(data)
-    if emptied and stream.has_document() and stream.is_at("{"):
+    cursor = Cursor(data)
+    if emptied and cursor.has_document() and cursor.is_at("{"):
         pairs: list[tuple[str, Any]] = []
-        for key in stream.members():
-            if key == emptied and stream.is_at("["):
-                stream.skip()
+        for key in cursor.members():
+            if key == emptied and cursor.is_at("["):
+                cursor.skip()
                 pairs.append((key, []))
             else:
-                pairs.append((key, stream.value()))
+                pairs.append((key, cursor.value()))
         yield Node(without_repeats(pairs), "")
-    while stream.has_document():
-        yield Node(stream.value(), "")
+    while cursor.has_document():
+        yield Node(cursor.value(), "")
 
 
 def elements_of(data: Data, key: str) -> Iterator["Node"]:
     """One by one, the elements of the list under `key` in the outermost object."""
-    stream = Cursor(data)
-    stream.has_document()
-    for each in stream.members():
-        if each == key:
-            yield from (Node(value, f"{key}[{i}]") for i, value in enumerate(stream.elements()))
-            return
-        stream.skip()
+    cursor = Cursor(data)
+    if cursor.go_to_member(key):
+        yield from (Node(value, f"{key}[{i}]") for i, value in enumerate(cursor.elements()))
 
 
 def fields_of(node: "Node", kinds: Mapping[str, Any], *others: str) -> dict[str, Any]:
@@ -108,9 +99,8 @@ class Node:
         if kind is int and type(value) is float and value.is_integer():
             value = int(value)  # As pandas writes a column that has nulls.
         if type(value) is not kind:
-            self.fail(
-                f"must be {_KINDS[kind]}, not {_KINDS.get(type(value), type(value).__name__)}"
-            )
+            found = _KINDS.get(type(value), type(value).__name__)
+            self.fail(f"must be {_KINDS[kind]}, not {found}")
         if isinstance(value, str) and re.search("[\ud800-\udfff]", value):
             self.fail("holds half of a Unicode character")
         return value

@@ -8,7 +8,7 @@ from sigmaconv.model.library import Branch, Position
 
 
 @dataclass(slots=True)
-class Node:
+class Vertex:
     index: int
     fen: str
     verdict: int = 0
@@ -19,26 +19,26 @@ class Node:
 
 class Graph:
     def __init__(self) -> None:
-        self._nodes: dict[str, Node] = {}
-        self.start = self._node(chess.Board())
+        self._vertices: dict[str, Vertex] = {}
+        self.start = self._vertex(chess.Board())
 
     def __len__(self) -> int:
-        return len(self._nodes)
+        return len(self._vertices)
 
-    def play(self, node: Node, board: chess.Board, move: chess.Move) -> Node:
-        """Make a legal move on the board of `node`, and return where it leads."""
+    def play(self, vertex: Vertex, board: chess.Board, move: chess.Move) -> Vertex:
+        """Make a legal move on the board of `vertex`, and return where it leads."""
         san = board.san_and_push(move)
-        reached = self._node(board)
-        node.moves[move] = Branch(move.uci(), san, reached.index)
+        reached = self._vertex(board)
+        vertex.moves[move] = Branch(move.uci(), san, reached.index)
         return reached
 
     def positions(self) -> tuple[Position, ...]:
         return tuple(
-            Position(node.fen, node.verdict, node.eco, node.comment, tuple(node.moves.values()))
-            for node in self._nodes.values()
+            Position(each.fen, each.verdict, each.eco, each.comment, tuple(each.moves.values()))
+            for each in self._vertices.values()
         )
 
-    def _node(self, board: chess.Board) -> Node:
+    def _vertex(self, board: chess.Board) -> Vertex:
         # Castling and en passant count, or moves that only one move order allows are missed.
         fen = board.fen()
-        return self._nodes.setdefault(fen.rsplit(" ", 2)[0], Node(len(self._nodes), fen))
+        return self._vertices.setdefault(fen.rsplit(" ", 2)[0], Vertex(len(self._vertices), fen))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import chess
 from construct import Struct
@@ -13,7 +13,7 @@ from construct import Struct
 from sigmaconv.formats.common.fields import parse
 from sigmaconv.formats.common.holes import FILL_BYTES, is_padding, mend_field, unless_filler
 from sigmaconv.formats.openings import schema as library
-from sigmaconv.formats.openings.graph import Graph, Node
+from sigmaconv.formats.openings.graph import Graph, Vertex
 from sigmaconv.formats.openings.zobrist import hash_after, hash_of
 from sigmaconv.model import formats
 from sigmaconv.model.contents import Contents
@@ -34,11 +34,12 @@ Entries = dict[tuple[bool, int], Unreached]
 """By the side to move and the hash."""
 
 
-class _Layout(NamedTuple):
-    format: str
-    header: Struct
-    position: Struct
-    header_size: int
+class _Layout:
+    """One version's header and row of a position, and how to tell and read its files."""
+
+    def __init__(self, format: formats.Format, header: Struct, position: Struct) -> None:
+        self.format, self.header, self.position = format.name, header, position
+        self.header_size = header.sizeof()
 
     def header_of(self, data: Data) -> Any:
         """The numbers that end the header; None unless the size fits the counts."""
@@ -88,12 +89,8 @@ class _Layout(NamedTuple):
         return Contents.of_library(found)
 
 
-LB6 = _Layout(
-    formats.LB6.name, library.LB6_HEADER, library.LB6_POSITION, library.LB6_HEADER.sizeof()
-)
-LB5 = _Layout(
-    formats.LB5.name, library.LB5_HEADER, library.LB5_POSITION, library.LB5_HEADER.sizeof()
-)
+LB6 = _Layout(formats.LB6, library.LB6_HEADER, library.LB6_POSITION)
+LB5 = _Layout(formats.LB5, library.LB5_HEADER, library.LB5_POSITION)
 
 
 def _read_tables(
@@ -147,13 +144,13 @@ def _table_problems(data: Data, layout: _Layout, header: Any, damaged: int) -> l
 
 
 def _walk(entries: Entries, problems: list[Problem]) -> tuple[Graph, set[tuple[bool, int]]]:
-    """Breadth first, so that each position is first met at the end of its shortest line."""
+    """Find the lines breadth first, so that each position is first met by its shortest."""
     graph, reached = Graph(), set()
     listed = {key for key, e in entries.items() if e.verdict or e.eco or e.comment}
 
-    def describe(node: Node, key: tuple[bool, int]) -> None:
+    def describe(vertex: Vertex, key: tuple[bool, int]) -> None:
         if entry := entries.get(key):
-            node.verdict, node.eco, node.comment = entry.verdict, entry.eco, entry.comment
+            vertex.verdict, vertex.eco, vertex.comment = entry.verdict, entry.eco, entry.comment
             reached.add(key)
 
     queue = deque([(graph.start, chess.Board(), hash_of(chess.Board()))])
@@ -162,12 +159,12 @@ def _walk(entries: Entries, problems: list[Problem]) -> tuple[Graph, set[tuple[b
         if len(graph) > MAX_POSITIONS_PER_ENTRY * len(entries) + 1:
             problems.append(loss("too_many_positions", "its hashes fit too many positions"))
             break
-        node, board, before = queue.popleft()
+        vertex, board, before = queue.popleft()
         for move in board.generate_pseudo_legal_moves():
             key = not board.turn, hash_after(board, before, move)
             if key in listed and board.is_legal(move):
                 after, known = board.copy(stack=False), len(graph)
-                child = graph.play(node, after, move)
+                child = graph.play(vertex, after, move)
                 if len(graph) > known:
                     describe(child, key)
                     queue.append((child, after, key[1]))

@@ -10,7 +10,7 @@ import chess
 from sigmaconv.formats.common.fields import parse
 from sigmaconv.formats.common.holes import is_padding, mend, unless_filler
 from sigmaconv.formats.openings import schema as library
-from sigmaconv.formats.openings.graph import Graph, Node
+from sigmaconv.formats.openings.graph import Graph, Vertex
 from sigmaconv.model import formats
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError
@@ -28,7 +28,7 @@ _MOVE_SIZE = library.TREE_MOVE.sizeof()
 _ECO = re.compile(r"ECO/([A-Za-z0-9]{0,7})[ -]*(.*)", re.DOTALL)
 
 
-class Item(NamedTuple):
+class StoredMove(NamedTuple):
     at: int
     word: int
     depth: int
@@ -38,10 +38,10 @@ class Item(NamedTuple):
 
 
 def is_tree(file: MacFile) -> bool:
-    """Legal moves that use up the file, a few that make a whole tree, or several before damage."""
+    """Look for legal moves that fill the file, a few that end a tree, or several before damage."""
     if not file.data or file.data[0] & 0x60:  # Every file is asked. White starts on rank 1 or 2.
         return False
-    items = list(islice(items_in(file.data), _SEVERAL_MOVES))
+    items = list(islice(stored_moves(file.data), _SEVERAL_MOVES))
     if len(list(legal_start(items))) < len(items):
         return False
     if items and items[-1].is_last:
@@ -50,7 +50,7 @@ def is_tree(file: MacFile) -> bool:
 
 
 def tree_size(file: MacFile) -> int:
-    return next((item.end for item in items_in(file.data) if item.is_last), len(file.data))
+    return next((item.end for item in stored_moves(file.data) if item.is_last), len(file.data))
 
 
 def read_tree(file: MacFile, letters: bytes) -> Contents:
@@ -58,7 +58,7 @@ def read_tree(file: MacFile, letters: bytes) -> Contents:
     graph, board = Graph(), chess.Board()
     line, unreached = [graph.start], []
     last, skipped, gaps = None, [], 0
-    for last in items_in(file.data):
+    for last in stored_moves(file.data):
         _take_back(board, last.depth)
         del line[last.depth + 1 :]
         note, lost = mend(last.note, letters)
@@ -83,7 +83,7 @@ def read_tree(file: MacFile, letters: bytes) -> Contents:
     )
 
 
-def legal_start(items: Iterable[Item]) -> Iterator[tuple[int, str]]:
+def legal_start(items: Iterable[StoredMove]) -> Iterator[tuple[int, str]]:
     """Yield the depth and the SAN of each stored move, up to one that is not legal."""
     board = chess.Board()
     for item in items:
@@ -93,7 +93,7 @@ def legal_start(items: Iterable[Item]) -> Iterator[tuple[int, str]]:
         yield item.depth, board.san_and_push(move)
 
 
-def items_in(data: Data) -> Iterator[Item]:
+def stored_moves(data: Data) -> Iterator[StoredMove]:
     """The moves as stored, whatever they mean, up to the tree's end or the first sure damage."""
     at, depth, siblings_at = 0, 0, []
     while depth < DEEPEST and (word := parse(library.TREE_MOVE, data[at : at + _MOVE_SIZE])):
@@ -101,13 +101,13 @@ def items_in(data: Data) -> Iterator[Item]:
         if word & library.HAS_NOTE:
             note = parse(library.TREE_NOTE, data[at : at + 512])
             if note is None or note.words != note.words_again:
-                yield Item(start, word, depth, "", at, is_last=False)
+                yield StoredMove(start, word, depth, "", at, is_last=False)
                 return
             at, text = at + _MOVE_SIZE * note.words, note.text
         if word & library.HAS_SIBLING:
             siblings_at.append(depth)
         is_last = bool(word & library.IS_LEAF) and not siblings_at
-        yield Item(start, word, depth, text, at, is_last)
+        yield StoredMove(start, word, depth, text, at, is_last)
         if is_last:
             return
         depth = siblings_at.pop() if word & library.IS_LEAF else depth + 1
@@ -118,17 +118,17 @@ def _take_back(board: chess.Board, depth: int) -> None:
         board.pop()
 
 
-def _merge(node: Node, verdict: int, eco: str, comment: str) -> None:
-    """A position can recur, with or without a note, or with another one: keep them all."""
-    node.verdict = max(node.verdict, verdict)
-    if eco and eco not in node.eco.split(" "):
-        node.eco = f"{node.eco} {eco}".lstrip()
-    if comment and comment not in node.comment.split("\n"):
-        node.comment = f"{node.comment}\n{comment}" if node.comment else comment
+def _merge(vertex: Vertex, verdict: int, eco: str, comment: str) -> None:
+    """Add a note to a position, which can recur with another one."""
+    vertex.verdict = max(vertex.verdict, verdict)
+    if eco and eco not in vertex.eco.split(" "):
+        vertex.eco = f"{vertex.eco} {eco}".lstrip()
+    if comment and comment not in vertex.comment.split("\n"):
+        vertex.comment = f"{vertex.comment}\n{comment}" if vertex.comment else comment
 
 
 def _problems(
-    data: Data, last: Item | None, skipped: list[tuple[int, str]], gaps: int
+    data: Data, last: StoredMove | None, skipped: list[tuple[int, str]], gaps: int
 ) -> Iterator[Problem]:
     if skipped:
         (at, first), moves = skipped[0], counted(len(skipped), "move")

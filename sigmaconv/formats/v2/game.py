@@ -37,7 +37,7 @@ class _Stored(NamedTuple):
 
 
 def is_game(file: MacFile) -> bool:
-    """A legal move and an end mark, or several legal moves before the damage."""
+    """Look for a legal move and an end mark, or several legal moves before any damage."""
     data = file.data[:_LONGEST_FILE]
     game = _decode(data, plies=_SEVERAL_PLIES)
     plies = len(game.moves) if game else 0
@@ -47,7 +47,7 @@ def is_game(file: MacFile) -> bool:
 
 
 def game_size(file: MacFile) -> int:
-    """Up to its end mark, whether or not the moves before that are legal."""
+    """Return the size up to its end mark, whether or not the moves before that are legal."""
     end = moves_end(file.data)
     return len(file.data) if is_padding(file.data, end) else end
 
@@ -91,7 +91,7 @@ def _decode(data: bytes, plies: int | None = None, letters: bytes = b"") -> Game
 
 
 def _stored_moves(data: bytes) -> Iterator[_Stored]:
-    """Up to the end mark, or to the end of the data. There is always one."""
+    """Yield the moves up to the end mark or the end of the data, and so always at least one."""
     head_schema, move_schema = v2.LAYOUTS[data[:1]]
     at, size = head_schema.sizeof(), move_schema.sizeof()
     while True:

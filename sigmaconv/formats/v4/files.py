@@ -1,15 +1,13 @@
 """Sigma Chess 3 and 4: single games (`∑GMX`), and collections (`∑GCX`) of the same records."""
 
-from collections.abc import Sequence
 from io import BytesIO
-from typing import Any
 
 from sigmaconv.formats.common import game_map
-from sigmaconv.formats.common.fields import column, parse
+from sigmaconv.formats.common.fields import parse
 from sigmaconv.formats.common.holes import is_padding, mend, unless_filler
 from sigmaconv.formats.common.records import Extent, RawRecord, Records
 from sigmaconv.formats.v4 import schema as v4
-from sigmaconv.formats.v4.record import KNOWN_HEAD, declared_size
+from sigmaconv.formats.v4.record import KNOWN_HEAD, declared_size, size_adds_up
 from sigmaconv.formats.v4.record import RECORD_FORMAT as RECORD_FORMAT
 from sigmaconv.model import formats
 from sigmaconv.model.contents import Contents
@@ -28,7 +26,7 @@ def is_record(file: MacFile) -> bool:
 
 
 def is_collection(file: MacFile) -> bool:
-    """It has a map, or the type code, or more than the one record."""
+    """Return whether it has a map, or the type code, or more than one record."""
     if has_map(file.rsrc):
         return True
     if not is_record(file):
@@ -62,7 +60,7 @@ def _goes_on(data: Data, size: int) -> bool:
 
 
 def collection_size(file: MacFile) -> int:
-    """It states none. It reaches over its listed records, and on while others follow at once."""
+    """Return where its listed records end, with any that follow at once. It states no size."""
     data = file.data
     ends = (extent.end for extent in _listed(file.rsrc))
     end = max((end for end in ends if end <= len(data)), default=0)
@@ -76,15 +74,11 @@ def has_map(fork: bytes) -> bool:
 
 
 def left_out_by(fork: bytes, data: Data) -> int | None:
-    """How many records of `data` the map in `fork` leaves out; None if it does not fit them."""
+    """Count the records of `data` that the map in `fork` leaves out; None if it does not fit."""
     listed = _listed(fork)
     for position, size in listed:
         record = data[position : position + size]
-        if (
-            not record.startswith(v4.MAGIC)
-            or len(record) < size
-            or not RECORD_FORMAT.adds_up(record)
-        ):
+        if len(record) < size or not size_adds_up(record):
             return None
     positions = {extent.position for extent in listed}
     records = RECORD_FORMAT.scan(data, 0, len(data))
@@ -95,12 +89,8 @@ def _listed(fork: bytes) -> list[Extent]:
     """The entries of the map, unchecked."""
     resource = map_resource(fork) if fork else b""
     header = parse(v4.MAP_HEADER, resource)
-    return list(map(Extent, *_columns(resource, header))) if header else []
-
-
-def _columns(resource: bytes, header: Any) -> tuple[Sequence[int], Sequence[int]]:
-    table = resource[_MAP_START : _MAP_START + header.game_count * v4.MAP_ENTRY.sizeof()]
-    return column(v4.MAP_ENTRY, "position", table), column(v4.MAP_ENTRY, "size", table)
+    count = header.game_count if header else 0
+    return list(map(Extent, *game_map.columns(v4.MAP_ENTRY, resource, _MAP_START, count)))
 
 
 def read_collection(file: MacFile, letters: bytes) -> Contents:
@@ -111,34 +101,32 @@ def read_collection(file: MacFile, letters: bytes) -> Contents:
         state = "damaged" if file.rsrc else "missing"
         why = f"the resource fork, which holds the title and the map, is {state}"
         return Contents(formats.GCX, records, problems=[game_map.scan_instead(records, why)])
-    model_header, problems = _header_texts(header, unless_filler(letters, resource))
-    if not header.game_count and file.data and len(resource) > _MAP_START:
+    letters = unless_filler(letters, resource)
+    texts, lost = zip(*(mend(header[name], letters) for name in HEADER_TEXTS), strict=True)
+    problems = _read_map(resource, header.game_count, records)
+    if any(lost):
+        reason = "part of the title, author or description is lost"
+        problems.insert(0, loss("damaged_header", reason))
+    return Contents(formats.GCX, records, Header(*texts), problems)
+
+
+def _read_map(resource: bytes, count: int, records: Records) -> list[Problem]:
+    problems = []
+    if not count and records.data and len(resource) > _MAP_START:
         if not any(resource[_MAP_START : _MAP_START + v4.MAP_ENTRY.sizeof()]):
-            lost = game_map.scan_instead(records, "the map is wiped")
-            return Contents(formats.GCX, records, model_header, [*problems, lost])
+            return [game_map.scan_instead(records, "the map is wiped")]
         uncounted = loss("bad_count", "the map has entries, but counts no games")
         problems.append(with_option(uncounted, "include_deleted", "shows the records"))
-    positions, sizes = _columns(resource, header)
-    if len(positions) < header.game_count:
-        why = f"the map claims {counted(header.game_count, 'game')}, but has {len(positions):,}"
-        return Contents(
-            formats.GCX, records, model_header, [*problems, game_map.scan_instead(records, why)]
-        )
-    problems += game_map.load_map(records, positions, sizes, _ANYWHERE, 0)
+    positions, sizes = game_map.columns(v4.MAP_ENTRY, resource, _MAP_START, count)
+    if len(positions) < count:
+        why = f"the map claims {counted(count, 'game')}, but has {len(positions):,}"
+        return [game_map.scan_instead(records, why)]
     records.dead_from = 0
-    return Contents(formats.GCX, records, model_header, problems)
-
-
-def _header_texts(header: Any, letters: bytes) -> tuple[Header, list[Problem]]:
-    (title, author, description), lost = zip(
-        *(mend(header[name], letters) for name in HEADER_TEXTS), strict=True
-    )
-    problem = loss("damaged_header", "part of the title, author or description is lost")
-    return Header(title, author, description), [problem] if any(lost) else []
+    return problems + game_map.load_map(records, positions, sizes, _ANYWHERE, 0)
 
 
 def map_resource(fork: bytes) -> bytes:
-    """Empty if there is none to be read."""
+    """Return the resource with the header and the map; empty if none can be read."""
     import rsrcfork  # Only this format needs it.
 
     kind, number = v4.MAP_RESOURCE

@@ -10,8 +10,6 @@ from construct import ConstructError, Struct
 
 from sigmaconv.formats.common.draft import Draft
 from sigmaconv.formats.common.fields import ENCODING, NO_ELO, TEXT, Memo, numbers, parse
-from sigmaconv.formats.common.gaps import Note
-from sigmaconv.formats.common.holes import readable_runs
 from sigmaconv.formats.common.records import Extent, RawRecord, RecordFormat
 from sigmaconv.formats.v4 import schema as v4
 from sigmaconv.model.game import Game, Move
@@ -56,7 +54,7 @@ def decode_tags(raw: RawRecord) -> Game:
 
 
 def scan(data: Data, start: int, end: int) -> Iterator[Extent]:
-    """Every record has a magic number. One that runs into the next was partly overwritten."""
+    """Find records by their magic number. One that runs into the next was partly overwritten."""
     position = data.find(v4.MAGIC, start, end)
     while position >= 0:
         following = data.find(v4.MAGIC, position + 1, end)
@@ -74,11 +72,9 @@ def declared_size(data: Data, position: int) -> int | None:
     return head.size if head and _RECORD_HEAD < head.size <= LONGEST_RECORD else None
 
 
-def size_adds_up(record: bytes) -> bool:
-    return _declares(record, len(record))
-
-
-def _declares(record: bytes, size: int) -> bool:
+def size_adds_up(record: bytes, size: int | None = None) -> bool:
+    """Return whether a record states its length or, if it is cut off, its full `size`."""
+    size = len(record) if size is None else size
     return declared_size(record, 0) in (size, size - 1)
 
 
@@ -93,7 +89,7 @@ def _read_tags(draft: Draft) -> Packets:
     """Fill `draft` with the layout and the tags, and return all the record's packets."""
     if not draft.raw.data:
         return {}
-    packets = _packets(draft.raw, draft)
+    packets = _packets(draft)
     if packet := packets.get(b"cinf"):
         _read_layout(packet, draft)
     _read_info(packets.get(b"INFO"), draft)
@@ -125,10 +121,10 @@ def _finish(draft: Draft, packets: Packets, replayed: tuple[Move, ...] | None) -
     return draft.finish(moves)
 
 
-def _packets(raw: RawRecord, draft: Draft) -> Packets:
+def _packets(draft: Draft) -> Packets:
     """The known packets. After a destroyed head, go on at the next known one."""
-    data, packets, at = raw.data, {}, 0
-    if not _declares(data, raw.size):
+    data, size, packets, at = draft.raw.data, draft.raw.size, {}, 0
+    if not size_adds_up(data, size):
         draft.lose("bad_size", "the record is not as long as it says", _HEAD)
     while at + _HEAD <= len(data):
         head, start = _PACKET_HEADS[data[at : at + _HEAD]], at + _HEAD
@@ -136,7 +132,7 @@ def _packets(raw: RawRecord, draft: Draft) -> Packets:
         if head.type in packets:
             draft.lose("damaged_packet", "a packet comes twice; the rest is left out", at)
             break  # It may be another record's, perhaps a deleted one's.
-        sound = end <= raw.size and (known or v4.PACKET_TYPE.fullmatch(head.type))
+        sound = end <= size and (known or v4.PACKET_TYPE.fullmatch(head.type))
         if not sound:
             following = KNOWN_HEAD.search(data, at + 1)
             end = following.start() if following else len(data)
@@ -147,7 +143,7 @@ def _packets(raw: RawRecord, draft: Draft) -> Packets:
             name = head.type.decode(ENCODING)
             draft.warn("unknown_packet", f"skipped the unknown packet {name!r}", at)
         elif b"MOVE" in packets:
-            draft.notes += [Note(None, text=run) for run in readable_runs(data[at:end])]
+            draft.keep_words(data[at:end])
         at = end + (end % 2 if sound else 0)
     return packets
 
@@ -253,7 +249,7 @@ def _read_glyphs(packet: Packet, plies: int | None, draft: Draft) -> None:
 
 
 def _size_is_plausible(head: Any) -> bool:
-    """An entry has room for its text, and no more than a table of lines and padding besides."""
+    """Return whether an entry has room for its text, a table of lines and padding, and no more."""
     spare = head.size - v4.ANNOTATION_HEAD.sizeof() - head.text_length
     return bool(0 <= spare <= 2 * head.lines + 3)
 
@@ -264,7 +260,7 @@ def _read_annotations(packet: Packet, plies: int | None, draft: Draft) -> None:
         head = parse(v4.ANNOTATION_HEAD, data[at : at + head_size])
         if head is None or not _size_is_plausible(head):
             draft.lose("damaged_comments", "some of its comments are destroyed", packet.at + at)
-            draft.notes += [Note(None, text=run) for run in readable_runs(data[at:])]
+            draft.keep_words(data[at:])
             return
         body = data[at + head_size : at + head.size].ljust(head.size - head_size, b"\0")
         text = body[v4.line_starts_size(head, body) :][: head.text_length]

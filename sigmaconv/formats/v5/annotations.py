@@ -7,8 +7,7 @@ from construct import If, Struct, Tell, this
 
 from sigmaconv.formats.common.draft import Draft
 from sigmaconv.formats.common.fields import TEXT, Memo, parse
-from sigmaconv.formats.common.gaps import Note
-from sigmaconv.formats.common.holes import CONTROLS, FILLER, readable_runs
+from sigmaconv.formats.common.holes import CONTROLS, FILLER
 from sigmaconv.formats.v5 import schema as v5
 from sigmaconv.model.game import GLYPHS
 
@@ -54,7 +53,7 @@ def read_annotations(data: bytes, at: int, plies: int, draft: Draft) -> None:
             at = min(annotation.end, resume)
         if not sound:
             draft.lose("damaged_comments", "some of its comments and glyphs are destroyed", at)
-            draft.notes += [Note(None, text=run) for run in readable_runs(data[at:resume])]
+            draft.keep_words(data[at:resume])
         at = resume
 
 

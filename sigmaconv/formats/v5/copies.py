@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from sigmaconv.formats.common import game_map
-from sigmaconv.formats.common.fields import column
 from sigmaconv.formats.common.holes import FILL_BYTES, FILLER, LETTERS_IN_ANY_SCRIPT, SHORTEST_RUN
 from sigmaconv.formats.common.records import BATCH_GAMES, Extent, RawRecord, Records
 from sigmaconv.formats.v5 import schema as v5
@@ -20,7 +19,7 @@ _ENTRY = v5.MAP_ENTRY.sizeof()
 _LAST_BYTE_OF_SIZE = 5  # In a map entry.
 
 
-class _Verdicts(dict[bytes, bool]):
+class _Wholeness(dict[bytes, bool]):
     """Whether a record is whole, by its bytes, so that each is decoded once for all copies."""
 
     def learn(self, records: Iterable[bytes]) -> None:
@@ -53,7 +52,7 @@ class _Copy(NamedTuple):
 class Copies:
     """Files that all agree with each other. The first is the one with the most whole games."""
 
-    def __init__(self, first: _Copy, count: int, is_whole: _Verdicts) -> None:
+    def __init__(self, first: _Copy, count: int, is_whole: _Wholeness) -> None:
         self.members = [first]
         self.has_whole_file = first.whole_games == count
         self._count, self._is_whole = count, is_whole
@@ -134,7 +133,7 @@ def copies_among(files: Sequence[Data]) -> list[Copies]:
     """
     count, longest = max(map(_game_count, files)), max(map(len, files))
     maps = [dict(_plausible_entries(data, count, longest)) for data in files]
-    is_whole = _Verdicts()
+    is_whole = _Wholeness()
     pairs = list(zip(files, maps, strict=True))
     is_whole.learn(_record(data, at) for data, entries in pairs for at in entries.values())
     copies = [_examine(number, *pair, is_whole) for number, pair in enumerate(pairs)]
@@ -156,8 +155,7 @@ def _game_count(data: Data) -> int:
 def _plausible_entries(data: Data, count: int, longest: int) -> Iterator[tuple[int, Extent]]:
     """Yield the entries that point among the records, and repeat no other."""
     start, end = MAP_START + count * _ENTRY, max(len(data), parse_header(data).file_size)
-    table, seen = data[MAP_START:start], set()
-    columns = (column(v5.MAP_ENTRY, name, table) for name in Extent._fields)
+    columns, seen = game_map.columns(v5.MAP_ENTRY, data, MAP_START, count), set()
     budget = 2 * longest + (1 << 17)  # Entries that claim more overlap, and multiply the work.
     for index, at in enumerate(map(Extent, *columns)):
         if start <= at.position < end and at.size >= game_map.SMALLEST_RECORD and at not in seen:
@@ -168,7 +166,7 @@ def _plausible_entries(data: Data, count: int, longest: int) -> Iterator[tuple[i
             yield index, at
 
 
-def _examine(number: int, data: Data, entries: dict[int, Extent], is_whole: _Verdicts) -> _Copy:
+def _examine(number: int, data: Data, entries: dict[int, Extent], is_whole: _Wholeness) -> _Copy:
     damaged = [index for index, at in entries.items() if not is_whole[_record(data, at)]]
     doubtful = {index: entries[index] for index in damaged if _touches_hole(data, index)}
     surviving = {index: at for index, at in entries.items() if index not in doubtful}

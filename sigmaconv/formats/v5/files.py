@@ -3,13 +3,13 @@
 A collection is a header, a map and records. A single game is one record.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import compress
+from collections.abc import Iterator
+from itertools import compress, takewhile
 from operator import add
 from typing import Any
 
 from sigmaconv.formats.common import game_map
-from sigmaconv.formats.common.fields import column, offset_of, parse
+from sigmaconv.formats.common.fields import offset_of, parse
 from sigmaconv.formats.common.holes import CONTROLS, is_padding, mend_field, unless_filler
 from sigmaconv.formats.common.records import Extent, RecordFormat, Records
 from sigmaconv.formats.v5 import schema as v5
@@ -83,7 +83,7 @@ def collections_in(data: Data, first: int = 0) -> Iterator[Extent]:
 
 
 def collection_size(file: MacFile) -> int:
-    """What its header says, unless its map reaches further, or it was cut off and then joined."""
+    """Return its stated size, unless its map reaches further, or it was cut off and then joined."""
     data, header = file.data, parse_header(file.data)
     if not header or not offsets_rise(header) or header.file_size == len(data):
         return len(data)
@@ -154,7 +154,7 @@ def _read_map(header: Any, records: Records) -> list[Problem]:
         problems.append(warning("bad_count", message, _COUNT_OFFSET))
         count = added
     start = MAP_START + count * _ENTRY
-    positions, sizes = _map_columns(records.data, count)
+    positions, sizes = game_map.columns(v5.MAP_ENTRY, records.data, MAP_START, count)
     problems += game_map.load_map(
         records, positions, sizes, range(start, max(size, header.file_size)), header.records_start
     )
@@ -164,18 +164,12 @@ def _read_map(header: Any, records: Records) -> list[Problem]:
     return problems
 
 
-def _map_columns(data: Data, count: int) -> tuple[Sequence[int], Sequence[int]]:
-    """Return the positions and the sizes in the first `count` entries of the map."""
-    table = data[MAP_START : MAP_START + count * _ENTRY]
-    return column(v5.MAP_ENTRY, "position", table), column(v5.MAP_ENTRY, "size", table)
-
-
 def _fits(longer: int, header: Any, records: Records) -> bool:
     """Return whether `longer` entries make up the bytes in use, and add only sound, new games.
 
     The result counters alone count deleted games too, and so may the bytes in use alone.
     """
-    positions, sizes = _map_columns(records.data, longer)
+    positions, sizes = game_map.columns(v5.MAP_ENTRY, records.data, MAP_START, longer)
     if not sum(sizes) == header.game_bytes <= len(records.data) or len(set(positions)) < longer:
         return False
     extra = Records(RECORD_FORMAT, records.data, records.letters)
@@ -184,14 +178,10 @@ def _fits(longer: int, header: Any, records: Records) -> bool:
 
 
 def _entries_in_use(data: Data, room: int) -> int:
-    """Without a count: the entries up to the first that cannot be one."""
-    table = data[MAP_START : MAP_START + room * _ENTRY]
-    records_start = MAP_START + len(table)
-    positions = column(v5.MAP_ENTRY, "position", table)
-    unusable = (
-        n for n, position in enumerate(positions) if not records_start <= position < len(data)
-    )
-    return next(unusable, len(positions))
+    """Count the entries up to the first that cannot be one."""
+    positions, _ = game_map.columns(v5.MAP_ENTRY, data, MAP_START, room)
+    records_area = range(MAP_START + room * _ENTRY, len(data))
+    return len(list(takewhile(records_area.__contains__, positions)))
 
 
 def _truncation(claimed: int, records: Records) -> Problem:
@@ -207,7 +197,7 @@ def _truncation(claimed: int, records: Records) -> Problem:
 
 
 def is_collection(file: MacFile) -> bool:
-    """Any two of three signs, so that one damaged field or sector does not hide a collection."""
+    """Look for any two of three signs, so that one damaged field or sector hides no collection."""
     data = file.data
     map_start = data[_MAP_START_OFFSET : _MAP_START_OFFSET + len(_MAP_START_FIELD)]
     signs = [data[: len(MAGIC)] == MAGIC, map_start == _MAP_START_FIELD]
@@ -226,7 +216,7 @@ def is_damaged_collection(file: MacFile) -> bool:
 
 
 def is_game(file: MacFile) -> bool:
-    """A single game has no magic number: its blocks must add up to the file.
+    """Return whether its blocks add up to the file, since a single game has no magic number.
 
     Sound tags confirm that. Without any, it must decode, which takes far longer.
     """
@@ -243,7 +233,7 @@ def is_game(file: MacFile) -> bool:
 
 
 def starts_with_game(file: MacFile) -> bool:
-    """Not if another record follows at once: those are what is left of a collection."""
+    """Return whether it starts with exactly one record. Several are the rest of a collection."""
     first = record_at(file.data, 0) if _may_be_record(file.data) else None
     return first is not None and not record_at(file.data, first.size)
 
@@ -263,7 +253,7 @@ def _fills_its_file(data: Data) -> int | None:
 
 
 def is_damaged_game(file: MacFile) -> bool:
-    """It starts with tags, which are sound as far as they go or the file does."""
+    """Return whether it starts with tags that are sound, up to their end or the file's."""
     data = file.data[:LONGEST_INFO]
     info_size = block_size(data, 0)
     if len(file.data) > _LONGEST_GAME_FILE or info_size >= LONGEST_INFO:
@@ -274,9 +264,8 @@ def is_damaged_game(file: MacFile) -> bool:
 
 def _one_record(file: MacFile, letters: bytes = b"") -> Records:
     data = file.data[:_LONGEST_GAME_FILE]
-    size = _size_of_blocks(data)
-    if not size:  # Cut off, or damaged, before it can say how long it is.
-        size = max(len(data), block_size(data, 0) + 2 * SIZE_BYTES)
+    # It may be cut off, or damaged, before it can say how long it is.
+    size = _size_of_blocks(data) or max(len(data), block_size(data, 0) + 2 * SIZE_BYTES)
     records = Records(RECORD_FORMAT, data, letters)
     records.add([Extent(0, size if is_padding(data[size:]) else len(data))])
     return records

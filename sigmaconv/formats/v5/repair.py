@@ -12,7 +12,7 @@ from sigmaconv.formats.v5.annotations import annotation_at, read_annotations
 from sigmaconv.formats.v5.info import LONGEST_INFO, read_info, sound_until
 from sigmaconv.formats.v5.moves import NO_MOVES, SIZE_BYTES, Head, MoveBlock, block_size
 from sigmaconv.model.game import Move
-from sigmaconv.moves.packed import decode, steps
+from sigmaconv.moves.packed import decode, trace
 
 _ANY_PLY = 1023
 _LATEST_ANNOTATIONS_START = 4096  # Past the longest info block and the longest move block.
@@ -45,8 +45,8 @@ def moves_before_fault(block: MoveBlock, draft: Draft) -> tuple[Move, ...]:
     # Filler can spell legal moves, so it must not be replayed.
     hole = _HOLE_IN_MOVES.search(packed.bits)
     bits = packed.bits[: hole.start()] if hole else packed.bits
-    found = list(steps(packed._replace(bits=bits)))
-    kept = tuple(step.move for step in found if step.move)
+    found = list(trace(packed._replace(bits=bits)))
+    kept = tuple(each.move for each in found if each.move)
     if len(kept) == packed.plies:
         draft.lose("bad_move", "its moves do not fill their block: some may be wrong", last_byte)
     elif len(kept) < len(found):

@@ -1,5 +1,7 @@
 """A move as one integer, which holds all that its UCI and SAN say, and from there as a `Move`."""
 
+from functools import cache
+
 import chess
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +19,7 @@ def pack(
     return origin | target << 6 | piece << 12 | becomes << 15 | capture * CAPTURE | check * CHECK
 
 
+@cache  # Moves are immutable, so games share them. Chess has only some tens of thousands.
 def unpack(word: int) -> Move:
     origin, target, piece, becomes = word & 63, word >> 6 & 63, word >> 12 & 7, word >> 15 & 7
     start, end = chess.SQUARE_NAMES[origin], chess.SQUARE_NAMES[target]
@@ -29,27 +32,15 @@ def unpack(word: int) -> Move:
     else:
         which = (start[0] if word & NAMES_FILE else "") + (start[1] if word & NAMES_RANK else "")
         san = chess.piece_symbol(piece).upper() + which + takes + end
-    return Move(
-        start + end + promotion, san + ("#" if word & MATE else "+" if word & CHECK else "")
-    )
-
-
-class _Moves(dict[int, Move]):
-    """Moves are immutable, so games share them. Chess has only some tens of thousands."""
-
-    def __missing__(self, word: int) -> Move:
-        move = self[word] = unpack(word)
-        return move
-
-
-_MOVES = _Moves()
+    check = "#" if word & MATE else "+" if word & CHECK else ""
+    return Move(start + end + promotion, san + check)
 
 
 def unpack_all(words: NDArray[np.int32]) -> tuple[Move, ...]:
     """`unpack` for each word. Only the distinct ones pass through Python."""
     ordered = np.sort(words)
     distinct = ordered[np.diff(ordered, prepend=-1) != 0]
-    moves = np.fromiter(map(_MOVES.__getitem__, distinct.tolist()), object, len(distinct))
+    moves = np.fromiter(map(unpack, distinct.tolist()), object, len(distinct))
     places = np.empty(_LIMIT, np.int32)
     places[distinct] = np.arange(len(distinct))
     return tuple(moves[places[words]].tolist())
