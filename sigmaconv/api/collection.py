@@ -243,11 +243,9 @@ class Collection(Sequence[Game]):
         except ModuleNotFoundError as error:
             raise SigmaError("to_dataframe needs pandas: run `pip install pandas`") from error
         games = with_progress(self, len(self), progress)
-        return (
-            tables.games_table(games)
-            if rows == "games"
-            else tables.moves_table(games, max_ply, fen)
-        )
+        if rows == "games":
+            return tables.games_table(games)
+        return tables.moves_table(games, max_ply, fen)
 
     def __repr__(self) -> str:
         title = f" {self.title!r}" if self.title else ""

@@ -103,9 +103,8 @@ class GameContent(NamedTuple):
             return False
         for ours, theirs in zip(self.tags, other.tags, strict=True):
             has_gap = isinstance(theirs, str) and gaps.has_hole(theirs)
-            if not (
-                _is_within(str(theirs), str(ours or "")) if has_gap else theirs in (None, ours)
-            ):
+            fits = _is_within(str(theirs), str(ours or "")) if has_gap else theirs in (None, ours)
+            if not fits:
                 return False
         anywhere = "\n\n".join(text for _, text in self.notes.values())
         return all(

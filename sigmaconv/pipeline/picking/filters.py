@@ -100,9 +100,8 @@ def _on_content(filters: Filters) -> list[Test]:
 def _check(filters: Filters) -> None:
     for name, value in filters.items():
         if name not in Filters.__annotations__:
-            raise OptionError(
-                f"unknown filter: {name}{did_you_mean(name, Filters.__annotations__)}"
-            )
+            hint = did_you_mean(name, Filters.__annotations__)
+            raise OptionError(f"unknown filter: {name}{hint}")
         kinds = str | chess.Board if name == "position" else str
         if name in (*_TEXTS, "position") and not isinstance(value, kinds | None):
             raise OptionError(f"{name} takes text, not {value!r}")
@@ -156,9 +155,8 @@ def _has_eco(codes: str) -> Test:
     ranges = []
     for part in codes.upper().replace(" ", "").split(","):
         found = re.fullmatch(r"([A-E]\d{0,2})(?:[-–]([A-E]\d{0,2}))?", part)
-        low, high = (
-            (found[1].ljust(3, "0"), (found[2] or found[1]).ljust(3, "9")) if found else ("Z", "A")
-        )
+        low, high = (found[1], found[2] or found[1]) if found else ("Z", "A")
+        low, high = low.ljust(3, "0"), high.ljust(3, "9")
         if low > high:
             raise OptionError(f"eco takes codes and ranges such as B20-B99,C4, not {codes!r}")
         ranges.append((low, high))
@@ -166,7 +164,7 @@ def _has_eco(codes: str) -> Test:
 
 
 def _reaches(position: str | chess.Board) -> Test:
-    """The same pieces on the same squares, and the same side to move if the FEN gives one."""
+    """Return a test for the same pieces on the same squares, and the turn if the FEN gives one."""
     fen = _fen_of(position)
     wanted = Follower(chess.Board(fen).fen())
     squares, empty = wanted.squares, wanted.squares.count(EMPTY)

@@ -1,6 +1,6 @@
 """Noticing, cheaply, that joined files share games. Which copies are spare, `unique` decides."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 
 from sigmaconv.model.game import Game
@@ -8,23 +8,18 @@ from sigmaconv.model.problems import Problem, warning, with_option
 from sigmaconv.model.text import single_spaced
 
 
-def fingerprint(game: Game) -> bytes:
-    """Return what the copies of a game share, whatever their spacing and added notes.
+def fingerprints(games: Iterable[Game]) -> Iterator[bytes]:
+    """Yield what the copies of each game share, whatever their spacing and added notes.
 
-    Unlike `hash`, it is the same in every process.
+    Damaged games and bare headings have none. Unlike `hash`, it is the same in every process.
     """
-    moves = "".join([move.uci for move in game.moves])
-    names = [game.white, game.black] if game.white or game.black else [game.heading]
-    facts = "\0".join(
-        map(single_spaced, [f"{game.fen} {game.year}", moves or game.comment, *names])
-    )
-    return blake2b(facts.encode(errors="replace"), digest_size=8).digest()
-
-
-def fingerprints(games: Iterable[Game]) -> list[bytes]:
-    """Return those of the games that are whole, and more than a heading."""
-    sound = (game for game in games if game.status in ("ok", "recovered"))
-    return [fingerprint(game) for game in sound if game.moves or game.fen or game.comment]
+    for game in games:
+        if game.status in ("ok", "recovered") and (game.moves or game.fen or game.comment):
+            moves = "".join([move.uci for move in game.moves])
+            names = [game.white, game.black] if game.white or game.black else [game.heading]
+            facts = [f"{game.fen} {game.year}", moves or game.comment, *names]
+            text = "\0".join(map(single_spaced, facts))
+            yield blake2b(text.encode(errors="replace"), digest_size=8).digest()
 
 
 class Repeats:

@@ -17,7 +17,7 @@ _RESULTS = ("1-0", "1/2-1/2", "0-1")
 
 @lru_cache(maxsize=1 << 16)
 def _text(text: str) -> Key:
-    """Without regard to case or accents, and with numbers by their value: 9 before 10."""
+    """Return a key that ignores case and accents, and puts 9 before 10."""
     if not (words := folded(text)).strip("?-. "):
         return _UNKNOWN
     parts = re.split(r"(\d{1,9})", words)

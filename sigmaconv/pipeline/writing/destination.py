@@ -5,9 +5,9 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, Protocol, cast
+from typing import BinaryIO, cast
 
 from sigmaconv.model.errors import OptionError, PartlyWrittenError, SigmaError
 from sigmaconv.model.problems import in_file, loss
@@ -19,22 +19,10 @@ Guard = Callable[[Path | int], str | None]
 """Tells why a path or a descriptor may not be written to."""
 
 
-class Destination(Protocol):
-    file_name: str | None
-    """That of the output, or of the whole whose parts are written; None for a stream."""
-
-    def open(self, name: Callable[[], str]) -> AbstractContextManager[BinaryIO]:
-        """The next file. Its `name` is asked for once it is written."""
-
-    def add(self, name: str, text: str) -> None:
-        """A picture, given as `folder/name`."""
-
-    def outputs(self) -> tuple[Path, ...]:
-        """Where the files that were written will lie."""
-
-
 class OpenFile:
-    file_name: str | None = None
+    """A stream as a destination. It offers the same as `Staging`."""
+
+    file_name = None
 
     def __init__(self, stream: BinaryIO) -> None:
         self._stream = stream
@@ -56,12 +44,14 @@ class Staging:
 
     def __init__(self, folder: Path, target: Path) -> None:
         self.folder, self._target = folder, target
-        self.file_name: str | None = target.name
+        self.file_name = target.name
+        """That of the output, or of the whole whose parts are written."""
         self.names: dict[str, None] = {}
         """Of the files and of any folder of pictures, which comes before its page."""
 
     @contextmanager
     def open(self, name: Callable[[], str]) -> Iterator[BinaryIO]:
+        """Open the next file. Its `name` is asked for once it is written."""
         unnamed = self.folder / ".part"
         with unnamed.open("wb") as stream:
             yield stream
@@ -69,22 +59,27 @@ class Staging:
         unnamed.replace(self.folder / name())
 
     def add(self, name: str, text: str) -> None:
+        """Add a picture, given as `folder/name`."""
         path = self.folder / name
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(text.encode())
         self.names[path.parent.name] = None
 
     def outputs(self) -> tuple[Path, ...]:
+        """Return where the files that were written will lie."""
         return tuple(self._target.parent / name for name in self.names)
 
     def files(self) -> Iterator[str]:
-        """Pictures are not kept in a list, for a book may have very many."""
+        """Yield the name of every file. Pictures are in no list, for they may be very many."""
         for name in self.names:
             if (self.folder / name).is_dir():
                 with os.scandir(self.folder / name) as pictures:
                     yield from (f"{name}/{picture.name}" for picture in pictures)
             else:
                 yield name
+
+
+Destination = OpenFile | Staging
 
 
 @contextmanager
@@ -113,14 +108,14 @@ def check_stream(stream: BinaryIO, why_protected: Guard) -> None:
 
 
 def _is_device(path: Path) -> bool:
-    """Such as /dev/null or /dev/stdout, which a rename would destroy, or the file behind it."""
+    """Return whether a rename would destroy it, or the file behind it, as with /dev/stdout."""
     is_open_stream = path.as_posix().startswith(("/dev/std", "/dev/fd/"))
     return is_open_stream or path.is_char_device() or path.is_fifo()
 
 
 @contextmanager
 def _staged(target: Path, why_protected: Guard) -> Iterator[Staging]:
-    """On success the files are renamed into the folder of `target`; on failure none is."""
+    """Yield a staging whose files are renamed into the folder of `target`, but only on success."""
     _check(target, why_protected)
     waiting = target.parent / f".sigmaconv-{os.urandom(6).hex()}"
     try:

@@ -4,7 +4,7 @@ import codecs
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path, PurePath
@@ -80,60 +80,137 @@ def export(
     `elsewhere` has the problems of files that are not among them. `order` has the places of the
     games, counted through all inputs, if they are to be written in another order than they come.
     """
+    run = _Export(inputs, exporter, destination, elsewhere, strict)
     collections = [each for each in inputs if not each.library]
     remarks = list(_check_options(exporter, destination, jobs, bool(collections)))
     if strict:
         warn_or_raise(elsewhere, strict=True)
-    log = _Log(strict)
     observed = Observations(Repeats() if tell_repeats and len(collections) > 1 else None)
     for each in collections:
-        log.add(each.problems)
+        run.log(each.problems)
         observed.foreign_names += [each.header.title] if each.is_script_assumed else []
     if inputs and not collections and not exporter.joins_libraries:
-        _write_library(inputs, exporter, destination, log, elsewhere)
+        run.write_library()
     else:
         joining = Joining(collections, exporter, destination.file_name or "", bool(order))
-        sources = _sources(collections, joining, exporter, log)
+        sources = run.sources(collections, joining)
         with closing(render_all(exporter, collections, sources, observed, jobs, progress)) as games:
-            ordered = reordered(games, order) if order else games
-            pieces = chain(ordered, _render_libraries(inputs, exporter, log))
+            pieces = chain(reordered(games, order) if order else games, run.render_libraries())
             parts = Parts(pieces, exporter, destination.file_name, sum(c.size for c in collections))
-            _write_parts(parts, inputs, joining, exporter, destination, log, elsewhere)
+            run.write_parts(parts, joining)
         remarks += _stale_parts(parts, destination)
     remarks += observed.repeats.problems() if observed.repeats else []
     # A damaged disk's problems are those of each file on it, and are told once.
-    problems = tuple(dict.fromkeys([*remarks, *elsewhere, *log.problems]))
-    if not log.games and not log.positions and (lost := losses(problems)):
+    problems = tuple(dict.fromkeys([*remarks, *elsewhere, *run.problems]))
+    if not run.games and not run.positions and (lost := losses(problems)):
         raise FormatError(f"{sentence(lost[0])}; no game could be read")
     samples = tuple(most_foreign(observed.foreign_names))
-    return Report(log.games, log.positions, destination.outputs(), problems, samples=samples)
+    return Report(run.games, run.positions, destination.outputs(), problems, samples=samples)
 
 
-class _Log:
-    """The counts, and the problems of the inputs, so far. If `strict`, the first loss raises."""
+@dataclass
+class _Export:
+    """One export under way: its steps, and its counts and the problems of its inputs so far."""
 
-    def __init__(self, strict: bool) -> None:
-        self._strict = strict
-        self.games = self.positions = 0
-        self.problems: list[Problem] = []
+    inputs: Sequence[Contents]
+    exporter: Exporter[Any]
+    destination: Destination
+    elsewhere: Sequence[Problem]
+    strict: bool
+    games: int = 0
+    positions: int = 0
+    problems: list[Problem] = field(default_factory=list)
 
-    def add(self, problems: Sequence[Problem]) -> None:
-        if self._strict:
+    def log(self, problems: Sequence[Problem]) -> None:
+        """Add problems. If `strict`, the first loss raises."""
+        if self.strict:
             warn_or_raise(problems, strict=True)
         self.problems += problems
 
-    def add_in(self, path: str, *problems: Problem) -> None:
+    def log_in(self, path: str, *problems: Problem) -> None:
         """Add problems that do not name their file yet."""
-        self.add([in_file(path, problem) for problem in problems])
+        self.log([in_file(path, problem) for problem in problems])
 
     def count(self, game: Rendered) -> None:
         self.games += game.is_counted
         if game.problems:
-            self.add(game.problems)
+            self.log(game.problems)
+
+    def sources(self, collections: Sequence[Contents], joining: Joining) -> list[Source]:
+        """Return what the exporter must know of each collection, and log what there is to say."""
+        sources, place = [], 0
+        for each in collections:
+            source = joining.source(each, place)
+            self.log_in(each.name, *joining.dropped_header(each))
+            if "comment_letters" in self.exporter.understands:
+                source, remarks = with_letters(source, each, self.exporter.options.comment_letters)
+                self.log_in(each.name, *remarks)
+            sources.append(source)
+            place += bool(each.size)
+        return sources
+
+    def render_libraries(self) -> Iterator[Rendered]:
+        first_with: dict[Library, Contents] = {}
+        for each in self.inputs:
+            if library := each.library:
+                self.log(each.problems)
+                problems = list(each.problems)
+                pieces = self.exporter.render_library(library, PurePath(each.name).name, problems)
+                self.positions += len(library.positions) if pieces else 0
+                self.log_in(each.name, *problems[len(each.problems) :])
+                if pieces and (first := first_with.setdefault(library, each)) is not each:
+                    reason = f"is the same opening library as {first.name}, so its lines come twice"
+                    self.log_in(each.name, warning("repeated", reason))
+                yield from (Rendered(piece, False, ()) for piece in pieces)
+
+    def write_parts(self, parts: Parts, joining: Joining) -> None:
+        of_files, pictures = self.problems[:], self.exporter.picture_folder
+        first = next((each for each in self.inputs if not each.library), Contents())
+
+        def problems_from(start: int) -> list[Problem]:
+            """Return those of a part: the files' problems, but only its own games'."""
+            return _for_output([*of_files, *self.problems[start:]], self.inputs)
+
+        while parts.has_next() or not parts.number:
+            pieces = parts.next_pieces(self.count)
+            part = Part(
+                header=joining.header,
+                arrangement=joining.arrangement,
+                source_format=first.format.name,
+                is_joined=len(self.inputs) > 1,
+                number=parts.number,
+                count=parts.count,
+                name_of=parts.name_of,
+                has_next=parts.has_next,
+                problems=partial(problems_from, len(self.problems)),
+                elsewhere=self.elsewhere,
+                report=partial(self.log_in, first.name if len(self.inputs) == 1 else ""),
+                add_picture=lambda name, text: self.destination.add(f"{pictures}/{name}", text),
+            )
+            with self.destination.open(partial(parts.name_of, parts.number)) as stream:
+                _write(stream, self.exporter.assemble(pieces, part), self.exporter)
+
+    def write_library(self) -> None:
+        (only, *others), format = self.inputs, self.exporter.format
+        assert only.library
+        if format not in LIBRARY_FORMATS:
+            raise FormatError(
+                f"{only.name or 'this'} is an opening library, with lines and no games, so "
+                f"{format} makes no sense for it; choose {' or '.join(LIBRARY_FORMATS)}"
+            )
+        if others:
+            raise FormatError(f"{format} holds one opening library; use PGN, or a migration")
+        self.log(only.problems)
+        self.positions = len(only.library.positions)
+        problems = [*self.elsewhere, *_for_output(self.problems, self.inputs)]
+        report = partial(self.log_in, only.name)
+        chunks = self.exporter.assemble_library(only.library, problems, report)
+        with self.destination.open(lambda: self.destination.file_name or "") as stream:
+            _write(stream, chunks, self.exporter)
 
 
 def _for_output(problems: Iterable[Problem], inputs: Sequence[Contents]) -> list[Problem]:
-    """Return `problems` as an output holds them. That of one input does not say where that lay."""
+    """Return `problems` as an output holds them: without the path of the input, if it is alone."""
     if len(inputs) == 1 and inputs[0].name:
         problems = (seen_from(inputs[0].name, problem) for problem in problems)
     elif len(inputs) == 1:
@@ -163,106 +240,11 @@ def _check_options(
             yield with_option(ignored, option.name, f"has no effect on {what}")
 
 
-def _sources(
-    collections: Sequence[Contents], joining: Joining, exporter: Exporter[Any], log: _Log
-) -> list[Source]:
-    """Return what the exporter must know of each collection, and log what there is to say."""
-    sources, place = [], 0
-    for each in collections:
-        source = joining.source(each, place)
-        log.add_in(each.name, *joining.dropped_header(each))
-        if "comment_letters" in exporter.understands:
-            source, remarks = with_letters(source, each, exporter.options.comment_letters)
-            log.add_in(each.name, *remarks)
-        sources.append(source)
-        place += bool(each.size)
-    return sources
-
-
-def _render_libraries(
-    inputs: Sequence[Contents], exporter: Exporter[Any], log: _Log
-) -> Iterator[Rendered]:
-    first_with: dict[Library, Contents] = {}
-    for each in inputs:
-        if each.library:
-            log.add(each.problems)
-            problems = list(each.problems)
-            pieces = exporter.render_library(each.library, PurePath(each.name).name, problems)
-            log.positions += len(each.library.positions) if pieces else 0
-            log.add_in(each.name, *problems[len(each.problems) :])
-            if pieces and (first := first_with.setdefault(each.library, each)) is not each:
-                reason = f"is the same opening library as {first.name}, so its lines come twice"
-                log.add_in(each.name, warning("repeated", reason))
-            yield from (Rendered(piece, False, ()) for piece in pieces)
-
-
-def _write_parts(
-    parts: Parts,
-    inputs: Sequence[Contents],
-    joining: Joining,
-    exporter: Exporter[Any],
-    destination: Destination,
-    log: _Log,
-    elsewhere: Sequence[Problem],
-) -> None:
-    of_files = log.problems[:]
-    first = next((each for each in inputs if not each.library), Contents())
-
-    def problems_from(start: int) -> list[Problem]:
-        """A part holds the files' problems, but only its own games'."""
-        return _for_output([*of_files, *log.problems[start:]], inputs)
-
-    while parts.has_next() or not parts.number:
-        pieces = parts.next_pieces(log.count)
-        part = Part(
-            header=joining.header,
-            arrangement=joining.arrangement,
-            source_format=first.format.name,
-            is_joined=len(inputs) > 1,
-            number=parts.number,
-            count=parts.count,
-            name_of=parts.name_of,
-            has_next=parts.has_next,
-            problems=partial(problems_from, len(log.problems)),
-            elsewhere=elsewhere,
-            report=partial(log.add_in, first.name if len(inputs) == 1 else ""),
-            add_picture=lambda name, text: destination.add(
-                f"{exporter.picture_folder}/{name}", text
-            ),
-        )
-        with destination.open(partial(parts.name_of, parts.number)) as stream:
-            _write(stream, exporter.assemble(pieces, part), exporter)
-
-
 def _stale_parts(parts: Parts, destination: Destination) -> Iterator[Problem]:
     for ours in destination.outputs()[-1:]:
         for stale in filter(os.path.lexists, map(ours.with_name, parts.names_of_other_runs())):
             message = f"{stale}, and any part after it, is left from an earlier run"
             yield warning("stale_parts", message)
-
-
-def _write_library(
-    inputs: Sequence[Contents],
-    exporter: Exporter[Any],
-    destination: Destination,
-    log: _Log,
-    elsewhere: Sequence[Problem],
-) -> None:
-    only, *others = inputs
-    assert only.library
-    if exporter.format not in LIBRARY_FORMATS:
-        raise FormatError(
-            f"{only.name or 'this'} is an opening library, with lines and no games, so "
-            f"{exporter.format} makes no sense for it; choose {' or '.join(LIBRARY_FORMATS)}"
-        )
-    if others:
-        raise FormatError(f"{exporter.format} holds one opening library; use PGN, or a migration")
-    log.add(only.problems)
-    log.positions = len(only.library.positions)
-    problems = [*elsewhere, *_for_output(log.problems, inputs)]
-    chunks = exporter.assemble_library(only.library, problems, partial(log.add_in, only.name))
-    with destination.open(lambda: destination.file_name or "") as stream:
-        _write(stream, chunks, exporter)
 
 
 def _write(stream: BinaryIO, chunks: Iterable[str | bytes], exporter: Exporter[Any]) -> None:

@@ -50,7 +50,6 @@ class _Task(NamedTuple):
     """A batch, with what rendering needs to know of its file."""
 
     batch: Batch
-    path: str
     source: Source
     recode: Callable[[Game], Game] | None
     first_number: int | None
@@ -101,7 +100,7 @@ def _tasks(
     for each, source in zip(collections, sources, strict=True):
         for batch in each.batches():
             first_number = number if become_one else None
-            yield _Task(batch, each.name, source, each.recode, first_number, each.is_script_assumed)
+            yield _Task(batch, source, each.recode, first_number, each.is_script_assumed)
             number += len(batch)
 
 
@@ -149,6 +148,6 @@ def _render(exporter: Exporter[Any], task: _Task, game: Game, index: int) -> _Ro
     piece = None if left_out else exporter.render(game, source, new)
     problems = game.problems
     if new:
-        placed = (in_file(task.path, in_game(in_its_file, each)) for each in new)
+        placed = (in_file(task.source.file, in_game(in_its_file, each)) for each in new)
         problems += tuple(replace(each, game=game.number) for each in placed)
     return piece, not is_lost and exporter.counts(piece), problems
