@@ -41,7 +41,7 @@ def format_named(name: str) -> str:
 
 
 def extension_of(format: str) -> str:
-    """Without its dot."""
+    """Return a format's extension, without its dot."""
     return "bin" if format == "polyglot" else format
 
 

@@ -19,7 +19,7 @@ Arrangement = Literal["own", "chapters", "list"]
 its games were sorted, as a plain list."""
 
 
-class Source(NamedTuple):
+class CollectionFacts(NamedTuple):
     """What an exporter knows of the collection that a game comes from."""
 
     header: Header = Header()
@@ -95,7 +95,7 @@ class Exporter(ABC, Generic[Piece]):
         """The name of a folder beside the output; None if the output is no file."""
 
     @abstractmethod
-    def render(self, game: Game, source: Source, problems: list[Problem]) -> Piece:
+    def render(self, game: Game, source: CollectionFacts, problems: list[Problem]) -> Piece:
         """Return the piece for one game. What it cannot hold is added to `problems`."""
 
     @abstractmethod

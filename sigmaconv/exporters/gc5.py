@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from sigmaconv.exporters.base import Exporter, Part, Source, remarks
+from sigmaconv.exporters.base import CollectionFacts, Exporter, Part, remarks
 from sigmaconv.exporters.spool import Spool
 from sigmaconv.formats.v5 import writer
 from sigmaconv.formats.v5.schema import MAX_GAMES
@@ -17,7 +17,9 @@ class Gc5Exporter(Exporter[tuple[bytes, Result]]):
     format = "gc5"
     max_games = MAX_GAMES
 
-    def render(self, game: Game, source: Source, problems: list[Problem]) -> tuple[bytes, Result]:
+    def render(
+        self, game: Game, source: CollectionFacts, problems: list[Problem]
+    ) -> tuple[bytes, Result]:
         # The format has no place for these marks but the text.
         if game.deleted or game.status == "partial":
             said = [f"[{remark}]" for remark in remarks(game)]

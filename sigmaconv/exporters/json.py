@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, fields
 from operator import attrgetter
 
-from sigmaconv.exporters.base import Exporter, Part, Source
+from sigmaconv.exporters.base import CollectionFacts, Exporter, Part
 from sigmaconv.formats.json.syntax import SCHEMA_VERSION, list_member
 from sigmaconv.model.game import Game, Move
 from sigmaconv.model.library import Library
@@ -25,7 +25,7 @@ class JsonExporter(Exporter[str]):
     format = "json"
     keeps_lost_games = True
 
-    def render(self, game: Game, source: Source, problems: list[Problem]) -> str:
+    def render(self, game: Game, source: CollectionFacts, problems: list[Problem]) -> str:
         return _game(game, {}, line_break="\n   ")
 
     def assemble(self, pieces: Iterable[str], part: Part) -> Iterator[str]:
@@ -59,7 +59,7 @@ class JsonLinesExporter(Exporter[str]):
     header_in_games = ("title",)
     keeps_lost_games = True
 
-    def render(self, game: Game, source: Source, problems: list[Problem]) -> str:
+    def render(self, game: Game, source: CollectionFacts, problems: list[Problem]) -> str:
         return _game(game, {"collection": source.header.title}, line_break="") + "\n"
 
     def assemble(self, pieces: Iterable[str], part: Part) -> Iterator[str]:

@@ -7,10 +7,10 @@ from itertools import product
 import chess
 import chess.polyglot
 
-from sigmaconv.exporters.base import Exporter, Part, Source
+from sigmaconv.exporters.base import CollectionFacts, Exporter, Part
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.game import Game
-from sigmaconv.model.library import Library, Tree, note
+from sigmaconv.model.library import Library, MoveTree, note
 from sigmaconv.model.problems import Problem, warning
 
 _ENTRY = struct.Struct(">QHHI")
@@ -33,7 +33,7 @@ _NO_GAMES = (
 class PolyglotExporter(Exporter[None]):
     format = "polyglot"
 
-    def render(self, game: Game, source: Source, problems: list[Problem]) -> None:
+    def render(self, game: Game, source: CollectionFacts, problems: list[Problem]) -> None:
         raise FormatError(_NO_GAMES)
 
     def assemble(self, pieces: Iterable[None], part: Part) -> Iterator[bytes]:
@@ -42,7 +42,7 @@ class PolyglotExporter(Exporter[None]):
     def assemble_library(
         self, library: Library, problems: Sequence[Problem], report: Callable[[Problem], None]
     ) -> Iterator[bytes]:
-        tree = Tree(library)
+        tree = MoveTree(library)
         for problem in tree.losses():
             report(problem)
         if _says_more_than_moves(library):
@@ -58,7 +58,7 @@ def _says_more_than_moves(library: Library) -> bool:
     return bool(library.has_evaluations or library.description or any(map(note, library.positions)))
 
 
-def _entries(tree: Tree) -> Iterator[tuple[int, int, int]]:
+def _entries(tree: MoveTree) -> Iterator[tuple[int, int, int]]:
     for step in tree.steps:
         if onwards := (step.transposes_to or step).children:
             board = chess.Board((step.parent or step).position.fen)
@@ -70,7 +70,7 @@ def _entries(tree: Tree) -> Iterator[tuple[int, int, int]]:
 
 
 def _keys(board: chess.Board) -> Iterator[int]:
-    """The hash counts a capture en passant that a pin forbids; the position's FEN does not."""
+    """Yield the hash, and also that without a capture en passant that a pin may forbid."""
     yield chess.polyglot.zobrist_hash(board)
     if board.has_pseudo_legal_en_passant():
         yield chess.polyglot.zobrist_hash(chess.Board(board.fen()))

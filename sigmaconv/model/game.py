@@ -152,9 +152,8 @@ class Game(Checkable):
         left_out: list[str] = []
         fields, board, moves = fields_of(game, left_out), game.board(), []
         for node in game.mainline():
-            moves.append(
-                Move(node.move.uci(), board.san_and_push(node.move), **notes_of(node, left_out))
-            )
+            san = board.san_and_push(node.move)
+            moves.append(Move(node.move.uci(), san, **notes_of(node, left_out)))
         made = cls(**fields, **notes_of(game, left_out), moves=tuple(moves))
         if left_out:
             said = f"a Sigma Chess game has no place for {', '.join(dict.fromkeys(left_out))}"
@@ -171,17 +170,10 @@ class Game(Checkable):
             comment_letters: The piece letters that the author used in those, as in `"KDTLS"`.
                 By default, those with which the most moves are legal.
         """
-        import chess.pgn  # Slow to import, and a conversion does not need it.
-
-        game = chess.pgn.Game()
-        game.headers.update(pgn_tags(self))
-        game.comments = [self.comment] if self.comment else []
+        game = new_pgn_game(self)
         node: chess.pgn.GameNode = game
         for move in self.moves:
-            node = node.add_variation(
-                chess.Move.from_uci(move.uci), nags=[move.nag] if move.nag else []
-            )
-            node.comments = [move.comment] if move.comment else []
+            node = add_pgn_move(node, move.uci, move.nag, move.comment)
         if variations:
             letters = () if comment_letters is None else (author_letters(comment_letters),)
             _add_variations(game, score_of(self), letters)
@@ -218,6 +210,22 @@ def score_of(game: Game) -> Score:
     return Score(game.fen, [move.uci for move in game.moves], comments)
 
 
+def new_pgn_game(game: Game) -> chess.pgn.Game:
+    """Return a game of python-chess with the tags and the first comment of `game`."""
+    import chess.pgn  # Slow to import, and a conversion does not need it.
+
+    made = chess.pgn.Game()
+    made.headers.update(pgn_tags(game))
+    made.comments = [game.comment] if game.comment else []
+    return made
+
+
+def add_pgn_move(
+    node: chess.pgn.GameNode, uci: str, nag: int | None, comment: str = ""
+) -> chess.pgn.ChildNode:
+    return node.add_variation(chess.Move.from_uci(uci), comment=comment, nags=[nag] if nag else [])
+
+
 def _add_variations(tree: chess.pgn.Game, score: Score, letters: tuple[str, ...]) -> None:
     from sigmaconv.sidelines.finder import variations  # Its patterns are slow to compile.
 
@@ -226,13 +234,11 @@ def _add_variations(tree: chess.pgn.Game, score: Score, letters: tuple[str, ...]
     tree.headers.update(VARIATIONS_TAG if pending else {})
     for parent, nodes in pending:
         for node in nodes:
-            nags = [node.nag] if node.nag else []
-            added = parent.add_variation(chess.Move.from_uci(node.uci), nags=nags)
-            pending.append((added, list(node.replies.values())))
+            pending.append((add_pgn_move(parent, node.uci, node.nag), list(node.replies.values())))
 
 
 def _with_sans(game: Game) -> Game:
-    """A game whose moves were given by their squares alone, ready to be shown."""
+    """Return `game` with the SAN of each move, if they were given by their squares alone."""
     if all(move.san for move in game.moves):
         return game
     played, board = game.board().move_stack, game.board(0)
@@ -255,14 +261,10 @@ def line_of(sans: Iterable[str]) -> str:
     return " ".join(san if ply % 2 else numbered(ply, san) for ply, san in enumerate(sans))
 
 
-def players(game: Game) -> str:
-    """Such as `Tal - Smyslov`; empty if neither is named."""
-    return f"{game.white or '?'} - {game.black or '?'}" if game.white or game.black else ""
-
-
 def label(game: Game) -> str:
     """What to call a game in a message or a list; may be empty."""
-    return file_title(game) or game.heading or players(game) or game.event
+    players = f"{game.white or '?'} - {game.black or '?'}" if game.white or game.black else ""
+    return file_title(game) or game.heading or players or game.event
 
 
 def file_title(game: Game) -> str:
@@ -288,7 +290,7 @@ def renumbered(game: Game, number: int) -> Game:
 
 
 def uniquely_numbered(games: Iterable[Game]) -> Iterator[Game]:
-    """Games keep their numbers, but one that is taken gives way to the next above all others."""
+    """Yield `games`. One whose number is taken gets the next above all others."""
     taken = bytearray(1)
     for game in games:
         if not 0 < game.number <= HIGHEST_NUMBER or taken[game.number : game.number + 1] == b"\1":

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from sigmaconv.model.checked import Checkable
 from sigmaconv.model.formats import SIGMA_FORMATS
-from sigmaconv.model.game import Game, line_of, pgn_tags
+from sigmaconv.model.game import Game, add_pgn_move, line_of, new_pgn_game
 from sigmaconv.model.problems import Problem, loss
 from sigmaconv.model.text import counted
 
@@ -92,7 +92,15 @@ class Library(Checkable):
 
         The largest branch is the main line, and a transposition ends its line with a comment.
         """
-        return Tree(self).to_chess()
+        tree = MoveTree(self)
+        opening = "\n\n".join(filter(None, [self.description, note(tree.root.position)]))
+        game = new_pgn_game(Game(event=UNNAMED, comment=opening))
+        nodes: dict[TreeMove, chess.pgn.GameNode] = {tree.root: game}
+        for step in tree.steps:
+            for child in step.children:
+                nag, comment = tree.nag(child), tree.comment(child)
+                nodes[child] = add_pgn_move(nodes[step], child.uci, nag, comment)
+        return game
 
     def __repr__(self) -> str:
         positions = counted(len(self.positions), "position")
@@ -105,7 +113,7 @@ class Library(Checkable):
 
 
 @dataclass(eq=False, repr=False, slots=True)
-class Step:
+class TreeMove:
     """A move of the tree, or its root, which has no move and no parent."""
 
     position: Position
@@ -113,15 +121,15 @@ class Step:
     san: str = ""
     ply: int = -1
     """How many half-moves lie before it."""
-    parent: Step | None = None
-    transposes_to: Step | None = None
+    parent: TreeMove | None = None
+    transposes_to: TreeMove | None = None
     """The step that reaches the same position sooner, and has its moves."""
-    children: list[Step] = field(default_factory=list)
+    children: list[TreeMove] = field(default_factory=list)
     """The largest first."""
     size: int = 0
     """How many positions are first reached by it and below it."""
 
-    def line(self) -> list[Step]:
+    def line(self) -> list[TreeMove]:
         """The moves from the start, up to and with this one."""
         steps, step = [], self
         while step.parent:
@@ -134,18 +142,18 @@ class Step:
         return [step.parent.children.index(step) for step in self.line() if step.parent]
 
 
-class Tree:
-    """A library's moves. Those from a position follow the shortest line that reaches it, only."""
+class MoveTree:
+    """A library's moves as a tree. A position's moves hang from the shortest line to it."""
 
     def __init__(self, library: Library) -> None:
         self._library = library
-        self.root = Step(library.positions[0])
+        self.root = TreeMove(library.positions[0])
         self.steps = [self.root]
         """Each after its parent."""
         first = {0: self.root}
         for step in self.steps:
             for branch in () if step.transposes_to else step.position.moves:
-                child = Step(library.positions[branch.to], branch.uci, branch.san, step.ply + 1)
+                child = TreeMove(library.positions[branch.to], branch.uci, branch.san, step.ply + 1)
                 child.parent, child.transposes_to = step, first.get(branch.to)
                 first.setdefault(branch.to, child)
                 step.children.append(child)
@@ -155,18 +163,18 @@ class Tree:
             step.size = 0 if step.transposes_to else 1 + sum(c.size for c in step.children)
 
     def losses(self) -> list[Problem]:
-        """What the library has, and the tree does not."""
+        """Return a loss if the library has entries that the tree does not reach."""
         stranded = sum(bool(e.verdict or e.eco or e.comment) for e in self._library.unreached)
         stranded += len(self._library.positions) - self.root.size
         entries = counted(stranded, "entry", "entries")
         message = f"{entries} could not be reached from the start position; JSON keeps them"
         return [loss("unreached", message)] if stranded else []
 
-    def nag(self, step: Step) -> int | None:
+    def nag(self, step: TreeMove) -> int | None:
         verdict = step.position.verdict
         return VERDICT_NAGS.get(verdict) if verdict != 1 or self._library.has_evaluations else None
 
-    def comment(self, step: Step) -> str:
+    def comment(self, step: TreeMove) -> str:
         said = [] if step.position.verdict else ["Sigma does not play this move."]
         if not (first := step.transposes_to):
             said.append(note(step.position))
@@ -176,22 +184,6 @@ class Tree:
             verb = "Returns" if first in step.line() else "Transposes"
             said.append(f"{verb} to {line_of(each.san for each in first.line())}")
         return " ".join(filter(None, said))
-
-    def to_chess(self) -> chess.pgn.Game:
-        import chess.pgn  # Slow to import, and a conversion does not need it.
-
-        game = chess.pgn.Game()
-        game.headers.update(pgn_tags(Game(event=UNNAMED)))
-        opening = "\n\n".join(filter(None, [self._library.description, note(self.root.position)]))
-        game.comments = [opening] if opening else []
-        nodes: dict[Step, chess.pgn.GameNode] = {self.root: game}
-        for step in self.steps:
-            for child in step.children:
-                nag, comment = self.nag(child), self.comment(child)
-                move = chess.Move.from_uci(child.uci)
-                nodes[child] = nodes[step].add_variation(move, nags=[nag] if nag else [])
-                nodes[child].comments = [comment] if comment else []
-        return game
 
 
 def note(position: Position) -> str:

@@ -7,7 +7,7 @@ import chess
 
 from sigmaconv.sidelines.letters import Evidence
 from sigmaconv.sidelines.move_text import nag_of, pieces_of
-from sigmaconv.sidelines.reader import Branch, Positions, Reader
+from sigmaconv.sidelines.reader import CommentReader, OpenLine, Positions
 from sigmaconv.sidelines.score import Score
 from sigmaconv.sidelines.tokens import tokens
 from sigmaconv.sidelines.tree import Node
@@ -44,13 +44,13 @@ def find_lines(game: Score, letters: tuple[str, ...] = ()) -> dict[int, list[Lin
     positions, pieces = Positions(game), pieces_of(letters or Evidence().add(game).likeliest())
     found = {}
     for ply, text in enumerate(game.comments):
-        if text and (lines := Reader(positions, ply, pieces).read(tokens(text)).lines):
+        if text and (lines := CommentReader(positions, ply, pieces).read(tokens(text)).lines):
             found[ply] = list(_finished(lines, positions))
     return found
 
 
-def _finished(lines: list[Branch], positions: Positions) -> Iterator[Line]:
-    indices: dict[Branch | None, int] = {line: index for index, line in enumerate(lines)}
+def _finished(lines: list[OpenLine], positions: Positions) -> Iterator[Line]:
+    indices: dict[OpenLine | None, int] = {line: index for index, line in enumerate(lines)}
     for line in lines:
         parent = line.parent
         board = parent.board(line.ply) if parent else positions.board(line.ply)

@@ -4,13 +4,12 @@ import re
 from collections import Counter
 from typing import Self
 
-from sigmaconv.sidelines.glyphs import FIGURINES
+from sigmaconv.sidelines.glyphs import ENGLISH, FIGURINES
 from sigmaconv.sidelines.move_text import Word, letter_of, pieces_of
-from sigmaconv.sidelines.reader import Positions, Reader
+from sigmaconv.sidelines.reader import CommentReader, Positions
 from sigmaconv.sidelines.score import Score
 from sigmaconv.sidelines.tokens import Run, tokens
 
-ENGLISH = "KQRBN"
 LANGUAGES = {
     ENGLISH: "English",
     "KDTLS": "German or Scandinavian",
@@ -60,7 +59,7 @@ class Evidence:
         self.moves += len(typed)
         for letters in LANGUAGES:
             if not set(letters).isdisjoint(typed):
-                played = Reader(positions, ply, _PIECES[letters]).read(comment).played
+                played = CommentReader(positions, ply, _PIECES[letters]).read(comment).played
                 words = [step.word for step in played if letter_of(step.word) in set(letters)]
                 self._legal[letters] += len(words)
                 if not all(map(_may_be_english, words)):

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import chess
 
-from sigmaconv.sidelines.glyphs import GLYPHS, NAGS
+from sigmaconv.sidelines.glyphs import ENGLISH, GLYPHS, NAGS
 
 Word = re.Match[str]
 """A typed move, with the groups of `MOVE`, and those of `NUMBER` or None for them."""
@@ -36,12 +36,12 @@ MOVE = r"""
     (?>\s{1,3}\$(?P<nag>\d{1,3})|)
 """
 
-_FIGURINES = dict(zip("♔♕♖♗♘♚♛♜♝♞", "KQRBN" * 2, strict=True))
+_FIGURINES = dict(zip("♔♕♖♗♘♚♛♜♝♞", ENGLISH * 2, strict=True))
 
 
 def pieces_of(letters: Sequence[str]) -> Pieces:
     """Return the meaning of each letter on which all these sets agree."""
-    meanings = [set(zip(each, "KQRBN", strict=True)) for each in letters]
+    meanings = [set(zip(each, ENGLISH, strict=True)) for each in letters]
     return {"": "", **_FIGURINES, **dict(set.intersection(*meanings))}
 
 

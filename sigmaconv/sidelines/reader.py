@@ -15,7 +15,7 @@ from sigmaconv.sidelines.score import Score
 from sigmaconv.sidelines.tokens import Bracket, Run, Token
 
 
-class Step(NamedTuple):
+class LegalMove(NamedTuple):
     """A typed move that is legal, and the position after it."""
 
     word: Word
@@ -24,12 +24,12 @@ class Step(NamedTuple):
 
 
 @dataclass(eq=False)
-class Branch:
+class OpenLine:
     """A line that may yet go on. While it only repeats the game, it has no steps."""
 
     ply: int
-    steps: list[Step]
-    parent: "Branch | None"
+    steps: list[LegalMove]
+    parent: "OpenLine | None"
     depth: int
     """How many brackets are open where it starts."""
 
@@ -55,7 +55,7 @@ class Positions:
             self._boards.append(_after(self._boards[-1], chess.Move.from_uci(uci)))
         return self._boards[ply]
 
-    def shared(self, ply: int, steps: list[Step]) -> int:
+    def shared(self, ply: int, steps: list[LegalMove]) -> int:
         """Return how many of `steps`, from the first, are the game's own moves from `ply` on."""
         pairs = zip(steps, self.moves[ply : ply + len(steps)], strict=False)
         same = [step.move.uci() == uci for step, uci in pairs]
@@ -66,7 +66,7 @@ class Positions:
 class _Context:
     """What the text has been speaking of. A bracket has a copy of its own."""
 
-    line: Branch | None = None
+    line: OpenLine | None = None
     pause: Pause = Pause.NONE
     """The longest since the last move of `line`."""
     unread: range = range(0)
@@ -76,15 +76,15 @@ class _Context:
 
 
 @dataclass
-class Reader:
+class CommentReader:
     """Reads one comment, with one meaning for each piece letter."""
 
     game: Positions
     comment_ply: int
     pieces: Pieces
-    lines: list[Branch] = field(default_factory=list)
+    lines: list[OpenLine] = field(default_factory=list)
     """Each after its parent."""
-    played: list[Step] = field(default_factory=list)
+    played: list[LegalMove] = field(default_factory=list)
     """The moves of the lines, and those of the game that the comment repeats."""
     _contexts: list[_Context] = field(default_factory=lambda: [_Context()])
 
@@ -123,7 +123,7 @@ class Reader:
         elif run.role is Role.REJECTED:
             context.pause = max(context.pause, Pause.SENTENCE)
 
-    def _place(self, run: Run, ply: int, context: _Context) -> list[Step]:
+    def _place(self, run: Run, ply: int, context: _Context) -> list[LegalMove]:
         """Add `run` where more of its moves are legal, to the line or to the game; return those."""
         line = context.line
         while line and ply <= line.ply:
@@ -139,14 +139,16 @@ class Reader:
             return in_line if self._add_to_line(line, ply, in_line, context) else []
         return []
 
-    def _add_to_game(self, ply: int, steps: list[Step], context: _Context) -> None:
+    def _add_to_game(self, ply: int, steps: list[LegalMove], context: _Context) -> None:
         shared = self.game.shared(ply, steps)
         if shared == len(steps) and context.line and context.line.steps and not context.pause:
             context.pause = Pause.SENTENCE  # After "5. d4 beats 5. d3", either may go on.
         else:
             self._start(ply + shared, steps[shared:], None)
 
-    def _add_to_line(self, line: Branch, ply: int, steps: list[Step], context: _Context) -> bool:
+    def _add_to_line(
+        self, line: OpenLine, ply: int, steps: list[LegalMove], context: _Context
+    ) -> bool:
         """Extend or fork `line`, unless `steps` may as well go on from the line that it left."""
         is_open, parent = line is context.line and line.depth == len(self._contexts), line.parent
         if is_open and ply == line.end:
@@ -158,7 +160,7 @@ class Reader:
             self._start(ply, steps, line)
         return True
 
-    def _may_start(self, run: Run, ply: int, steps: list[Step], context: _Context) -> bool:
+    def _may_start(self, run: Run, ply: int, steps: list[LegalMove], context: _Context) -> bool:
         """Whether the number of a run that fits the game says that the game is meant."""
         root = context.line
         while root and root.parent:
@@ -172,23 +174,23 @@ class Reader:
         may_be_blacks = ply == self.comment_ply - 2 and self.game.board(ply).turn == chess.WHITE
         return not may_be_blacks or len(self._in_game(run, ply + 1)) < len(steps)
 
-    def _start(self, ply: int, steps: list[Step], parent: Branch | None) -> None:
-        line = Branch(ply, steps, parent, len(self._contexts))
+    def _start(self, ply: int, steps: list[LegalMove], parent: OpenLine | None) -> None:
+        line = OpenLine(ply, steps, parent, len(self._contexts))
         self._contexts[-1].line, self._contexts[-1].pause = line, Pause.NONE
         if steps:
             self.lines.append(line)
 
-    def _in_game(self, run: Run, ply: int) -> list[Step]:
+    def _in_game(self, run: Run, ply: int) -> list[LegalMove]:
         return self._play(run, self.game.board(ply)) if 0 <= ply <= len(self.game.moves) else []
 
-    def _play(self, run: Run, board: chess.Board) -> list[Step]:
+    def _play(self, run: Run, board: chess.Board) -> list[LegalMove]:
         """Return the moves of `run` from `board` on, for as long as they are legal."""
         steps = []
         for word in run.words:
             if not (move := legal_move(word, board, self.pieces)):
                 break
             board = _after(board, move)
-            steps.append(Step(word, move, board))
+            steps.append(LegalMove(word, move, board))
         return steps
 
 

@@ -1,4 +1,4 @@
-"""What side lines are found in."""
+"""The finder's input: a position, moves and comments."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

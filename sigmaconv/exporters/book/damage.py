@@ -77,7 +77,7 @@ class DamageNotes:
         return Note(said, self._details(by_file)) if said else None
 
     def _explained(self, file: str, problems: list[Problem]) -> str:
-        """Games may have been picked, or come from another copy: so only those here are counted."""
+        """Say what became of a file. Only games in this book count: others may not be picked."""
         here, damaged = self._saved[file], len(self._damaged[file])
         said = f"This {self._whole} has {counted(here, 'game') if here else 'games'}"
         said += f" from the file {_quoted(file)}" if self._part.is_joined and file else ""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from sigmaconv.exporters.base import Source
+from sigmaconv.exporters.base import CollectionFacts
 from sigmaconv.exporters.book.text import one_line, paragraphs
 from sigmaconv.model.comments import COMMAND
 from sigmaconv.model.game import Game, HeadingType, file_title
@@ -12,19 +12,19 @@ DIVISIONS = ("collection", "chapter", "section")
 """The kinds of heading that games lie under, the highest first."""
 
 _STATUS_MARKS = {"partial": "damaged", "recovered": "recovered", "lost": "lost"}
-_NO_SOURCE = Source()
+_NO_SOURCE = CollectionFacts()
 
 
 @dataclass(frozen=True, slots=True)
 class Heading:
-    """That of a game or, in a book that joins several, of a collection."""
+    """The heading of a game or, in a book that joins several, of a collection."""
 
     number: int
     title: str
     plain_title: str
     """The title without the game's number; empty if it has nothing else to go by."""
     kind: HeadingType | Literal["collection"]
-    source: Source
+    source: CollectionFacts
     players: str = ""
     sides: tuple[tuple[str, ...], ...] = ()
     """Each player's name and any rating; empty if both are unknown or hidden."""
@@ -58,7 +58,7 @@ class Heading:
         return replace(self, title=self.plain_title or "Untitled game", info=info)
 
 
-def collection_heading(source: Source) -> Heading:
+def collection_heading(source: CollectionFacts) -> Heading:
     """Return the heading of a collection's chapter. Without a title, it has its file's name."""
     header, number = source.header, source.place + 1
     title, author = one_line(header.title) or one_line(source.name), one_line(header.author)
@@ -77,7 +77,7 @@ def collection_heading(source: Source) -> Heading:
     )
 
 
-def heading_of(game: Game, source: Source = _NO_SOURCE, result: str = "") -> Heading:
+def heading_of(game: Game, source: CollectionFacts = _NO_SOURCE, result: str = "") -> Heading:
     """Return the game's heading, with `result` as the spelling of its own, if one is given."""
     sides, circumstances = _sides(game), _circumstances(game)
     players = " – ".join(map(" ".join, sides))
@@ -139,5 +139,5 @@ def _circumstances(game: Game) -> list[str]:
 
 
 def _known(value: str) -> str:
-    """Games imported from PGN hold question marks for what is unknown."""
+    """Return a tag's value, or nothing for the question marks of a game imported from PGN."""
     return "" if value in ("?", "????") else one_line(value)

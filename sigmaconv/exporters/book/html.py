@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from sigmaconv.exporters.base import Exporter, Part, Source
+from sigmaconv.exporters.base import CollectionFacts, Exporter, Part
 from sigmaconv.exporters.book.heading import Heading, collection_heading, heading_of
 from sigmaconv.exporters.book.outline import Outline, address_of
 from sigmaconv.exporters.book.replay import steps, variations
@@ -46,7 +46,7 @@ class HtmlExporter(Exporter[Page]):
             start = heading if place is None else collection_heading(source)
             self._starts.setdefault(place, (start, part_number))
 
-    def render(self, game: Game, source: Source, problems: list[Problem]) -> Page:
+    def render(self, game: Game, source: CollectionFacts, problems: list[Problem]) -> Page:
         lines = variations(game, source.letters)
         body = TEMPLATES.get_template("game.html").render(
             blocks=walk(game, self.options, source.letters, lines.spans),
@@ -94,5 +94,5 @@ def lone_page(game: Game, options: Options) -> str:
         report=lambda problem: None,
         add_picture=lambda name, text: None,
     )
-    source = Source(letters=(options.comment_letters,) if options.comment_letters else ())
+    source = CollectionFacts(letters=(options.comment_letters,) if options.comment_letters else ())
     return "".join(exporter.assemble([exporter.render(game, source, [])], part))

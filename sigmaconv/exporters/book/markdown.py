@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import quote
 
-from sigmaconv.exporters.base import Exporter, Part, Source
+from sigmaconv.exporters.base import CollectionFacts, Exporter, Part
 from sigmaconv.exporters.book import boards
 from sigmaconv.exporters.book.damage import Note
 from sigmaconv.exporters.book.heading import Heading, heading_of
@@ -34,7 +34,7 @@ class MarkdownExporter(Exporter[Page]):
     understands = frozenset({"diagrams", "notation", "piece_letters", "flip", "add_diagrams"})
     counts_parts = True
 
-    def render(self, game: Game, source: Source, problems: list[Problem]) -> Page:
+    def render(self, game: Game, source: CollectionFacts, problems: list[Problem]) -> Page:
         heading = heading_of(game, source)
         pictures: dict[str, str] = {}
         blocks = walk(game, self.options, source.letters)

@@ -16,13 +16,6 @@ _HIDDEN = "the author hid the players and event of"
 _COMMANDS = "clock times, arrows or other commands for programs stand in the comments of"
 
 
-class Entry(NamedTuple):
-    """A heading in its place. Depths start at 0, and no level is skipped."""
-
-    heading: Heading
-    depth: int
-
-
 class PartLink(NamedTuple):
     """A link to the part before (`prev`) or after (`next`); or, without an address, this part."""
 
@@ -71,8 +64,8 @@ class Outline:
         self._is_divided = False
         self._above: list[int] = []  # The ranks of the headings that the next game lies under.
 
-    def add(self, heading: Heading) -> list[Entry]:
-        """Return the game's entry, after that of its collection if it is the first of one."""
+    def add(self, heading: Heading) -> list[tuple[Heading, int]]:
+        """Return the heading and its depth, after its collection's if it is the first of one."""
         last, source, headings = self._last, heading.source, [heading]
         if source.arrangement == "chapters" and not (last and last.source.place == source.place):
             self._above = []
@@ -84,10 +77,10 @@ class Outline:
         self._hidden += heading.hides_info
         self._with_commands += heading.has_commands
         self._numbers_ascend &= not last or last.number < heading.number
-        return [Entry(each, self._nest(each)) for each in headings]
+        return [(each, self._nest(each)) for each in headings]
 
     def _nest(self, heading: Heading) -> int:
-        """Return the heading's depth, and put what follows under it if it divides the book."""
+        """Return its depth, from 0 with no gaps. If it divides the book, the rest goes below it."""
         if not heading.divides_book:
             return len(self._above)
         rank = DIVISIONS.index(heading.kind)

@@ -1,8 +1,9 @@
 """The one walk through a game: its text, moves and diagrams, in reading order."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from typing import ClassVar, NamedTuple
 
@@ -82,22 +83,11 @@ class _Boards:
         self._moves, self._board, self._played = game.moves, Follower(game.fen), 0
         self.first_ply = self._board.ply
 
-    def fen_after(self, ply: int) -> str:
+    def diagram(self, ply: int, caption: str, *, automatic: bool = False) -> Diagram:
         for move in self._moves[self._played : ply]:
             self._board.play(move.uci)
         self._played = ply
-        return self._board.fen()
-
-
-class _Place(NamedTuple):
-    """Where the walk stands."""
-
-    ply: int
-    boards: _Boards
-    caption: str
-
-    def diagram(self, *, automatic: bool = False) -> Diagram:
-        return Diagram(self.ply, self.boards.fen_after(self.ply), self.caption, automatic)
+        return Diagram(ply, self._board.fen(), caption, automatic)
 
 
 def walk(
@@ -117,12 +107,13 @@ def walk(
         is_last = ply == len(texts)
         if not (comment or is_last):
             continue
-        place = _Place(ply, boards, f"After {numbered(boards.first_ply + ply - 1, texts[ply - 1])}")
-        notes = list(_comment(comment, place, spans.get(ply, ())))
+        caption = f"After {numbered(boards.first_ply + ply - 1, texts[ply - 1])}"
+        draw = partial(boards.diagram, ply, caption)
+        notes = list(_comment(comment, draw, spans.get(ply, ())))
         if options.add_diagrams == "comments" and notes and not _has_diagram(notes):
-            notes.insert(0, place.diagram())
+            notes.insert(0, draw())
         if options.add_diagrams == "final" and is_last and not _has_diagram(notes):
-            notes.append(place.diagram())
+            notes.append(draw())
         if notes or is_last:
             run = _with_numbers(texts[start:ply], boards.first_ply + start)
             blocks += [Run(run, result if is_last else ""), *notes]
@@ -133,7 +124,7 @@ def walk(
 
 
 def _with_numbers(texts: list[str], first_ply: int) -> tuple[str, ...]:
-    """White's moves are numbered, and Black's only at the start."""
+    """Number White's moves, and Black's only at the start."""
     return tuple(
         [
             text if ply % 2 and ply != first_ply else numbered(ply, text)
@@ -143,32 +134,34 @@ def _with_numbers(texts: list[str], first_ply: int) -> tuple[str, ...]:
 
 
 def position_is_known(game: Game) -> bool:
-    """Damage can take the set-up with the moves, and the usual start would then be a guess."""
+    """Return whether the start is known: damage can take a set-up along with the moves."""
     return game.status in ("ok", "recovered") or bool(game.fen or game.moves)
 
 
 def _before_the_moves(game: Game, text: str, boards: _Boards, spans: Sequence[Span]) -> list[Block]:
     caption = f"{'Black' if boards.first_ply % 2 else 'White'} to move" if game.fen else ""
-    place = _Place(0, boards, caption) if position_is_known(game) else None
-    blocks = list(_comment(text, place, spans))
+    draw = partial(boards.diagram, 0, caption) if position_is_known(game) else None
+    blocks = list(_comment(text, draw, spans))
     # Sigma showed a board beside the text, so authors wrote "in the diagram" without a marker.
     wants_board = game.fen or (blocks and not game.moves)
-    if place and wants_board and not _has_diagram(blocks):
-        blocks.insert(0, place.diagram(automatic=True))
+    if draw and wants_board and not _has_diagram(blocks):
+        blocks.insert(0, draw(automatic=True))
     if game.nag:
         blocks.append(Remark(f"Marked {glyph(game.nag).strip()} before the first move."))
     return blocks
 
 
-def _comment(comment: str, place: _Place | None, spans: Sequence[Span]) -> Iterator[Block]:
+def _comment(
+    comment: str, draw: Callable[[], Diagram] | None, spans: Sequence[Span]
+) -> Iterator[Block]:
     start, waiting = 0, deque(sorted(spans))
     for kind, group in groupby(visible(comment).split("\n"), key=_kind_of_line):
         lines = list(group)
         text = "\n".join(lines)
         if kind == "text":
             yield Paragraph(text, tuple(_take_spans(waiting, start, start + len(text))))
-        elif kind == "marker" and place:
-            yield from (place.diagram() for _ in lines)
+        elif kind == "marker" and draw:
+            yield from (draw() for _ in lines)
         elif kind == "marker":
             yield Remark("A diagram stood here; its position is lost.")
         start += len(text) + 1
@@ -179,7 +172,7 @@ def _kind_of_line(line: str) -> str:
 
 
 def _take_spans(waiting: deque[Span], start: int, end: int) -> Iterator[Span]:
-    """Those of the paragraph from `start` to `end`, counted from its own start."""
+    """Yield the spans of the paragraph from `start` to `end`, counted from its own start."""
     while waiting and waiting[0].start < end:
         span = waiting.popleft()
         yield Span(span.start - start, span.end - start, span.line)

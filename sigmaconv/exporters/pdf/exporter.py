@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from typing import NamedTuple
 
-from sigmaconv.exporters.base import Exporter, Part, Source
+from sigmaconv.exporters.base import CollectionFacts, Exporter, Part
 from sigmaconv.exporters.book.boards import CREDIT
 from sigmaconv.exporters.book.heading import Heading, heading_of
 from sigmaconv.exporters.book.outline import Outline
@@ -47,7 +47,7 @@ class PdfExporter(Exporter[Page]):
             self.understands -= {"flip"}
             self.max_games = None  # What is left out takes no room.
 
-    def render(self, game: Game, source: Source, problems: list[Problem]) -> Page:
+    def render(self, game: Game, source: CollectionFacts, problems: list[Problem]) -> Page:
         heading = heading_of(game, source, RESULTS.get(game.result, ""))
         if self.options.worksheet and not game.fen:
             return Page(heading, {})

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sigmaconv.exporters.pgn import lichess
 from sigmaconv.model.game import line_of, numbered
-from sigmaconv.model.library import Step, Tree
+from sigmaconv.model.library import MoveTree, TreeMove
 
 _SIDE_LINE_SHARE = 10
 """Lines of less than a tenth of a chapter's moves share one."""
@@ -15,8 +15,8 @@ _NAME_PLIES = 8
 class Chapter(NamedTuple):
     """The line to `stem`, then these of its children, with all that is below them."""
 
-    stem: Step
-    branches: list[Step]
+    stem: TreeMove
+    branches: list[TreeMove]
 
 
 class Size(NamedTuple):
@@ -30,7 +30,7 @@ class Size(NamedTuple):
         return self.moves <= lichess.MAX_MOVES and self.characters <= lichess.MAX_CHARACTERS
 
 
-def cut(tree: Tree, length: Callable[[Step], int], reserved: int) -> list[Chapter]:
+def cut(tree: MoveTree, length: Callable[[TreeMove], int], reserved: int) -> list[Chapter]:
     """Chapters that together have every step. `reserved` characters stay free in each."""
     own = {step: Size(1, length(step)) for step in tree.steps[1:]} | {tree.root: Size(0, reserved)}
     whole = dict(own)
@@ -50,9 +50,9 @@ def cut(tree: Tree, length: Callable[[Step], int], reserved: int) -> list[Chapte
     return sorted(chapters, key=lambda chapter: chapter.branches[0].place())
 
 
-def _grouped(sizes: dict[Step, Size], before: Size) -> Iterator[list[Step]]:
+def _grouped(sizes: dict[TreeMove, Size], before: Size) -> Iterator[list[TreeMove]]:
     """Each large branch alone, and the small ones together, as many as fit after `before`."""
-    shared: list[Step] = []
+    shared: list[TreeMove] = []
     total = before
     for branch, size in sizes.items():
         if size.moves * _SIDE_LINE_SHARE >= lichess.MAX_MOVES:

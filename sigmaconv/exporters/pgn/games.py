@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain, count
 
-from sigmaconv.exporters.base import Exporter, Part, Source, remarks
+from sigmaconv.exporters.base import CollectionFacts, Exporter, Part, remarks
 from sigmaconv.exporters.options import Options
 from sigmaconv.exporters.pgn import lichess
 from sigmaconv.exporters.pgn.syntax import WIDTH, PgnText, movetext
@@ -48,7 +48,7 @@ class PgnExporter(Exporter[PgnGame]):
         self.understands |= {"comment_letters"} if options.variations else set()
         self._described: set[Header] = set()
 
-    def render(self, game: Game, source: Source, problems: list[Problem]) -> PgnGame:
+    def render(self, game: Game, source: CollectionFacts, problems: list[Problem]) -> PgnGame:
         tags, header = pgn_tags(game), source.header
         if header.title:
             tags["Collection"] = header.title
@@ -74,7 +74,7 @@ class PgnExporter(Exporter[PgnGame]):
         games = library_pgn(library, name, self.text, problems)
         return [self._checked(Header(), tags, moves, problems) for tags, moves in games]
 
-    def _variations(self, game: Game, source: Source) -> Variations:
+    def _variations(self, game: Game, source: CollectionFacts) -> Variations:
         if not self.options.variations:
             return {}
         from sigmaconv.sidelines.finder import variations  # Its patterns are slow to compile.
@@ -153,7 +153,7 @@ def _variation(first: Node, start: int) -> Iterator[str]:
 
 
 def _prefaced(moves: str, preface: str) -> str:
-    """Two comments in a row break some readers, so a preface joins the game's own first one."""
+    """Put a preface first, inside any first comment: two in a row break some readers."""
     if preface and moves.startswith("{"):
         return f"{preface[:-1]}\n\n{moves[1:]}"
     return f"{preface}\n{moves}" if preface else moves

@@ -6,7 +6,7 @@ from sigmaconv.exporters.pgn import lichess
 from sigmaconv.exporters.pgn.chapters import Chapter, cut, name_of
 from sigmaconv.exporters.pgn.syntax import PgnText, movetext
 from sigmaconv.model.game import Game, numbered, pgn_tags
-from sigmaconv.model.library import UNNAMED, Library, Step, Tree, note
+from sigmaconv.model.library import UNNAMED, Library, MoveTree, TreeMove, note
 from sigmaconv.model.problems import Problem, losses
 
 _ROOM_FOR_TAGS = 1000
@@ -16,14 +16,14 @@ def library_pgn(
     library: Library, name: str, text: PgnText, problems: list[Problem]
 ) -> Iterator[tuple[str, str]]:
     """Each game's tags and moves. `problems` holds the library's own, and gets those of its PGN."""
-    tree = Tree(library)
+    tree = MoveTree(library)
     problems += tree.losses()
     incomplete = [f"[Incomplete: {p.reason}.]" for p in losses(problems)]
     paragraphs = filter(None, [library.description, *incomplete, note(tree.root.position)])
     opening = text.comment("\n\n".join(paragraphs), problems)
     written = {step: _move(tree, step, text, problems) for step in tree.steps[1:]}
 
-    def length(step: Step) -> int:
+    def length(step: TreeMove) -> int:
         return len(" ".join(["(", *written[step], ") "]))
 
     chapters = [Chapter(tree.root, tree.root.children)]
@@ -40,7 +40,7 @@ def library_pgn(
         opening = ""
 
 
-def _move(tree: Tree, step: Step, text: PgnText, problems: list[Problem]) -> list[str]:
+def _move(tree: MoveTree, step: TreeMove, text: PgnText, problems: list[Problem]) -> list[str]:
     nag, comment = tree.nag(step), tree.comment(step)
     if text.for_lichess and (words := lichess.VERDICTS_IN_WORDS.get(nag or 0)):
         nag, comment = None, f"{words} {comment}".rstrip()
@@ -48,8 +48,8 @@ def _move(tree: Tree, step: Step, text: PgnText, problems: list[Problem]) -> lis
     return list(filter(None, [*tokens, comment and text.comment(comment, problems)]))
 
 
-def _lines(branches: list[Step], written: dict[Step, list[str]]) -> Iterator[str]:
-    """The first branch is the main line. As it is the largest, the nesting stays low."""
+def _lines(branches: list[TreeMove], written: dict[TreeMove, list[str]]) -> Iterator[str]:
+    """Yield the tokens of `branches`. The first and largest is the main line, to nest little."""
     while branches:
         main, *others = branches
         yield from written[main]

@@ -26,7 +26,7 @@ _WRAPPER = textwrap.TextWrapper(
 
 
 class PgnText:
-    """What has to be changed on the way is added to `problems`, once for each kind."""
+    """Writes tags and comments. Each kind of change that it must make is added to `problems`."""
 
     def __init__(self, options: Options) -> None:
         self.encoding = options.encoding

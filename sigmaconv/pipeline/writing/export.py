@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 from typing import Any, BinaryIO
 
 from sigmaconv.exporters import LIBRARY_FORMATS
-from sigmaconv.exporters.base import Exporter, Part, Source
+from sigmaconv.exporters.base import CollectionFacts, Exporter, Part
 from sigmaconv.exporters.options import Options
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError, OptionError
@@ -136,7 +136,7 @@ class _Export:
         if game.problems:
             self.log(game.problems)
 
-    def sources(self, collections: Sequence[Contents], joining: Joining) -> list[Source]:
+    def sources(self, collections: Sequence[Contents], joining: Joining) -> list[CollectionFacts]:
         """Return what the exporter must know of each collection, and log what there is to say."""
         sources, place = [], 0
         for each in collections:

@@ -7,7 +7,7 @@ from itertools import takewhile
 from pathlib import PurePath
 from typing import Any
 
-from sigmaconv.exporters.base import Arrangement, Exporter, Source
+from sigmaconv.exporters.base import Arrangement, CollectionFacts, Exporter
 from sigmaconv.model.contents import Contents, header_dropped
 from sigmaconv.model.formats import without_extension
 from sigmaconv.model.game import HEADER_TEXTS, Header
@@ -44,14 +44,16 @@ class Joining:
         self.header = self._as_given(header)
         """That of the output as a whole."""
 
-    def source(self, contents: Contents, place: int) -> Source:
+    def source(self, contents: Contents, place: int) -> CollectionFacts:
         header = contents.header if self._is_joined_book else self._as_given(contents.header)
         file, name = contents.name, _stem(contents.name)
         if self._spare_names and contents.size:  # "Masters copy" may have displaced "Masters".
             twins = self._spare_names.get(_holdings(contents), [])
             name = min((twin for twin in twins if twin in name), key=len, default=name)
         distinction = self._distinctions.get(file, "")
-        return Source(header, self.arrangement, place, name, file=file, distinction=distinction)
+        return CollectionFacts(
+            header, self.arrangement, place, name, file=file, distinction=distinction
+        )
 
     def dropped_header(self, contents: Contents) -> list[Problem]:
         """Return a warning if the output has no place for some of the header of `contents`."""

@@ -5,10 +5,11 @@ from dataclasses import replace
 from math import ceil
 from random import Random
 
-from sigmaconv.exporters.base import Source
+from sigmaconv.exporters.base import CollectionFacts
 from sigmaconv.model.contents import Contents, Decoded
 from sigmaconv.model.game import score_of
 from sigmaconv.model.problems import Problem, in_file, warning, with_option
+from sigmaconv.sidelines.glyphs import ENGLISH
 
 # A large collection is judged by a sample, which has at most so many of each.
 MAX_RECORDS = 20_000
@@ -21,8 +22,8 @@ MIN_MOVES = 50
 
 
 def with_letters(
-    source: Source, contents: Contents, given: str | None
-) -> tuple[Source, list[Problem]]:
+    source: CollectionFacts, contents: Contents, given: str | None
+) -> tuple[CollectionFacts, list[Problem]]:
     """Return `source` with its letters, and what to tell the user. Each file has its own."""
     if given or not contents.size:
         return source._replace(letters=(given,) if given else ()), []
@@ -50,7 +51,7 @@ def _letters_of(contents: Contents) -> tuple[tuple[str, ...], list[Problem]]:
     annotated = list(filter(source.is_annotated, records))
     if not annotated:
         return (), []
-    from sigmaconv.sidelines.letters import ENGLISH, LANGUAGES, Evidence  # Slow to import.
+    from sigmaconv.sidelines.letters import LANGUAGES, Evidence  # Slow to import.
 
     evidence = Evidence()
     is_sample = len(records) < len(source) or len(annotated) > MAX_GAMES

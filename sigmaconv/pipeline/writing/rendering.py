@@ -8,7 +8,7 @@ from itertools import chain
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from sigmaconv.exporters.base import Exporter, Source
+from sigmaconv.exporters.base import CollectionFacts, Exporter
 from sigmaconv.formats.common.records import BATCH_BYTES, BATCH_GAMES, decoded_together
 from sigmaconv.model.contents import Batch, Contents
 from sigmaconv.model.game import TEXT_TAGS, Game, in_game, renumbered
@@ -50,7 +50,7 @@ class _Task(NamedTuple):
     """A batch, with what rendering needs to know of its file."""
 
     batch: Batch
-    source: Source
+    source: CollectionFacts
     recode: Callable[[Game], Game] | None
     first_number: int | None
     """Where the games of several sources are numbered as one."""
@@ -69,7 +69,7 @@ class _Result(NamedTuple):
 def render_all(
     exporter: Exporter[Any],
     collections: Sequence[Contents],
-    sources: Sequence[Source],
+    sources: Sequence[CollectionFacts],
     observed: Observations,
     jobs: int,
     progress: Progress | None,
@@ -93,7 +93,7 @@ def render_all(
 
 
 def _tasks(
-    exporter: Exporter[Any], collections: Sequence[Contents], sources: Sequence[Source]
+    exporter: Exporter[Any], collections: Sequence[Contents], sources: Sequence[CollectionFacts]
 ) -> Iterator[_Task]:
     become_one = len(collections) > 1 and not exporter.header_in_games
     number = 1

@@ -6,7 +6,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from sigmaconv.exporters import exporter_for
-from sigmaconv.exporters.base import Part, Source
+from sigmaconv.exporters.base import CollectionFacts, Part
 from sigmaconv.exporters.options import Options
 from sigmaconv.model.game import Game, Header, in_game
 from sigmaconv.model.problems import loss, warning
@@ -29,7 +29,7 @@ def chunks(format, games, **overrides):
     }
     part, exporter = Part(**defaults | overrides), exporter_for(format)(Options())
     return exporter.assemble(
-        (exporter.render(game, Source(part.header), []) for game in games), part
+        (exporter.render(game, CollectionFacts(part.header), []) for game in games), part
     )
 
 
