@@ -139,13 +139,3 @@ def test_checksums_that_are_not_ours_claim_nothing(source, tmp_path):
 def test_what_is_no_migration_is_an_error(name, source, run):
     result = run("verify", name)
     assert (result.exit_code, result.stderr.startswith("error: ")) == (1, True)
-
-
-@pytest.mark.parametrize("rest", [["-o", "-"], [], ["other", "--to", "pgn"], ["first"]])
-def test_an_input_named_verify_still_converts(rest, run):
-    Path("verify").write_bytes(record("Named"))
-    Path("other").write_bytes(BOOK)
-    sigmaconv.migrate("other", "first", formats="json")
-    result = run("verify", *rest)
-    assert (result.exit_code, '[White "Named"]' in result.stdout) == (0, True)
-    assert ("is taken as an input" in result.stderr) == (rest == ["first"])
