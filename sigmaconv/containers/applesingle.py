@@ -30,7 +30,7 @@ LONGEST_HEADER = 4096  # Room for 339 parts, where real files have a handful.
 UNKNOWN_DATE = -(2**31)
 
 
-class Part(IntEnum):
+class PartId(IntEnum):
     DATA = 1
     RSRC = 2
     NAME = 3
@@ -78,29 +78,29 @@ def decode(data: Data, name: str) -> Unpacked:
     sizes = {part.id: part.size for part in header.parts}
     parts = {part.id: view[part.offset :][: part.size] for part in header.parts}
 
-    def content(part: Part, size: int | None = None) -> bytes:
+    def content(part: PartId, size: int | None = None) -> bytes:
         return bytes(parts.get(part, b"")[:size])
 
     created = modified = None
-    if len(content(Part.DATES, 16)) == 16 and not swapped:  # Swapped files hold no real dates.
-        dates = DATES.parse(content(Part.DATES, 16))
+    if len(content(PartId.DATES, 16)) == 16 and not swapped:  # Swapped files hold no real dates.
+        dates = DATES.parse(content(PartId.DATES, 16))
         created, modified = _date(dates.created), _date(dates.modified)
-    elif len(content(Part.FILE_INFO, 8)) == 8 and header.home.startswith(b"Macintosh"):
-        dates = MAC_FILE_INFO.parse(content(Part.FILE_INFO, 8))
+    elif len(content(PartId.FILE_INFO, 8)) == 8 and header.home.startswith(b"Macintosh"):
+        dates = MAC_FILE_INFO.parse(content(PartId.FILE_INFO, 8))
         created, modified = dates.created, dates.modified
     file = MacFile(
-        decode_name(content(Part.NAME, 1024).rstrip(b"\0")) or name,
-        gather([parts.get(Part.DATA, b"")]),
-        content(Part.RSRC),
-        *type_codes(content(Part.FINDER_INFO, 8)),
+        decode_name(content(PartId.NAME, 1024).rstrip(b"\0")) or name,
+        gather([parts.get(PartId.DATA, b"")]),
+        content(PartId.RSRC),
+        *type_codes(content(PartId.FINDER_INFO, 8)),
         created,
         modified,
     )
-    problems = check_size("data", len(file.data), sizes.get(Part.DATA, 0))
-    problems += check_size("resource", len(file.rsrc), sizes.get(Part.RSRC, 0))
+    problems = check_size("data", len(file.data), sizes.get(PartId.DATA, 0))
+    problems += check_size("resource", len(file.rsrc), sizes.get(PartId.RSRC, 0))
     if not problems and any(len(parts[part]) < size for part, size in sizes.items()):
         problems = [bad_copy("damaged_container", "its name, type or dates are cut off")]
-    if data[:4] in SINGLE_MAGIC and Part.DATA not in parts and any(view[_end(header) :]):
+    if data[:4] in SINGLE_MAGIC and PartId.DATA not in parts and any(view[_end(header) :]):
         problems += [bad_copy("short_fork", "its header has lost the data fork")]
     return file, problems
 
@@ -111,8 +111,8 @@ def apple_double(file: MacFile) -> bytes:
     Apple's `copyfile` takes only these two parts, in this order.
     """
     parts = {
-        Part.FINDER_INFO: FINDER_INFO.build({"type": file.type, "creator": file.creator}),
-        Part.RSRC: file.rsrc,
+        PartId.FINDER_INFO: FINDER_INFO.build({"type": file.type, "creator": file.creator}),
+        PartId.RSRC: file.rsrc,
     }
     table = [{"id": part, "offset": 0, "size": len(content)} for part, content in parts.items()]
     header = {"magic": DOUBLE_MAGIC[0], "version": 0x20000, "home": bytes(16), "parts": table}

@@ -10,7 +10,7 @@ from sigmaconv.sidelines.move_text import nag_of, pieces_of
 from sigmaconv.sidelines.reader import CommentReader, OpenLine, Positions
 from sigmaconv.sidelines.score import Score
 from sigmaconv.sidelines.tokens import tokens
-from sigmaconv.sidelines.tree import Node
+from sigmaconv.sidelines.tree import SideMove
 
 
 class LineMove(NamedTuple):
@@ -61,15 +61,15 @@ def _finished(lines: list[OpenLine], positions: Positions) -> Iterator[Line]:
         yield Line(line.ply, tuple(moves), indices.get(parent))
 
 
-def variations(game: Score, letters: tuple[str, ...]) -> dict[int, list[Node]]:
+def variations(game: Score, letters: tuple[str, ...]) -> dict[int, list[SideMove]]:
     """Return the lines as PGN holds them: by the index of the move that they stand in for.
 
     Lines that share their first moves are one tree. One that goes on past the game's end repeats
     the last move, so a game without moves has none.
     """
-    roots: dict[int, dict[str, Node]] = {}
+    roots: dict[int, dict[str, SideMove]] = {}
     for lines in find_lines(game, letters).values() if game.moves else ():
-        paths: list[list[Node]] = []
+        paths: list[list[SideMove]] = []
         for ply, moves, parent in lines:
             if parent is None:
                 choices = roots.setdefault(ply, {})
@@ -79,14 +79,16 @@ def variations(game: Score, letters: tuple[str, ...]) -> dict[int, list[Node]]:
     if replies := roots.pop(len(game.moves), None):
         ply, uci = len(game.moves) - 1, game.moves[-1]
         san = Positions(game).board(ply).san(chess.Move.from_uci(uci))
-        roots.setdefault(ply, {})[uci] = Node(ply, uci, san, None, replies)
+        roots.setdefault(ply, {})[uci] = SideMove(ply, uci, san, None, replies)
     return {ply: list(choices.values()) for ply, choices in roots.items()}
 
 
-def _merged(moves: Iterable[LineMove], start: int, choices: dict[str, Node]) -> Iterator[Node]:
+def _merged(
+    moves: Iterable[LineMove], start: int, choices: dict[str, SideMove]
+) -> Iterator[SideMove]:
     """Yield the node of each move of a line, adding those that the tree of `choices` lacks."""
     for ply, move in enumerate(moves, start):
-        node = choices.setdefault(move.uci, Node(ply, move.uci, move.san))
+        node = choices.setdefault(move.uci, SideMove(ply, move.uci, move.san))
         node.nag = node.nag or move.nag
         choices = node.replies
         yield node

@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 
 
 @dataclass
-class Node:
+class SideMove:
     """A move in a tree of variations, made after `ply` half-moves."""
 
     ply: int
     uci: str
     san: str
     nag: int | None = None
-    replies: dict[str, "Node"] = field(default_factory=dict)
+    replies: dict[str, "SideMove"] = field(default_factory=dict)
     """By their UCI. The first is the one that the variation goes on with."""
 
 
-def descendants(nodes: Iterable[Node]) -> list[Node]:
+def descendants(nodes: Iterable[SideMove]) -> list[SideMove]:
     """Return `nodes` and all below them, each after its parent."""
     found = list(nodes)
     for node in found:

@@ -15,7 +15,7 @@ from sigmaconv.model.text import counted
 _FEW_FILES = 3
 
 
-class Note(NamedTuple):
+class DamageNote(NamedTuple):
     """Our remark on damage."""
 
     paragraphs: list[str]
@@ -23,7 +23,7 @@ class Note(NamedTuple):
     """The losses that no game on the page can speak of: a file's own, and games lost whole."""
 
 
-class DamageNotes:
+class DamageLog:
     """Is told of each game's heading, and so learns which files the book owes its games to."""
 
     def __init__(self, part: Part) -> None:
@@ -37,7 +37,7 @@ class DamageNotes:
         if "damaged" in heading.marks:
             self._damaged[heading.source.file].add(heading.number)
 
-    def finish(self) -> tuple[Note | None, Note | None]:
+    def finish(self) -> tuple[DamageNote | None, DamageNote | None]:
         """Return the note on the files that gave games, and that on the others."""
         folders = {folder for file in self._saved for folder in PurePath(file).parents}
         givers: defaultdict[str, list[Problem]] = defaultdict(list)
@@ -58,14 +58,14 @@ class DamageNotes:
         around = (path.as_posix() for path in PurePath(problem.file).parents)
         return next((file for file in around if file in self._saved), problem.file)
 
-    def _on_givers(self, by_file: dict[str, list[Problem]]) -> Note | None:
+    def _on_givers(self, by_file: dict[str, list[Problem]]) -> DamageNote | None:
         said = [self._explained(file, problems) for file, problems in by_file.items()]
         first, rest = said[:_FEW_FILES], said[_FEW_FILES:]
         if rest:
             first.append(f"The details tell of losses in {counted(len(rest), 'more file')}.")
-        return Note(first, rest + self._details(by_file)) if by_file else None
+        return DamageNote(first, rest + self._details(by_file)) if by_file else None
 
-    def _on_others(self, by_file: dict[str, list[Problem]]) -> Note | None:
+    def _on_others(self, by_file: dict[str, list[Problem]]) -> DamageNote | None:
         unread = (
             f"{counted(len(by_file), 'other file')} could not be read in full: "
             f"{_listed(list(by_file))}. No game in this {self._whole} comes from there."
@@ -74,7 +74,7 @@ class DamageNotes:
         if libraries := with_code(self._part.problems(), "library_left_out"):
             names = _listed([each.file for each in libraries])
             said.append(f"Left out: {names}. A book has no place for an opening library; PGN has.")
-        return Note(said, self._details(by_file)) if said else None
+        return DamageNote(said, self._details(by_file)) if said else None
 
     def _explained(self, file: str, problems: list[Problem]) -> str:
         """Say what became of a file. Only games in this book count: others may not be picked."""

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from sigmaconv.exporters.base import CollectionFacts, Exporter, Part
 from sigmaconv.exporters.book import boards
-from sigmaconv.exporters.book.damage import Note
+from sigmaconv.exporters.book.damage import DamageNote
 from sigmaconv.exporters.book.heading import Heading, heading_of
 from sigmaconv.exporters.book.outline import FrontMatter, Outline
 from sigmaconv.exporters.book.walk import Block, Diagram, Paragraph, Remark, Run, walk
@@ -93,7 +93,7 @@ def _title_page(front: FrontMatter) -> Iterator[str]:
     yield from _note(front.damage)
 
 
-def _note(note: Note | None) -> Iterator[str]:
+def _note(note: DamageNote | None) -> Iterator[str]:
     if note:
         yield from map(_remark, note.paragraphs)
     if note and note.details:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from sigmaconv.exporters.base import Part
-from sigmaconv.exporters.book.damage import DamageNotes, Note
+from sigmaconv.exporters.book.damage import DamageLog, DamageNote
 from sigmaconv.exporters.book.heading import DIVISIONS, Heading, collection_heading
 from sigmaconv.exporters.book.text import one_line, paragraphs
 from sigmaconv.model.problems import warning
@@ -31,9 +31,9 @@ class FrontMatter:
     """What a browser calls the page. A lone game lends its name to a book that has none."""
     author: str
     description: list[str]
-    damage: Note | None
+    damage: DamageNote | None
     """What was saved and lost of the files that gave games, why, and what to try."""
-    other_files: Note | None
+    other_files: DamageNote | None
     """Of damaged files that gave no game. It belongs at the book's end."""
     contents_title: str
     """Empty if there is too little to list."""
@@ -56,7 +56,7 @@ class Outline:
 
     def __init__(self, part: Part) -> None:
         self._part = part
-        self._damage = DamageNotes(part)
+        self._damage = DamageLog(part)
         self._last: Heading | None = None
         self._entries = 0
         self._hidden = self._with_commands = 0

@@ -76,14 +76,14 @@ class Diagram:
 Block = Paragraph | Remark | Run | Diagram
 
 
-class _Boards:
+class _Diagrams:
     """A game's diagrams, asked for in order. Its moves are followed only as far as the last."""
 
     def __init__(self, game: Game) -> None:
         self._moves, self._board, self._played = game.moves, Follower(game.fen), 0
         self.first_ply = self._board.ply
 
-    def diagram(self, ply: int, caption: str, *, automatic: bool = False) -> Diagram:
+    def after(self, ply: int, caption: str, *, automatic: bool = False) -> Diagram:
         for move in self._moves[self._played : ply]:
             self._board.play(move.uci)
         self._played = ply
@@ -97,25 +97,25 @@ def walk(
     spans: Mapping[int, Sequence[Span]] | None = None,
 ) -> list[Block]:
     """Return the game's page. Its comments use `letters`; `spans` are their moves, by ply."""
-    boards, spans, score = _Boards(game), spans or {}, score_of(game)
+    diagrams, spans, score = _Diagrams(game), spans or {}, score_of(game)
     said = with_figurines(score, letters) if options.notation == "figurine" else score.comments
     blocks: list[Block] = [Remark(one_line(remark)) for remark in remarks(game)]
-    blocks += _before_the_moves(game, said[0], boards, spans.get(0, ()))
+    blocks += _before_the_moves(game, said[0], diagrams, spans.get(0, ()))
     result = "" if game.result == "*" else game.result
     texts, start = written(game.moves, options), 0
     for ply, comment in enumerate(said[1:], start=1):
         is_last = ply == len(texts)
         if not (comment or is_last):
             continue
-        caption = f"After {numbered(boards.first_ply + ply - 1, texts[ply - 1])}"
-        draw = partial(boards.diagram, ply, caption)
+        caption = f"After {numbered(diagrams.first_ply + ply - 1, texts[ply - 1])}"
+        draw = partial(diagrams.after, ply, caption)
         notes = list(_comment(comment, draw, spans.get(ply, ())))
         if options.add_diagrams == "comments" and notes and not _has_diagram(notes):
             notes.insert(0, draw())
         if options.add_diagrams == "final" and is_last and not _has_diagram(notes):
             notes.append(draw())
         if notes or is_last:
-            run = _with_numbers(texts[start:ply], boards.first_ply + start)
+            run = _with_numbers(texts[start:ply], diagrams.first_ply + start)
             blocks += [Run(run, result if is_last else ""), *notes]
             start = ply
     if result and not game.moves:
@@ -138,9 +138,11 @@ def position_is_known(game: Game) -> bool:
     return game.status in ("ok", "recovered") or bool(game.fen or game.moves)
 
 
-def _before_the_moves(game: Game, text: str, boards: _Boards, spans: Sequence[Span]) -> list[Block]:
-    caption = f"{'Black' if boards.first_ply % 2 else 'White'} to move" if game.fen else ""
-    draw = partial(boards.diagram, 0, caption) if position_is_known(game) else None
+def _before_the_moves(
+    game: Game, text: str, diagrams: _Diagrams, spans: Sequence[Span]
+) -> list[Block]:
+    caption = f"{'Black' if diagrams.first_ply % 2 else 'White'} to move" if game.fen else ""
+    draw = partial(diagrams.after, 0, caption) if position_is_known(game) else None
     blocks = list(_comment(text, draw, spans))
     # Sigma showed a board beside the text, so authors wrote "in the diagram" without a marker.
     wants_board = game.fen or (blocks and not game.moves)

@@ -22,7 +22,7 @@ from sigmaconv.model.game import (
 )
 from sigmaconv.model.library import Library
 from sigmaconv.model.problems import Problem
-from sigmaconv.sidelines.tree import Node, descendants
+from sigmaconv.sidelines.tree import SideMove, descendants
 
 _LINE = re.compile(rf"(.{{1,{WIDTH}}})(?: |$)")
 _TIE = "\0"  # Holds a move's number to the move while lines are broken.
@@ -30,7 +30,7 @@ _TIE = "\0"  # Holds a move's number to the move while lines are broken.
 
 PgnGame = tuple[Header, str, str]
 """A game's collection, its tags and its moves. A plain tuple, for that pickles fastest."""
-Variations = Mapping[int, Sequence[Node]]
+Variations = Mapping[int, Sequence[SideMove]]
 """The moves that can stand in for one of the game's, by its index."""
 
 
@@ -132,10 +132,10 @@ class PgnExporter(Exporter[PgnGame]):
         yield game.result
 
 
-def _variation(first: Node, start: int) -> Iterator[str]:
+def _variation(first: SideMove, start: int) -> Iterator[str]:
     """Yield the tokens of a variation and of those within it, which may be too deep to recurse."""
     # What is left to write, last first: a bracket, or the choices of a move and if it is numbered.
-    pending: list[str | tuple[list[Node], bool]] = [")", ([first], True), "("]
+    pending: list[str | tuple[list[SideMove], bool]] = [")", ([first], True), "("]
     while pending:
         item = pending.pop()
         if isinstance(item, str):

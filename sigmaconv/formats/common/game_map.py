@@ -117,9 +117,9 @@ def _breaks(records: Records) -> Sequence[int]:
     return array("L", compress(count(), map(ne, ends, next_starts)))
 
 
-def scan_instead(records: Records, why: str, start: int = 0) -> Problem:
+def scan_instead(records: Records, why: str) -> Problem:
     """Fill `records` without a map."""
-    records.add(records.format.scan(records.data, start, len(records.data)), records.recovered)
+    records.add(records.format.scan(records.data, 0, len(records.data)), records.recovered)
     if not records:
         return loss("no_map", f"{why}, and scanning found nothing")
     found = counted(len(records), "game")

@@ -18,9 +18,9 @@ Field = tuple[int, dict[str, Any], bool]
 """The tag; the values by the model's names, if it is known and they make sense; whether clean."""
 
 
-def read_info(data: bytes, start: int, end: int, draft: Draft) -> None:
-    """Read the fields between two offsets, stepping over any damage."""
-    at, fields, last_tag = start, draft.fields, 0
+def read_info(data: bytes, end: int, draft: Draft) -> None:
+    """Read a record's fields up to `end`, stepping over any damage."""
+    at, fields, last_tag = _FIRST_FIELD, draft.fields, 0
     parsed = _fields(draft.letters)
     present = min(end, len(draft.raw.data))
     while at < end:

@@ -48,7 +48,7 @@ def _take_apart(draft: Draft, *, tags_only: bool = False) -> MoveBlock:
     head = moves.head_that_fits(data, moves_at, len(data))
     if head is None or len(data) < draft.raw.size:
         return repair.take_apart(draft, tags_only=tags_only)
-    read_info(data, SIZE_BYTES, moves_at, draft)
+    read_info(data, moves_at, draft)
     if tags_only:
         return NO_MOVES
     annotations_at = moves_at + head.size

@@ -29,7 +29,7 @@ def take_apart(draft: Draft, *, tags_only: bool) -> MoveBlock:
     if head is None:
         _read_without_moves(data, draft)
         return NO_MOVES
-    read_info(data, SIZE_BYTES, moves_at, draft)
+    read_info(data, moves_at, draft)
     if tags_only:
         return NO_MOVES
     moves_end = moves_at + head.size
@@ -119,7 +119,7 @@ def _read_without_moves(data: bytes, draft: Draft) -> None:
     wiped = _WIPED.search(data, info_end)
     if (wiped or len(draft.raw.data) < len(data)) and info_end < declared <= limit:
         info_end = declared
-    read_info(data, SIZE_BYTES, info_end, draft)
+    read_info(data, info_end, draft)
     draft.lose("no_moves", "its start position and moves are destroyed", info_end)
     if block_at := _find_annotations(data, info_end):
         read_annotations(data, block_at + SIZE_BYTES, _ANY_PLY, draft)

@@ -32,7 +32,7 @@ def spare_places(candidates: Sequence[Candidate]) -> set[int]:
     ranked = sorted(candidates, key=_rank, reverse=True)
     lines = sorted({each.content.line for each in candidates})
     remains = {s for each in candidates if each.content.is_partial for s in each.content.snippets()}
-    kept, gone, spare = _Pool(lines, remains), _Pool(lines, remains), set()
+    kept, gone, spare = _GameIndex(lines, remains), _GameIndex(lines, remains), set()
     held: dict[int, set[int]] = defaultdict(set)
     for game in (each for each in ranked if each.content.has_moves):
         rival = next((each for each in kept.rivals(game) if _includes(each, game)), None)
@@ -45,7 +45,7 @@ def spare_places(candidates: Sequence[Candidate]) -> set[int]:
 
 
 def _spare_pages(
-    pages: Sequence[Candidate], kept: "_Pool", gone: "_Pool", held: dict[int, set[int]]
+    pages: Sequence[Candidate], kept: "_GameIndex", gone: "_GameIndex", held: dict[int, set[int]]
 ) -> set[int]:
     """Return the places of the entries without moves that go, as copies from the same book.
 
@@ -70,8 +70,8 @@ def _spare_pages(
     spare, added = set(), set()
     for page in pages:
         # Damage may have taken its moves, and the only copy in another file may be a spare one.
-        pools = (kept, gone) if page.content.is_partial else (kept,)
-        rivals = (rival for pool in pools for rival in pool.rivals(page))
+        indexes = (kept, gone) if page.content.is_partial else (kept,)
+        rivals = (rival for index in indexes for rival in index.rivals(page))
         if any(is_from_a_copy(rival, page) and _includes(rival, page) for rival in rivals):
             spare.add(page.place)
         elif (page.file, _key(page)) not in added:
@@ -80,8 +80,8 @@ def _spare_pages(
     return spare
 
 
-class _Pool:
-    """Games, among which those that may include another are found without trying all."""
+class _GameIndex:
+    """An index of games, which finds those that may include another without trying all."""
 
     def __init__(self, sorted_lines: list[str], snippets: set[Fact]) -> None:
         """Of the snippets of its games, only those among `snippets` will be looked up."""
