@@ -4,6 +4,7 @@ A collection is a header, a map and records. A single game is one record.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import compress, takewhile
 from operator import add
 from typing import Any
@@ -61,7 +62,13 @@ def read_game(file: MacFile, letters: bytes) -> Contents:
 
 
 def parse_header(data: Data, at: int = 0) -> Any:
-    return parse(v5.HEADER, data[at : at + MAP_START])
+    return _parsed_header(bytes(data[at : at + MAP_START]))
+
+
+@lru_cache(maxsize=512)
+def _parsed_header(start: bytes) -> Any:
+    """Parse a header once: telling a file, sizing it and reading it each ask for it."""
+    return parse(v5.HEADER, start)
 
 
 def offsets_rise(header: Any) -> bool:
