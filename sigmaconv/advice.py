@@ -1,6 +1,7 @@
 """A file's problems, summed up for someone who knows chess but not computers."""
 
 import errno
+import os
 import re
 import shlex
 import sys
@@ -216,12 +217,25 @@ def _for_powershell(word: str) -> str:
     return '"{}"'.format(re.sub('[$`"“”„]', r"`\g<0>", word))
 
 
+def system_reason(error: OSError) -> str:
+    """Return why the system refused something, in the same words on each, with any advice."""
+    said = (
+        os.strerror(errno.ENOENT) if error.errno == errno.ENOENT else error.strerror or str(error)
+    )
+    if error.errno == errno.EPERM and sys.platform == "darwin":
+        said += (
+            "; if macOS protects this folder, give your terminal Full Disk Access, in System "
+            "Settings > Privacy & Security, and start it anew"
+        )
+    return said[:1].lower() + said[1:]
+
+
 def unexpected(error: Exception) -> Problem:
     """Return an error that no file's content explains as a loss."""
     if isinstance(error, OSError) and error.errno == errno.ENAMETOOLONG:
         return loss("path_too_long", "its path is too long; choose a shorter output folder")
     if isinstance(error, OSError):
-        return loss("system_error", f"cannot be read or written: {error.strerror or error}")
+        return loss("system_error", f"cannot be read or written: {system_reason(error)}")
     return loss("internal_error", f"sigmaconv failed on it, which is a bug: {error!r}")
 
 

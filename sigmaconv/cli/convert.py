@@ -87,31 +87,28 @@ def main(
     if output is None and len(files) > 1 and not Path(last := files[-1]).exists() and last != "-":
         raise SigmaError(f"{last}: no such file or directory; to write it, use -o {last}")
     if output is None and arguments.binary(sys.stdout).isatty():
-        status: int = click.get_current_context().invoke(
+        code: int = click.get_current_context().invoke(
             subcommand("info"),
             files=files,
             verbose=verbose,
             source_encoding=options["source_encoding"],
         )
-        if status != terminal.FAILED:
+        if code != terminal.FAILED:
             terminal.show(err=True)
             terminal.show(
                 "To convert, add -o out.pgn or -o book.html (-o - prints here).", err=True
             )
-        return status
+        return code
     select: Any = {name: options.pop(name) for name in Filters.__annotations__}
     target = arguments.binary(sys.stdout) if output is None or output == "-" else output
     try:
-        with (
-            terminal.search_line(quiet=quiet) as searching,
-            terminal.progress_bar("Converting", quiet=quiet) as progress,
-        ):
+        with terminal.StatusLine("Converting", quiet=quiet) as status:
             report = convert(
                 arguments.inputs(files),
                 target,
                 select=select,
-                progress=progress,
-                search_progress=searching,
+                progress=status.progress,
+                search_progress=status.searching,
                 **options,
             )
     except PartlyWrittenError as error:  # Exit code 1 would promise that nothing has changed.

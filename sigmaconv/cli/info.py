@@ -46,12 +46,12 @@ def info(
         return _show_players(sources, source_encoding, verbose, as_json)
     for source in sources:
         try:
-            with terminal.search_line(quiet=False) as searching:
+            with terminal.StatusLine() as status:
                 summaries += reading.info(
                     source,
                     every_game=every_game,
                     source_encoding=source_encoding,
-                    search_progress=searching,
+                    search_progress=status.searching,
                 )
         except (SigmaError, OSError) as error:
             terminal.show(f"error: {terminal.error_text(error)}", err=True)
@@ -78,13 +78,13 @@ def _show_players(
     sources: Sequence[Input], source_encoding: SourceEncoding, verbose: bool, as_json: bool
 ) -> int:
     """Print the players of all inputs together."""
-    with terminal.search_line(quiet=False) as searching:
+    with terminal.StatusLine() as status:
         found, problems = read_inputs(
             [reading.by_catalogue(source, include_deleted=False) for source in sources],
             include_deleted=False,
             source_encoding=source_encoding,
             exclusions=Exclusions(()),
-            progress=searching,
+            progress=status.searching,
         )
     counts = count_players(game for each in found for game in each.tags())
     if as_json:

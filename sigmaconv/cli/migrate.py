@@ -78,12 +78,9 @@ def migrate(sources: Sequence[str], folder: str, quiet: bool, verbose: bool, **o
     An option that is not given stays as each file had it. With no SOURCE, it remakes what is
     missing from what the archive keeps, and applies any options to all of it.
     """
-    with (
-        terminal.search_line(quiet=quiet) as searching,
-        terminal.progress_bar("Migrating", quiet=quiet) as progress,
-    ):
+    with terminal.StatusLine("Migrating", quiet=quiet) as status:
         manifest = sigmaconv.migrate(
-            sources, folder, progress=progress, search_progress=searching, **options
+            sources, folder, progress=status.progress, search_progress=status.searching, **options
         )
     if options["dry_run"]:
         for record in manifest.files:

@@ -1,30 +1,29 @@
 """What the commands print. Text from files passes through `printable`, so it cannot steer."""
 
-import errno
 import os
 import shutil
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from typing import Any
+from typing import Self
 
 import click
 
-from sigmaconv.advice import option_name
+from sigmaconv.advice import option_name, system_reason
 from sigmaconv.model.errors import LossError
-from sigmaconv.model.problems import Problem, Progress, SearchProgress, sentence
+from sigmaconv.model.problems import Problem, sentence
 from sigmaconv.model.telling import lines_on
 from sigmaconv.model.text import counted, fitted, printable
 
 OK, FAILED, LOSS = 0, 1, 3
 
+_BAR_WIDTH = 30
 _PROGRESS_AFTER_SECONDS = 0.5
 _SECONDS_BETWEEN_UPDATES = 0.1
 
 
 def show(line: str = "", *, err: bool = False) -> None:
-    """A console that lacks a character gets an escape for it."""
+    """Print a line. A console that lacks a character gets an escape for it."""
     encoding = getattr(sys.stderr if err else sys.stdout, "encoding", None) or "utf-8"
     click.echo(printable(line).encode(encoding, "backslashreplace").decode(encoding), err=err)
 
@@ -32,10 +31,10 @@ def show(line: str = "", *, err: bool = False) -> None:
 def error_text(error: Exception) -> str:
     if isinstance(error, LossError):
         return sentence(error.problem, option_name)
-    if isinstance(error, OSError) and error.strerror:
-        said = os.strerror(errno.ENOENT) if error.errno == errno.ENOENT else error.strerror
-        reason = said[0].lower() + said[1:]
-        return f"{error.filename}: {reason}" if error.filename else reason
+    if isinstance(error, OSError):
+        return (
+            f"{error.filename}: {system_reason(error)}" if error.filename else system_reason(error)
+        )
     return "out of memory" if isinstance(error, MemoryError) else str(error)
 
 
@@ -51,52 +50,35 @@ def script_hint(samples: Sequence[str]) -> str:
     return f"Names were read as {shown}. If they are garbled, {advice}."
 
 
-@contextmanager
-def progress_bar(label: str, *, quiet: bool) -> Iterator[Progress | None]:
-    """It appears only on a terminal, and only once the work has proved long."""
-    if not _is_watched(quiet):
-        yield None
-        return
-    start = time.monotonic()
-    bars: list[Any] = []
-    with ExitStack() as stack:
+class StatusLine:
+    """One line that shows how far the work is: only on a terminal, and once it proves long."""
 
-        def update(done: int, total: int) -> None:
-            if not bars and done < total and time.monotonic() - start > _PROGRESS_AFTER_SECONDS:
-                _overwrite("")  # A search may have come first.
-                bar = click.progressbar(length=total, label=label, show_pos=True, file=sys.stderr)
-                bars.append(stack.enter_context(bar))
-            for bar in bars:
-                bar.length, bar.finished = total, False  # A migration has two passes.
-                bar.update(done - bar.pos)
+    def __init__(self, label: str = "", *, quiet: bool = False) -> None:
+        self._label = label
+        self._is_watched = not quiet and bool(sys.stderr and sys.stderr.isatty())
+        self._due = time.monotonic() + _PROGRESS_AFTER_SECONDS
+        self._is_shown = False
 
-        yield update
+    def __enter__(self) -> Self:
+        return self
 
-
-@contextmanager
-def search_line(*, quiet: bool) -> Iterator[SearchProgress | None]:
-    """Show the files seen and the place, on one line of a terminal, once a search proves long."""
-    if not _is_watched(quiet):
-        yield None
-        return
-    first = due = time.monotonic() + _PROGRESS_AFTER_SECONDS
-
-    def update(files: int, path: str) -> None:
-        nonlocal due
-        if (now := time.monotonic()) >= due:
-            due = now + _SECONDS_BETWEEN_UPDATES
-            done = f"{counted(files, 'file')} seen" if files else "listing the files"
-            _overwrite(f"Searching: {done}, in {os.path.dirname(path)}")  # noqa: PTH120
-
-    try:
-        yield update
-    finally:
-        if due != first:
+    def __exit__(self, *_: object) -> None:
+        if self._is_shown:
             _overwrite("")
 
+    def searching(self, files: int, path: str) -> None:
+        done = f"{counted(files, 'file')} seen" if files else "listing the files"
+        self._show(f"Searching: {done}, in {os.path.dirname(path)}")  # noqa: PTH120
 
-def _is_watched(quiet: bool) -> bool:
-    return not quiet and bool(sys.stderr and sys.stderr.isatty())
+    def progress(self, done: int, total: int) -> None:
+        if done < total:
+            bar = "#" * (_BAR_WIDTH * done // total)
+            self._show(f"{self._label} [{bar:-<{_BAR_WIDTH}}] {done:,} of {total:,}")
+
+    def _show(self, line: str) -> None:
+        if self._is_watched and (now := time.monotonic()) >= self._due:
+            self._due, self._is_shown = now + _SECONDS_BETWEEN_UPDATES, True
+            _overwrite(line)
 
 
 def _overwrite(line: str) -> None:

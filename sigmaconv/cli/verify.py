@@ -30,8 +30,8 @@ def verify(folders: Sequence[str], quiet: bool, verbose: bool) -> int:
 
 def _verify_one(folder: str, quiet: bool, verbose: bool) -> int:
     try:
-        with terminal.progress_bar("Verifying", quiet=quiet) as progress:
-            found = sigmaconv.verify(folder, progress=progress)
+        with terminal.StatusLine("Verifying", quiet=quiet) as status:
+            found = sigmaconv.verify(folder, progress=status.progress)
     except (sigmaconv.SigmaError, OSError) as error:
         terminal.show(f"error: {terminal.error_text(error)}", err=True)
         return terminal.FAILED

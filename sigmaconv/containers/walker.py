@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from construct import ConstructError
 
+from sigmaconv.advice import system_reason
 from sigmaconv.containers import folders, kinds, sidecars
 from sigmaconv.containers.entry import Entry
 from sigmaconv.containers.folders import DiskEntry
@@ -235,5 +236,5 @@ def _as_problem(error: Exception) -> Problem:
         return error.problem
     if isinstance(error, ConstructError):
         return loss("damaged_container", f"its header is cut off or damaged; {ANOTHER_COPY}")
-    reason = error.strerror if isinstance(error, OSError) else "out of memory"
-    return loss("unreadable", f"cannot be read: {(reason or str(error)).lower()}")
+    reason = system_reason(error) if isinstance(error, OSError) else "out of memory"
+    return loss("unreadable", f"cannot be read: {reason}")

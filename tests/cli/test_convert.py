@@ -1,8 +1,10 @@
+import errno
 import json
 import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -238,12 +240,43 @@ def test_a_long_search_shows_the_files_seen_and_the_place_and_then_clears_its_li
 ):
     monkeypatch.setattr(terminal, "_PROGRESS_AFTER_SECONDS", 0)
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)
-    with terminal.search_line(quiet=False) as progress:
-        progress(1200, "home/Bücher\x1b/x")
+    with terminal.StatusLine() as status:
+        status.searching(1200, "home/Bücher\x1b/x")
     shown, cleared = filter(None, capsys.readouterr().err.split("\r"))
     assert (shown.strip(), cleared.strip()) == (
         "Searching: 1,200 files seen, in home/Bucher\\x1b",
         "",
+    )
+
+
+@pytest.mark.parametrize(("is_terminal", "quiet"), [(True, False), (True, True), (False, False)])
+def test_a_bar_shows_only_on_a_terminal_that_is_not_quiet(is_terminal, quiet, monkeypatch, capsys):
+    monkeypatch.setattr(terminal, "_PROGRESS_AFTER_SECONDS", 0)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: is_terminal)
+    with terminal.StatusLine("Converting", quiet=quiet) as status:
+        status.progress(1000, 3000)
+    bar = f"Converting [{'#' * 10}{'-' * 20}] 1,000 of 3,000"
+    assert capsys.readouterr().err.strip() == (bar if is_terminal and not quiet else "")
+
+
+@pytest.mark.parametrize(
+    "arguments", [["home"], ["home/Mail"], ["migrate", "home", "-j1", "-o", "a"]]
+)
+@pytest.mark.parametrize("platform", ["darwin", "linux"])
+def test_a_folder_that_macos_refuses_gets_advice(run, monkeypatch, arguments, platform):
+    def iterdir(path, real=Path.iterdir):
+        if path.name == "Mail":
+            raise PermissionError(errno.EPERM, "Operation not permitted", str(path))
+        return real(path)
+
+    Path("home/Mail").mkdir(parents=True)
+    Path("home/Games").write_bytes(record())
+    monkeypatch.setattr(Path, "iterdir", iterdir)
+    monkeypatch.setattr("sigmaconv.advice.sys", SimpleNamespace(platform=platform))
+    said = run(*arguments).stderr
+    assert ("operation not permitted" in said, "Full Disk Access" in said) == (
+        True,
+        platform == "darwin",
     )
 
 

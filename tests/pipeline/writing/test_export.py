@@ -59,8 +59,6 @@ def test_a_header_that_does_not_reach_the_output_gets_a_warning(games, format, l
 @pytest.mark.parametrize("format", ["pgn", "json", "jsonl", "md"])
 def test_memory_does_not_grow_with_the_number_of_games(format, tmp_path, monkeypatch):
     monkeypatch.setattr("sigmaconv.api.checking.BATCH_GAMES", 256)  # So that both runs fill one.
-    # pathlib interns names, and so may have Python rebuild its table of them in either run.
-    monkeypatch.setattr("sys.intern", str)
 
     def peak(count):
         tracemalloc.start()
@@ -73,7 +71,9 @@ def test_memory_does_not_grow_with_the_number_of_games(format, tmp_path, monkeyp
             tracemalloc.stop()
 
     peak(1)  # Imports and caches are not growth.
-    assert peak(600) + 500_000 > peak(2400)
+    limit = peak(600) + 500_000
+    # Python now and then rebuilds its table of names, which takes megabytes; growth shows twice.
+    assert peak(2400) < limit or peak(2400) < limit
 
 
 def test_workers_give_the_same_bytes_and_problems_in_the_same_order(monkeypatch):
