@@ -1,5 +1,9 @@
 """What the page needs beyond the public names. Unlike those, these may change in any release."""
 
+# Each import is for the page.
+# mypy: implicit-reexport
+# ruff: noqa: F401
+
 from sigmaconv.advice import Tally, advise, tally
 from sigmaconv.api.reading import by_catalogue
 from sigmaconv.exporters import exporter_for
@@ -18,36 +22,3 @@ from sigmaconv.pipeline.finding.inputs import without_sidecars
 from sigmaconv.pipeline.finding.scripts import Scripts
 from sigmaconv.pipeline.finding.summary import summarise
 from sigmaconv.pipeline.picking.repeats import Repeats, fingerprints
-
-__all__ = [
-    "Code",
-    "CopyGroup",
-    "MacFile",
-    "OutputOptions",
-    "Progress",
-    "Repeats",
-    "Scripts",
-    "Tally",
-    "advise",
-    "by_catalogue",
-    "copy_groups",
-    "counted",
-    "describe",
-    "exporter_for",
-    "findings_in",
-    "fingerprints",
-    "is_pgn",
-    "lines_on",
-    "loss",
-    "losses",
-    "printable",
-    "safe",
-    "seen_from",
-    "summarise",
-    "tally",
-    "with_code",
-    "without_code",
-    "without_damaged_copies",
-    "without_extension",
-    "without_sidecars",
-]

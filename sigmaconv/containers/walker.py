@@ -13,7 +13,7 @@ from sigmaconv.containers import folders, kinds, sidecars
 from sigmaconv.containers.entry import Entry
 from sigmaconv.containers.folders import DiskEntry
 from sigmaconv.containers.limits import Budget, check_depth, gather
-from sigmaconv.containers.members import ANOTHER_COPY, Listing, Member, UnopenedError
+from sigmaconv.containers.members import Listing, Member, UnopenedError, bad_copy
 from sigmaconv.containers.sidecars import Names
 from sigmaconv.containers.spans import Span, content_starts, subtract
 from sigmaconv.model.aliases import is_alias
@@ -235,6 +235,6 @@ def _as_problem(error: Exception) -> Problem:
     if isinstance(error, UnopenedError):
         return error.problem
     if isinstance(error, ConstructError):
-        return loss("damaged_container", f"its header is cut off or damaged; {ANOTHER_COPY}")
+        return bad_copy("damaged_container", "its header is cut off or damaged")
     reason = system_reason(error) if isinstance(error, OSError) else "out of memory"
     return loss("unreadable", f"cannot be read: {reason}")

@@ -14,8 +14,8 @@ from sigmaconv.model.problems import Problem, Progress, in_file, warning
 T = TypeVar("T")
 
 
-class Home(NamedTuple):
-    """What the games of a file know about it, though their records do not."""
+class FileFacts(NamedTuple):
+    """What each game is told of the file that it lies in, since its record does not say."""
 
     file: str = ""
     single: bool = False
@@ -66,7 +66,7 @@ class GameSource(Protocol):
     def is_annotated(self, index: int) -> bool:
         """Whether the game seems to have comments, at next to no cost."""
 
-    def set_home(self, home: Home) -> None:
+    def set_file(self, facts: FileFacts) -> None:
         """Say which file the games lie in."""
 
 
@@ -92,15 +92,17 @@ class Decoded:
         game = self._games[index]
         return bool(game.comment) or any(move.comment for move in game.moves)
 
-    def set_home(self, home: Home) -> None:
-        """A game in our JSON names its first file, and keeps that."""
-        self._games = tuple(mark_checked(_housed(game, home), home.origins) for game in self._games)
+    def set_file(self, facts: FileFacts) -> None:
+        """Tell each game of its file. One from our JSON keeps the first file that it names."""
+        self._games = tuple(
+            mark_checked(_in_its_file(game, facts), facts.origins) for game in self._games
+        )
 
 
-def _housed(game: Game, home: Home) -> Game:
+def _in_its_file(game: Game, facts: FileFacts) -> Game:
     if game.problems:
-        game = replace(game, problems=tuple(in_file(home.path, each) for each in game.problems))
-    return game if game.file else replace(game, file=home.file, single=home.single)
+        game = replace(game, problems=tuple(in_file(facts.path, each) for each in game.problems))
+    return game if game.file else replace(game, file=facts.file, single=facts.single)
 
 
 class OnePass(Decoded):

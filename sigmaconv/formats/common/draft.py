@@ -109,15 +109,15 @@ class Draft:
         return self._game([problem], status="lost")
 
     def _game(self, problems: list[Problem], **fields: Any) -> Game:
-        raw, home = self.raw, self.raw.home
+        raw, facts = self.raw, self.raw.file
         game = Game(
-            number=raw.number, deleted=raw.deleted, file=home.file, single=home.single, **fields
+            number=raw.number, deleted=raw.deleted, file=facts.file, single=facts.single, **fields
         )
         if problems:
             by_own_name = replace(game, file="")  # A message has the file's name in front already.
-            named = tuple(in_file(home.path, in_game(by_own_name, each)) for each in problems)
+            named = tuple(in_file(facts.path, in_game(by_own_name, each)) for each in problems)
             game = replace(game, problems=named, damage=damage_in_words(problems))
-        return mark_checked(game, home.origins)
+        return mark_checked(game, facts.origins)
 
     def _drop_stray_glyphs(self) -> None:
         """Drop all glyphs if most are bad: Sigma can save leftover memory as those of every ply.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from sigmaconv.model.contents import Batch, Home
+from sigmaconv.model.contents import Batch, FileFacts
 from sigmaconv.model.game import Game
 from sigmaconv.model.macfile import Data
 
@@ -38,12 +38,12 @@ class RawRecord(NamedTuple):
     data: bytes
     recovered: bool = False
     deleted: bool = False
-    home: Home = Home()
+    file: FileFacts = FileFacts()
     letters: bytes = b""
     """The fill bytes that are letters in the script that the user named."""
 
 
-_Row = tuple[int, int, int, bytes, bool, bool, Home, bytes]
+_Row = tuple[int, int, int, bytes, bool, bool, FileFacts, bytes]
 """A `RawRecord` as a plain tuple, which pickles several times faster."""
 
 
@@ -73,10 +73,10 @@ class Records:
         self.dead_from: int | None = None
         """Where the records of deleted games may start, if the file has a map that can be read."""
         self.letters = letters
-        self._home = Home()
+        self._file = FileFacts()
 
-    def set_home(self, home: Home) -> None:
-        self._home = home
+    def set_file(self, facts: FileFacts) -> None:
+        self._file = facts
 
     def add(self, extents: Iterable[Extent], mark: set[int] | None = None) -> None:
         """Append records, and note their indices in `mark`."""
@@ -117,7 +117,7 @@ class Records:
         position, size = self.positions[index], self.sizes[index]
         data = self.data[position : position + size]
         recovered, deleted = index in self.recovered, index in self.deleted
-        return index + 1, position, size, data, recovered, deleted, self._home, self.letters
+        return index + 1, position, size, data, recovered, deleted, self._file, self.letters
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ def _lone_map(entry: Entry) -> MacFile | None:
 
 
 def _fitting_forks(collection: Entry, others: Sequence[Entry]) -> dict[bytes, Entry]:
-    """By their bytes, so that two copies of a fork count as one."""
+    """Return the forks whose map fits, by their bytes, so that two copies count as one."""
     return {
         fork.rsrc: replace(other, file=fork)
         for other in others

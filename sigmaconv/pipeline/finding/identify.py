@@ -91,7 +91,7 @@ def _with_what_follows(
 
 
 def _is_another_file(found: Identified, owner: Reader) -> bool:
-    """Bare records after a collection are not, for they may be its own dead ones."""
+    """Return whether `found` is a file of its own. Bare records may be the owner's dead ones."""
     if found.match is None:
         return found.entry.role != "unread"
     return owner.dead_records is None or found.match.reader.records is not owner.dead_records
@@ -122,7 +122,7 @@ def _is_text_of_mail(entry: Entry, looks: Foreign) -> bool:
 
 def _scanned(entry: Entry, looks: Foreign) -> Iterator[Identified]:
     """Yield one damaged Sigma file, or the several that lie in `entry`, or else only `entry`."""
-    file = _less_its_zeros(entry.file)
+    file = _without_trailing_zeros(entry.file)
     if salvage.collections(file.data):
         yield from _carved_up(entry, looks)
     elif reader := table.by_scanning(file, is_foreign=looks.nature in ("text", "other")):
@@ -136,7 +136,7 @@ def _scanned(entry: Entry, looks: Foreign) -> Iterator[Identified]:
         yield Identified(wording.on_foreign(entry, looks))
 
 
-def _less_its_zeros(file: MacFile) -> MacFile:
+def _without_trailing_zeros(file: MacFile) -> MacFile:
     """Return `file` without most of the zeros that end it, if they are the larger part of it."""
     end, size = len(file.data), len(_ZEROS)
     while end > size and file.data[end - size : end] == _ZEROS:

@@ -10,7 +10,7 @@ from itertools import chain
 from sigmaconv.formats.common import game_map
 from sigmaconv.formats.common.fields import ENCODING
 from sigmaconv.formats.common.records import Extent, Records, decoded_together
-from sigmaconv.model.contents import Contents, Decoded, Home
+from sigmaconv.model.contents import Contents, Decoded, FileFacts
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.formats import SIGMA_FORMATS
 from sigmaconv.model.problems import (
@@ -52,7 +52,9 @@ def read(
         if file.deleted:
             records.deleted.update(contents.indices)
     name = "" if file._is_nameless else encodable(file.name)
-    contents.source.set_home(Home(name, contents.format.holds == "game", file._origins, file.path))
+    contents.source.set_file(
+        FileFacts(name, contents.format.holds == "game", file._origins, file.path)
+    )
     own = contents.problems
     contents = replace(contents, problems=file.problems, name=file.path, origins=file._origins)
     contents = contents.with_problems(*own)

@@ -5,6 +5,7 @@ Readers decode as MacRoman, which gives each byte its own character, so it can b
 
 import codecs
 import string
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
@@ -34,12 +35,10 @@ Value = TypeVar("Value", Header, Move, Problem, Library, Position, Unreached)
 
 def checked_codec(name: str) -> str:
     """The codec's usual name. It must keep ASCII as it is, like every script of the Mac."""
-    try:
+    with suppress(LookupError, TypeError, ValueError):
         _ESCAPES.decode(name, "backslashreplace").encode()
         if _ASCII.encode().decode(name) == _ASCII:
             return codecs.lookup(name).name
-    except (LookupError, TypeError, ValueError):
-        pass
     advice = "try mac_cyrillic, mac_latin2, latin-1 or shift_jis"
     raise OptionError(f"{name!r} is not an encoding that a Sigma file can have; {advice}")
 

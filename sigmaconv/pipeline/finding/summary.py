@@ -1,7 +1,7 @@
 """The summary of a Sigma file, which the command, the migration and the page all show."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 
 from sigmaconv.main_lines import MainLine, main_lines
@@ -9,7 +9,6 @@ from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.formats import SIGMA_FORMATS
 from sigmaconv.model.game import Game, HeadingType, Result, Status, label
-from sigmaconv.model.library import Library
 from sigmaconv.model.problems import Problem, Progress, in_file, loss
 from sigmaconv.pipeline.finding.find import SigmaFile
 from sigmaconv.pipeline.finding.read import deleted_games, read
@@ -83,33 +82,11 @@ def summarise(
     include_deleted: bool,
     source_encoding: str,
     every_game: bool = False,
-    header_only: bool = False,
     progress: Progress | None = None,
     on_game: Callable[[Game], None] = lambda game: None,
 ) -> FileInfo:
-    """Return the summary of `file`. With `header_only`, no game is read, or counted as deleted."""
-    info = _from_outside(file)
-    try:
-        contents = read(file, include_deleted=include_deleted, source_encoding=source_encoding)
-    except FormatError as error:
-        failure = in_file(file.path, loss("unreadable", str(error)))
-        return replace(info, problems=(*info.problems, failure))
-    info, sampler = replace(info, problems=tuple(contents.problems)), Sampler(contents)
-    if contents.library:
-        info = _with_library(info, contents.library)
-    else:
-        info = _with_header(info, contents)
-        if not header_only:
-            is_whole = every_game or contents.size <= LISTED_WHOLE
-            listed = contents if is_whole else contents.first(LISTED_OF_MANY)
-            info = _with_games(info, listed.games(progress), sampler.add, on_game)
-            info = replace(info, deleted=len(deleted_games(contents)))
-    # Our JSON is in Unicode already.
-    return replace(info, samples=sampler.samples() if file.format in SIGMA_FORMATS else ())
-
-
-def _from_outside(file: SigmaFile) -> FileInfo:
-    return FileInfo(
+    """Return the summary of `file`. `on_game` is given each game that is read for it."""
+    info = FileInfo(
         path=file.path,
         format=file.format,
         kind=file._match.format.description,
@@ -122,42 +99,41 @@ def _from_outside(file: SigmaFile) -> FileInfo:
         wrappers=file.wrappers,
         problems=file.problems,
     )
-
-
-def _with_library(info: FileInfo, library: Library) -> FileInfo:
-    return replace(
-        info,
-        description=library.description,
-        positions=len(library.positions),
-        unreached=len(library.unreached),
-        main_lines=tuple(main_lines(library)),
-    )
+    try:
+        contents = read(file, include_deleted=include_deleted, source_encoding=source_encoding)
+    except FormatError as error:
+        failure = in_file(file.path, loss("unreadable", str(error)))
+        return replace(info, problems=(*info.problems, failure))
+    info, problems, sampler = _with_header(info, contents), [*contents.problems], Sampler(contents)
+    if not contents.library:
+        is_whole, lines = every_game or contents.size <= LISTED_WHOLE, []
+        for game in (contents if is_whole else contents.first(LISTED_OF_MANY)).games(progress):
+            lines.append(_line(game))
+            problems += game.problems
+            sampler.add(game)
+            on_game(game)
+        info = replace(info, contents=tuple(lines), deleted=len(deleted_games(contents)))
+    samples = sampler.samples() if file.format in SIGMA_FORMATS else ()  # Our JSON is in Unicode.
+    return replace(info, samples=samples, problems=tuple(problems))
 
 
 def _with_header(info: FileInfo, contents: Contents) -> FileInfo:
-    header = contents.header
+    """Add what a library or a collection says before any game is read."""
+    if library := contents.library:
+        return replace(
+            info,
+            description=library.description,
+            positions=len(library.positions),
+            unreached=len(library.unreached),
+            main_lines=tuple(main_lines(library)),
+        )
     return replace(
         info,
         format=contents.format.name,  # Only reading tells JSON Lines from JSON.
         kind=contents.format.description,
-        title=header.title,
-        author=header.author,
-        description=header.description,
-        publishing=header.publishing,
         games=contents.size,
+        **asdict(contents.header),
     )
-
-
-def _with_games(
-    info: FileInfo, games: Iterable[Game], *observers: Callable[[Game], None]
-) -> FileInfo:
-    lines, problems = [], list(info.problems)
-    for game in games:
-        lines.append(_line(game))
-        problems += game.problems
-        for observe in observers:
-            observe(game)
-    return replace(info, contents=tuple(lines), problems=tuple(problems))
 
 
 def _line(game: Game) -> GameInfo:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from sigmaconv.containers import Entry
-from sigmaconv.containers.members import ANOTHER_COPY, cannot_open
+from sigmaconv.containers.members import ANOTHER_COPY, bad_copy, cannot_open
 from sigmaconv.formats.common.holes import is_padding
 from sigmaconv.formats.encoded import Encoding
 from sigmaconv.formats.foreign import Foreign, has_media_name
@@ -71,8 +71,8 @@ def on_undecoded(entry: Entry, encoding: Encoding) -> Entry:
     """Remark on text in a mail that still holds encoded lines."""
     cause = f"holds lines of {encoding} that gave no file"
     if encoding in ("uuencode", "BinHex"):  # Nothing but a file is ever written so.
-        message = f"{cause}, as its start is missing or damaged; {ANOTHER_COPY}"
-        return entry.with_problems(loss("damaged_container", message))
+        cause += ", as its start is missing or damaged"
+        return entry.with_problems(bad_copy("damaged_container", cause))
     advice = "if an attachment is missing, save it with a mail program"
     return entry.with_problems(warning("looked_past", f"{cause}; {advice}"))
 
@@ -89,7 +89,7 @@ def _after_the_end(data: Data, end: int, next_start: int, reader: Reader) -> lis
     what = f"{counted(next_start - end, 'byte')} after its end, from byte {end:,}"
     if reader.end_is_uncertain:
         message = f"cannot make sense of the {what}, which may have been a part of it"
-        return [loss("trailing_bytes", f"{message}; {ANOTHER_COPY}", end)]
+        return [bad_copy("trailing_bytes", message, end)]
     records = reader.dead_records.scan(data, end, next_start) if reader.dead_records else ()
     left_out = warning("trailing_bytes", f"left out the {what}", end)
     if not (count := sum(1 for _ in records)):

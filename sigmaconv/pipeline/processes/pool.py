@@ -106,7 +106,7 @@ class Pool:
 
 @contextmanager
 def _ctrl_c_blocked() -> Iterator[None]:
-    """A worker inherits this, and so prints no traceback if Ctrl-C comes as it starts."""
+    """Block Ctrl-C. A worker inherits that, and so prints no traceback if it comes at its start."""
     if sys.platform == "win32":
         yield
         return
@@ -119,7 +119,7 @@ def _ctrl_c_blocked() -> Iterator[None]:
 
 
 def _serve(pipe: Pipe, temporary: str, prepare: Callable[[], None]) -> None:
-    """The life of a worker."""
+    """Do the tasks that come through `pipe`, in a worker."""
     _leave_ctrl_c_to_the_parent()
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
     tempfile.tempdir = temporary
@@ -138,7 +138,7 @@ def _outcome(task: Callable[[], Any]) -> tuple[str, Any]:
 
 
 def _leave_ctrl_c_to_the_parent() -> None:
-    """It is handled, and not ignored, so that it still ends a program that the worker runs."""
+    """Do nothing on Ctrl-C. If it were ignored, it would not end a program that the worker runs."""
     if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
         signal.signal(signal.SIGINT, lambda *_: None)
     if sys.platform != "win32":
@@ -146,7 +146,7 @@ def _leave_ctrl_c_to_the_parent() -> None:
 
 
 def _end_with_the_parent() -> None:
-    """If the parent is killed, nobody else would stop a long task."""
+    """Exit when the parent does: if that is killed, nobody else would stop a long task."""
     parent = multiprocessing.parent_process()
     assert parent
     parent.join()

@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 from sigmaconv.model.errors import SigmaError
 
 Result = TypeVar("Result")
-Task = Callable[[], Result]
 
 _DIED = (
     "a worker process ended unexpectedly; try one job, and in a script, "
@@ -19,7 +18,7 @@ _DIED = (
 
 
 def in_order(
-    tasks: Iterable[Task[Result]],
+    tasks: Iterable[Callable[[], Result]],
     jobs: int,
     *,
     ahead: int = 2,
