@@ -1,10 +1,11 @@
 """`explain`, and what it returns."""
 
+from sigmaconv.api.reading import findings_or_error
 from sigmaconv.exporters.rows import COLUMNS, cells, lines
 from sigmaconv.model.errors import FormatError
 from sigmaconv.model.problems import Problem
 from sigmaconv.model.rows import Row, Scope
-from sigmaconv.pipeline.finding.find import Input, findings_or_error
+from sigmaconv.pipeline.finding.find import Input
 
 
 class Explanation(tuple[Row, ...]):

@@ -20,7 +20,7 @@ from sigmaconv.pipeline.finding.find import (
     Findings,
     Input,
     SigmaFile,
-    findings_or_error,
+    findings_in,
     identify_input,
     in_input,
     sigma_file,
@@ -189,8 +189,7 @@ def info(
     [('A First Book of Chess', 24)]
     """
     scripts = Scripts(source_encoding)
-    opened = by_catalogue(source, include_deleted=include_deleted)
-    found = findings_or_error(opened, include_deleted=include_deleted, progress=search_progress)
+    found = findings_or_error(source, include_deleted=include_deleted, progress=search_progress)
     first, *rest = (
         summarise(
             file,
@@ -213,9 +212,19 @@ def by_catalogue(source: Input, *, include_deleted: bool) -> Input | Findings:
     return source
 
 
-def _the_one(source: Input, *, library: bool, include_deleted: bool) -> SigmaFile:
+def findings_or_error(
+    source: Input, *, include_deleted: bool, progress: SearchProgress | None = None
+) -> Findings:
+    """Return what one input holds. With no Sigma file, a `FormatError` says what it is instead."""
     opened = by_catalogue(source, include_deleted=include_deleted)
-    found = findings_or_error(opened, include_deleted=include_deleted)
+    found = findings_in(opened, include_deleted=include_deleted, progress=progress)
+    if found.why_empty:
+        raise FormatError(found.why_empty.message)
+    return found
+
+
+def _the_one(source: Input, *, library: bool, include_deleted: bool) -> SigmaFile:
+    found = findings_or_error(source, include_deleted=include_deleted)
     files = [file for file in found.files if (file._match.format.holds == "library") == library]
     prefix = f"{found.name}: " if found.name else ""
     if not files:

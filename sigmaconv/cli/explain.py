@@ -7,12 +7,12 @@ from typing import Any
 
 import click
 
+from sigmaconv.api.reading import findings_or_error
 from sigmaconv.cli import arguments, terminal
 from sigmaconv.exporters.rows import lines
 from sigmaconv.model.problems import losses
 from sigmaconv.model.rows import Scope
 from sigmaconv.pipeline.finding.explain import Explained, explained
-from sigmaconv.pipeline.finding.find import findings_or_error
 from sigmaconv.pipeline.finding.inputs import without_sidecars
 
 _KEY = "A size in brackets stands for bytes that are hidden; --help says how to show them."

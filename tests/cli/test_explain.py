@@ -74,3 +74,35 @@ def test_our_json_is_refused(run):
     sigmaconv.convert(BOOK, "book.json")
     result = run("explain", "book.json")
     assert (result.exit_code, "text editor" in result.stderr) == (1, True)
+
+
+def test_an_archive_is_read_by_its_catalogue(run):
+    Path("disk").mkdir()
+    for name in "book", "copy":
+        Path("disk", name).write_bytes(BOOK)
+    sigmaconv.migrate("disk", "rescued", formats="json,gc5", originals=True)
+    result = run("explain", "rescued")
+    assert (result.exit_code, result.stdout.count("collection\n")) == (0, 1)
+    assert result.stdout.startswith("rescued/disk/book: ")
+    assert sigmaconv.explain("rescued") == sigmaconv.explain(BOOK)
+
+
+def test_an_entry_with_only_its_json_is_a_loss_that_stops_no_other(run):
+    Path("game").write_bytes(v5.record("Petrosian"))
+    sigmaconv.migrate("game", "rescued", formats="json")
+    with pytest.raises(sigmaconv.FormatError, match="rescued/game: the archive has only its JSON"):
+        sigmaconv.explain("rescued")
+    Path("book").write_bytes(BOOK)
+    sigmaconv.migrate("book", "rescued", originals=True)
+    result = run("explain", "rescued")
+    assert (result.exit_code, "Keres" in result.stdout) == (3, True)
+    assert "loss: rescued/game: the archive has only its JSON" in result.stdout
+    [problem] = sigmaconv.explain("rescued").problems
+    assert (problem.code, problem.file) == ("needs_source", "rescued/game")
+    [hidden] = sigmaconv.explain("rescued", no_text=True).problems
+    assert hidden.message == "a problem whose words are hidden (needs_source)"
+
+
+def test_the_losses_of_other_files_are_told_though_the_first_lacks_the_game():
+    archive = zip_of({"a": v5.record("Tal"), "b": BOOK, "c.zip": b"PK\3\4 cut off"})
+    assert [each.code for each in sigmaconv.explain(archive, 2).problems] == ["damaged_container"]

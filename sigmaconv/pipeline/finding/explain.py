@@ -9,11 +9,16 @@ from sigmaconv.formats.explain.files import MANY_GAMES, forks
 from sigmaconv.model.contents import Contents
 from sigmaconv.model.errors import FormatError, NoSuchIndexError
 from sigmaconv.model.formats import SIGMA_FORMATS
-from sigmaconv.model.problems import Problem, loss, with_code
+from sigmaconv.model.problems import Problem, in_file, loss, with_code
 from sigmaconv.model.rows import Row, Scope
-from sigmaconv.pipeline.finding.find import Findings, SigmaFile
+from sigmaconv.pipeline.finding.find import Findings, SigmaFile, path_of
 from sigmaconv.pipeline.finding.read import deleted_games
 from sigmaconv.pipeline.finding.summary import LISTED_OF_MANY, LISTED_WHOLE
+
+_ONLY_JSON = loss(
+    "needs_source",
+    "the archive has only its JSON, so its bytes cannot be shown; give the file that it came from",
+)
 
 
 class Explained(NamedTuple):
@@ -25,13 +30,18 @@ class Explained(NamedTuple):
 
 def explained(found: Findings, scope: Scope) -> list[Explained]:
     """Explain each Sigma file of an input, or each that has the game. Rows are made on demand."""
-    first, *rest = found.files
-    files = [replace(first, problems=(*found.problems, *first.problems)), *rest]
-    read = [(file, _contents(file, scope)) for file in files]
+    read = [(file, _contents(file, scope)) for file in found.files if file.format in SIGMA_FORMATS]
+    lost = [in_file(f.path, _ONLY_JSON) for f in found.files if f.format not in SIGMA_FORMATS]
+    if not read and lost[0].file == path_of(found.name, ()):
+        raise FormatError("this is sigmaconv's own JSON, which any text editor shows")
+    if not read:
+        raise FormatError(lost[0].message)
     wanted = [(f, c) for f, c in read if scope.game is None or scope.game in range(1, c.size + 1)]
     if not wanted:
         raise NoSuchIndexError(f"there is no game {scope.game!r}")
-    return [_explained(file, contents, scope) for file, contents in wanted]
+    (first, contents), *rest = wanted
+    first = replace(first, problems=(*found.problems, *lost, *first.problems))
+    return [_explained(*each, scope) for each in [(first, contents), *rest]]
 
 
 def _explained(file: SigmaFile, contents: Contents, scope: Scope) -> Explained:
@@ -52,8 +62,6 @@ def _explained(file: SigmaFile, contents: Contents, scope: Scope) -> Explained:
 
 def _contents(file: SigmaFile, scope: Scope) -> Contents:
     """Read `file` as it is, with nothing mended, and its deleted games if they may get rows."""
-    if file.format not in SIGMA_FORMATS:
-        raise FormatError("this is sigmaconv's own JSON, which any text editor shows")
     try:
         contents = file._match._replace(is_mangled=False).read(file, b"")
     except FormatError as error:
@@ -68,7 +76,7 @@ def _contents(file: SigmaFile, scope: Scope) -> Contents:
 
 def _only_its_code(problem: Problem) -> Problem:
     """Return `problem` without the words that may quote a name or a text."""
-    return replace(problem, file="", reason=problem.code.replace("_", " "))
+    return replace(problem, file="", reason=f"a problem whose words are hidden ({problem.code})")
 
 
 def _shown(rows: Iterable[Row], problems: Iterable[Problem], scope: Scope) -> Iterator[Row]:

@@ -11,7 +11,7 @@ from sigmaconv.containers import DiskEntry, Entry, Walker
 from sigmaconv.containers.walker import Skip
 from sigmaconv.formats import foreign, table
 from sigmaconv.model.checked import Origin
-from sigmaconv.model.errors import FormatError, OptionError
+from sigmaconv.model.errors import OptionError
 from sigmaconv.model.formats import TYPE_CODES
 from sigmaconv.model.macfile import MacFile
 from sigmaconv.model.problems import (
@@ -202,16 +202,6 @@ def _without_skipped(found: Findings, skip: Skip) -> Findings:
     problems = [problem for problem in found.problems if is_wanted(problem.file)]
     said = "; ".join(map(sentence, losses(problems))) or f"{found.name}: no Sigma Chess file in it"
     return Findings(found.name, files, problems, None if files else loss("unreadable", said))
-
-
-def findings_or_error(
-    source: Input | Findings, *, include_deleted: bool, progress: SearchProgress | None = None
-) -> Findings:
-    """Return `findings_in`. With no Sigma file, a `FormatError` says what the input is instead."""
-    found = findings_in(source, include_deleted=include_deleted, progress=progress)
-    if found.why_empty:
-        raise FormatError(found.why_empty.message)
-    return found
 
 
 def sigma_file(
