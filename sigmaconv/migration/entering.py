@@ -27,9 +27,10 @@ _SYSTEMS_OWN = re.compile(
     r"/(\._[^/]*|\.DS_Store|Desktop( D[BF])?\Z|Icon\r|\.localized|\.VolumeIcon\.icns|\.Trashes"
     r"|\.fseventsd|\.Spotlight-V100|\.TemporaryItems|FINDER\.DAT|FILEID\.DAT|RESOURCE\.FRK"
     r"|TheVolumeSettingsFolder|OpenFolderListDF\r|AppleShare PDS|Thumbs\.db|desktop\.ini"
-    r"|System Volume Information)(/|\Z)",
+    r"|System Volume Information|\.[^/]+\.icloud)(/|\Z)",
     re.IGNORECASE,
 )
+_STUB = re.compile(r"\.([^/]+)\.icloud\Z")  # iCloud's placeholder, around its file's name.
 
 
 class Entering:
@@ -69,10 +70,12 @@ class Entering:
                 is_settled = entry and (record.is_sigma or not _may_read_better(record))
                 way = [entry.source, list(supply.path)] if entry and is_settled else None
                 self.ways[supply.file].append(way)
-        if unread := [old for old in gone.values() if not old.content]:
-            folders = {each for r in records for each in accumulate(r.names[:-1], "{}/{}".format)}
-            for old in (old for old in unread if old.path in folders):  # Now it can be listed.
+        paths = {each for record in records for each in accumulate(record.names, "{}/{}".format)}
+        for old in gone.values():
+            if not old.content and old.path in paths:  # Now it can be listed.
                 self._catalogue.put(replace(old, status="container", problems=()))
+            elif with_code(old.problems, "not_downloaded") and _STUB.sub(r"\1", old.path) in paths:
+                self._catalogue.put(replace(old, status="other", problems=()))
 
     def mark_duplicates(self) -> None:
         """Choose, for each new content, the one entry that is converted."""

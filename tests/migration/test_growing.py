@@ -243,3 +243,17 @@ def test_without_a_whole_catalogue_nothing_is_added(source):
     with pytest.raises(sigmaconv.SigmaError, match="put it back from a backup"):
         migrate(box("new", x=record("New")))
     assert verify("out").changed == ("manifest.json",)
+
+
+@pytest.mark.parametrize("others", [{}, {"Club": BOOK}])
+def test_a_placeholder_needs_attention_until_its_file_is_downloaded(others):
+    placeholders = {".Masters.icloud": b"bplist00 one", ".Blitz.icloud": b"bplist00 two"}
+    source = box("box", **others, **placeholders)
+    assert statuses(migrate(source))["box/.Masters.icloud"] == "failed"
+    for name in placeholders:
+        (source / name).unlink()
+    manifest = migrate(box("box", Masters=record("Tal")))
+    assert names(manifest) == ["box"]
+    assert [r.source for r in manifest.files if r.needs_attention] == ["box/.Blitz.icloud"]
+    assert statuses(manifest)["box/.Masters.icloud"] == "other"
+    assert whites("out/box/Masters.pgn") == ["Tal"]
