@@ -115,7 +115,6 @@ class Catalogue:
             unar=unar.version(),
             sources=tuple(source.path for source in sources),
             options=self.folder_options(),
-            problems=(),
             files=tuple(record for source in sources for record in self.entries_of(source.name)),
             by_source=tuple(sources),
         )

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sigmaconv.migration import checksums, legacy
-from sigmaconv.migration.checksums import Checksums
+from sigmaconv.migration import legacy
+from sigmaconv.migration.checksums import Checksums, bytes_at, from_reports
 from sigmaconv.migration.disk import as_problem, located, make_folder, sha256_at, unlimited
-from sigmaconv.migration.journal import Journal, Step
-from sigmaconv.migration.names import HIDDEN, JOURNAL, on_disk
+from sigmaconv.migration.journal import Journal, Step, unpacked
+from sigmaconv.migration.names import HIDDEN, JOURNAL, MANIFEST, on_disk
 from sigmaconv.model.problems import Problem, loss
 from sigmaconv.pipeline.processes import signals
 
@@ -33,7 +33,7 @@ class Folder:
 
     def _recorded(self) -> Checksums:
         if not self.journal.snapshot:
-            known = legacy.checksums(self.path) or checksums.from_reports(self.path)
+            known = legacy.checksums(self.path) or from_reports(self.path)
             return legacy.history(self.path, known) | known
         moved = (each for step in self.journal.steps for each in step.files.items())
         arrived = {path: sha256 for path, sha256 in moved if sha256_at(self.file(path)) == sha256}
@@ -41,10 +41,9 @@ class Folder:
 
     def manifest_text(self) -> bytes:
         """Return the manifest of the last finished run; nothing if no whole copy is left."""
-        if self.journal.snapshot:
-            return self.journal.snapshot.manifest.encode()
-        name, spare = legacy.manifest_place(self.path)
-        return spare or (checksums.bytes_at(self.file(name)) if self.is_whole(name) else b"")
+        last = self.journal.snapshot
+        name, spare = (MANIFEST, last.manifest) if last else legacy.manifest_place(self.path)
+        return unpacked(spare) or (bytes_at(self.file(name)) if self.is_whole(name) else b"")
 
     def file(self, path: str) -> Path:
         return located(self.path, path)
@@ -68,7 +67,7 @@ class Folder:
         return loss("not_replaced", f"{path} {why}")
 
     @contextmanager
-    def open_for_writing(self) -> Iterator[None]:
+    def open_for_writing(self) -> Iterator["Folder"]:
         """Finish the step that a crash cut short, and clear the waiting folder before and after."""
         for _, files, waiting in self.journal.steps[-1:]:
             for path, sha256 in files.items():
@@ -76,8 +75,9 @@ class Folder:
                 if is_waiting and not self.refusal(path, sha256, is_own=True):
                     self._move_in(path, sha256, waiting)
         shutil.rmtree(self.waiting, ignore_errors=True)
+        self.waiting.mkdir(exist_ok=True)
         try:
-            yield
+            yield self
         finally:
             if not self._is_moving:
                 with signals.held():

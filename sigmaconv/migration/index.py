@@ -82,10 +82,8 @@ def _explanation(record: FileRecord, givers: set[str]) -> Advice:
         outcome = "This opening library was saved, but not whole."
     elif record.path in givers:
         outcome = "What could be saved from it is listed separately."
-    elif record.status == "failed":
-        outcome = "Nothing was saved from it."
     else:
-        outcome = ""
+        outcome = "Nothing was saved from it." if record.status == "failed" else ""
     return advise(record.problems)._replace(outcome=outcome)
 
 

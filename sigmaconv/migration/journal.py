@@ -5,6 +5,7 @@ A line is a checksum and a JSON object, so one that is cut short or rotten is pa
 
 import json
 import zlib
+from base64 import b64decode
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,7 +19,7 @@ class Snapshot(NamedTuple):
     checksums: dict[str, str]
     """The hash of every file that we wrote, by its path."""
     manifest: str
-    """A spare of its text."""
+    """A spare of its text, plain or compressed; see `unpacked`."""
     seen: dict[str, Any]
     """What files on disk held, which saves rereading them; see `Surveyor`."""
     reports_are_current: bool
@@ -56,10 +57,16 @@ class Journal:
 
     def restart(self, snapshot: Snapshot, scratch: Path) -> None:
         """Replace all lines with `snapshot`, by way of the folder `scratch`."""
-        scratch.mkdir(exist_ok=True)
         (scratch / self.path.name).write_bytes(_line(snapshot))
         (scratch / self.path.name).replace(self.path)
         self.snapshot, self.steps = snapshot, []
+
+
+def unpacked(spare: str) -> bytes:
+    """Return the text of a spare; nothing if it is rotten."""
+    with suppress(ValueError, zlib.error):
+        return spare.encode() if spare.startswith("{") else zlib.decompress(b64decode(spare))
+    return b""
 
 
 def _line(fact: Snapshot | Step) -> bytes:

@@ -8,8 +8,6 @@ locked or edited under a name such as `run-2-manifest.csv`. All such files stay 
 import json
 import os
 import re
-import zlib
-from base64 import b64decode
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -58,12 +56,10 @@ def _journal(folder: Path) -> _Journal:
     return journal
 
 
-def manifest_place(folder: Path) -> tuple[str, bytes]:
+def manifest_place(folder: Path) -> tuple[str, str]:
     """Return the path of the last manifest, and the journal's spare of it if there is one."""
     journal = _journal(folder)
-    with suppress(KeyError, ValueError, zlib.error):
-        return journal.report(MANIFEST), zlib.decompress(b64decode(journal.known["manifest"]))
-    return journal.report(MANIFEST), b""
+    return journal.report(MANIFEST), journal.known.get("manifest", "")
 
 
 def checksums(folder: Path) -> Checksums:

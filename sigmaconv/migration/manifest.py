@@ -144,7 +144,7 @@ class Manifest:
     unar: str | None
     sources: tuple[str, ...]
     options: Settings
-    problems: tuple[Problem, ...]
+    problems: tuple[Problem, ...] = ()
     files: tuple[FileRecord, ...]
     by_source: tuple[SourceRecord, ...] = ()
     touched: frozenset[str] = frozenset()
@@ -176,10 +176,8 @@ def file_record(values: dict[str, Any]) -> FileRecord:
 
 def source_record(values: dict[str, Any]) -> SourceRecord:
     time, options = datetime.fromisoformat(values["time"]), _settings(values["options"])
-    revived: dict[str, Any] = {"time": time, "options": options, "added": None}
-    return SourceRecord(**values | revived)
+    return replace(SourceRecord(**values), time=time, options=options, added=None)
 
 
 def _settings(values: dict[str, Any]) -> Settings:
-    revived: dict[str, Any] = {"formats": tuple(values["formats"])}
-    return Settings(**values | revived)
+    return replace(Settings(**values), formats=tuple(values["formats"]))

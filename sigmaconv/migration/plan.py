@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from typing import NamedTuple
 
 from sigmaconv.exporters import FORMATS, exporter_for, extension_of
@@ -68,7 +68,8 @@ class Planner:
                 catalogue.put(record)
         for source in (catalogue.sources[name] for name in sources if name not in self._refused):
             catalogue.put_source(replace(source, options=applied_to(source.options)))
-        return [job for job in jobs if isinstance(job, Job)]
+        work = [job for job in jobs if isinstance(job, Job)]
+        return work if all(job.record.stem for job in work) else list(_with_stems(work, catalogue))
 
     def supply_of(self, record: FileRecord) -> Supply | None:
         """Return the best at hand: the file or a copy of it, or else what the archive keeps."""
@@ -95,7 +96,6 @@ class Planner:
             spared = {ORIGINALS, "json"} if record.outputs_in("json") else {ORIGINALS}
             formats = tuple(each for each in self._lacking(record, options) if each not in spared)
         if formats and supply:
-            record = replace(record, stem=record.stem or self._new_stem(record, formats))
             return Job(replace(record, options=options), formats, supply, record.settings)
         is_stale = not formats and (options != record.settings or record.needs_attention)
         return settled(replace(record, options=options)) if is_stale else None
@@ -134,17 +134,18 @@ class Planner:
             self.problems.append(in_file(record.source, loss("needs_source", reason)))
         return possible
 
-    def _new_stem(self, record: FileRecord, formats: Iterable[str]) -> str:
-        name = record.names[-1].removesuffix(_extension(record))
-        return self._tree.stem(record.names[:-1], name, partial(_reserved, record, formats))
 
-    @cached_property
-    def _tree(self) -> Tree:
-        tree = Tree([*REPORTS, ORIGINALS, "earlier", *self.catalogue.folder.checksums])
-        for record in self.catalogue.entries.values():
-            if record.stem:
-                tree.keep(record.names[:-1], record.stem, _reserved(record, (), record.stem))
-        return tree
+def _with_stems(jobs: list[Job], catalogue: Catalogue) -> Iterator[Job]:
+    """Yield the jobs, with a free name for each entry that has none yet."""
+    tree = Tree([*REPORTS, ORIGINALS, "earlier", *catalogue.folder.checksums])
+    for record in catalogue.entries.values():
+        if record.stem:
+            tree.keep(record.names[:-1], record.stem, _reserved(record, (), record.stem))
+    for job in jobs:
+        record, reserved = job.record, partial(_reserved, job.record, job.formats)
+        name = record.names[-1].removesuffix(_extension(record))
+        stem = record.stem or tree.stem(record.names[:-1], name, reserved)
+        yield job._replace(record=replace(record, stem=stem))
 
 
 def target_of(record: FileRecord, format: str, stem: str | None = None) -> str:

@@ -1,18 +1,20 @@
 """The four reports, which are views of the catalogue, and the journal's snapshot of it."""
 
 import csv
-import io
 import json
-from collections.abc import Iterable
+import zlib
+from base64 import b64encode
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import fields
 from datetime import datetime
-from itertools import takewhile
+from itertools import chain, takewhile
+from types import SimpleNamespace
 from typing import Any
 
 from sigmaconv.formats.json.syntax import list_member
 from sigmaconv.migration.checksums import listing_lines
-from sigmaconv.migration.disk import sha256_of
+from sigmaconv.migration.disk import file_sha256
 from sigmaconv.migration.folder import Folder
 from sigmaconv.migration.journal import Snapshot, Step
 from sigmaconv.migration.manifest import SCHEMA_VERSION, FileRecord, Manifest, OutputFile, plain
@@ -28,7 +30,7 @@ def begin(folder: Folder, manifest: Manifest) -> None:
     """Start the journal anew from `manifest`, unless the last run has left it so."""
     last = folder.journal.snapshot
     if folder.journal.steps or not last:
-        spare = "".join(manifest_json(manifest))
+        spare = _write_manifest(folder, manifest)
         snapshot = Snapshot(dict(folder.checksums), spare, last.seen if last else {}, False)
         folder.journal.restart(snapshot, folder.waiting)
 
@@ -45,51 +47,50 @@ def finish(folder: Folder, manifest: Manifest, called: str, seen: dict[str, Any]
     if not (is_current and all(map(folder.is_whole, REPORTS))):
         from sigmaconv.migration.index import index_html  # Slow to import, and not always needed.
 
-        text = _encoded(manifest_json(manifest))
-        table, index = _encoded(manifest_csv(manifest)), _encoded(index_html(manifest, called))
+        spare = _write_manifest(folder, manifest)
+        _write(folder, TABLE, _table_lines(manifest))
+        _write(folder, INDEX, index_html(manifest, called))
         with signals.held():  # The reports belong together.
-            refusals = _install(folder, {MANIFEST: text, TABLE: table, INDEX: index})
-            refusals += _install(folder, {SUMS: _encoded(listing_lines(folder.checksums))})
-        snapshot = Snapshot(folder.checksums, text.decode(), seen, not refusals)
+            refusals = _install(folder, MANIFEST, TABLE, INDEX)
+            _write(folder, SUMS, listing_lines(folder.checksums))
+            refusals += _install(folder, SUMS)
+        snapshot = Snapshot(folder.checksums, spare, seen, not refusals)
     if folder.journal.steps or snapshot != last:
         with suppress(PermissionError):  # Another program has it open; its steps stay in it.
             folder.journal.restart(snapshot, folder.waiting)
     return refusals
 
 
-def _install(folder: Folder, texts: dict[str, bytes]) -> list[Problem]:
-    folder.waiting.mkdir(exist_ok=True)
-    files, refusals = {}, []
-    for name, text in texts.items():
-        if refusal := folder.refusal(name, sha256 := sha256_of(text), is_own=True):
-            refusals.append(refusal)
-        else:
-            (folder.waiting / name).write_bytes(text)
-            files[name] = sha256
-    return [*refusals, *folder.commit(Step([], files, "")).values()]
+def _write(folder: Folder, name: str, chunks: Iterable[str]) -> None:
+    """Write a report to the waiting folder. It is too large to be built in memory."""
+    with (folder.waiting / name).open("wb") as stream:
+        stream.writelines(chunk.encode(errors="backslashreplace") for chunk in chunks)
 
 
-def _encoded(chunks: Iterable[str]) -> bytes:
-    return "".join(chunks).encode(errors="backslashreplace")
+def _install(folder: Folder, *names: str) -> list[Problem]:
+    files = {name: file_sha256(folder.waiting / name) for name in names}
+    refusals = {name: folder.refusal(name, files[name], is_own=True) for name in names}
+    step = Step([], {name: files[name] for name in names if not refusals[name]}, "")
+    return [*filter(None, refusals.values()), *folder.commit(step).values()]
 
 
-def manifest_json(manifest: Manifest) -> Iterable[str]:
+def _write_manifest(folder: Folder, manifest: Manifest) -> str:
+    """Write it to the waiting folder, and return a compressed spare for the journal."""
     encoder = json.JSONEncoder(ensure_ascii=False, default=plain)
     front = {"schema": SCHEMA_VERSION, **plain(manifest)}
     del front["files"], front["touched"]
-    yield encoder.encode(front).removesuffix("}")
-    yield from list_member("files", map(encoder.encode, manifest.files))
-    yield "}\n"
+    files = list_member("files", map(encoder.encode, manifest.files))
+    _write(folder, MANIFEST, chain([encoder.encode(front).removesuffix("}")], files, ["}\n"]))
+    return b64encode(zlib.compress((folder.waiting / MANIFEST).read_bytes(), level=1)).decode()
 
 
-def manifest_csv(manifest: Manifest) -> Iterable[str]:
+def _table_lines(manifest: Manifest) -> Iterator[str]:
     names = list(takewhile("options".__ne__, (field.name for field in fields(FileRecord))))
-    text = io.StringIO()
     rows = ([_cell(getattr(record, name)) for name in names] for record in manifest.files)
-    csv.writer(text).writerow(names)
+    echo = SimpleNamespace(write=str)  # So `writerow` returns its line.
+    yield "\ufeff" + csv.writer(echo).writerow(names)  # Without the BOM, Excel misreads UTF-8.
     # All quoted, for a spreadsheet that splits at semicolons would find formulas inside.
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(rows)
-    return "\ufeff", text.getvalue()  # Without the BOM, Excel does not take it for UTF-8.
+    yield from map(csv.writer(echo, quoting=csv.QUOTE_ALL).writerow, rows)
 
 
 def _cell(value: object) -> str:

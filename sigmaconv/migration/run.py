@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -20,8 +19,6 @@ from sigmaconv.migration.plan import Planner
 from sigmaconv.model.errors import OptionError
 from sigmaconv.model.problems import Progress, SearchProgress, warning
 
-_NONE_FOUND = warning("nothing_found", "no Sigma Chess file was found that could be converted")
-
 
 class Request(NamedTuple):
     """The arguments of `sigmaconv.migrate`."""
@@ -38,10 +35,10 @@ class Request(NamedTuple):
 
 def migrate(request: Request) -> Manifest:
     _check(request.sources, request.folder)
-    with nullcontext() if request.dry_run else locked(request.folder):
-        folder = Folder(request.folder)
-        with nullcontext() if request.dry_run else folder.open_for_writing():
-            return _run(request, folder)
+    if request.dry_run:
+        return _run(request, Folder(request.folder))
+    with locked(request.folder), Folder(request.folder).open_for_writing() as folder:
+        return _run(request, folder)
 
 
 def _check(sources: Sequence[Path], folder: Path) -> None:
@@ -71,7 +68,8 @@ def _run(request: Request, folder: Folder) -> Manifest:
         catalogue.close(entering.sources)
     problems = [*entering.problems, *planner.problems]
     if request.sources and not any(catalogue.entries[source].is_sigma for source in touched):
-        problems.append(_NONE_FOUND)
+        reason = "no Sigma Chess file was found that could be converted"
+        problems.append(warning("nothing_found", reason))
     manifest = summary.with_gains(before, catalogue.manifest(), entering.sources)
     files = tuple(as_it_stands(record, folder) for record in manifest.files)
     manifest = replace(manifest, files=files, problems=tuple(problems), touched=touched)

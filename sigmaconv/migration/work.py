@@ -163,9 +163,8 @@ def _causes(contents: Contents | None) -> list[Problem]:
 def _options(format: str, settings: Settings) -> Options:
     """Return only those that have an effect on `format`, since any other would draw a warning."""
     letters = settings.comment_letters if settings.comment_letters_given else None
-    if format == "pgn" and settings.variations:
-        return Options(encoding=settings.encoding, variations=True, comment_letters=letters)
     if format == "pgn":
-        return Options(encoding=settings.encoding)
+        options = Options(encoding=settings.encoding, variations=settings.variations)
+        return replace(options, comment_letters=letters) if settings.variations else options
     uses_letters = "comment_letters" in exporter_for(format).understands
     return Options(comment_letters=letters if uses_letters else None)

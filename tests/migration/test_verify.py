@@ -139,3 +139,13 @@ def test_checksums_that_are_not_ours_claim_nothing(source, tmp_path):
 def test_what_is_no_migration_is_an_error(name, source, run):
     result = run("verify", name)
     assert (result.exit_code, result.stderr.startswith("error: ")) == (1, True)
+
+
+def test_the_journal_holds_a_small_spare_that_gives_the_manifest_back(tmp_path):
+    files = {f"Game {number}": record(f"Player {number}") for number in range(20)}
+    sigmaconv.migrate(box(tmp_path / "box", **files), out := tmp_path / "many", formats="pgn")
+    manifest = out / "manifest.json"
+    assert (out / ".sigmaconv/journal.jsonl").stat().st_size < manifest.stat().st_size / 2
+    manifest.unlink()
+    assert len(sigmaconv.migrate([], out).files) == 20
+    assert verify(out).ok
