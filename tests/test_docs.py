@@ -27,7 +27,9 @@ def page(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/library.md", "docs/architecture.md"])
+@pytest.mark.parametrize(
+    "name", [path for path in PAGES if ">>>" in page(path)], ids=lambda path: path.name
+)
 def test_the_python_examples_run(name, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "samples", tmp_path / "samples")
     monkeypatch.chdir(tmp_path)

@@ -18,7 +18,7 @@ Split = int | Literal["lichess"] | None
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """How to write; docs/outputs.md explains each."""
+    """How to write; docs/command-line.md lists each."""
 
     encoding: Annotated[
         str, Flag("PGN", "PGN's encoding: utf-8 unless told; latin-1 for old programs.", "CODEC")
