@@ -55,8 +55,7 @@ class Entering:
             options = self._choices.applied_to(source.options)
             source = replace(source, path=as_text(str(path)), options=options)
             self._catalogue.put_source(source)
-        top = found[0].record.names[0] if found else ""
-        records = [_renamed(record, top, source.name) for record, _ in found]
+        records = [_renamed(record, found[0].record.names[0], source.name) for record, _ in found]
         known = {(old.path, old.content): old for old in self._catalogue.entries_of(source.name)}
         present = {(record.path, record.content) for record in records}
         gone = {old.path: old for key, old in known.items() if key not in present}

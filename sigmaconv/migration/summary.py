@@ -12,7 +12,6 @@ from sigmaconv.model.text import counted
 from sigmaconv.pipeline.finding.wording import UNIDENTIFIED_CODES
 
 _COMMANDS = ("info", "migrate", "verify", "explain")
-_WHOLE = ("json", ORIGINALS)
 
 
 def is_saved(record: FileRecord) -> bool:
@@ -61,7 +60,7 @@ def is_unidentified(record: FileRecord) -> bool:
 def merge_command(folder: str, files: Sequence[FileRecord]) -> str:
     """Return the command that puts all games into one PGN, if the archive can give them."""
     saved = (record for record in files if is_saved(record))
-    if not all(any(o.sha256 and o.format in _WHOLE for o in r.outputs) for r in saved):
+    if not all(any(o.sha256 and o.format in ("json", ORIGINALS) for o in r.outputs) for r in saved):
         return ""
     return command(_as_input(folder), "--unique", "--sort", "date", "-o", "all-games.pgn")
 
