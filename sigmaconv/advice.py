@@ -12,6 +12,8 @@ from sigmaconv.model.codes import Code
 from sigmaconv.model.problems import Problem, loss, losses, with_code
 from sigmaconv.model.text import counted
 
+COMMANDS = ("explain", "info", "migrate", "verify")
+
 
 class Tally(NamedTuple):
     """A file's games: those `saved`, how many of these are `damaged`, and those `lost`."""

@@ -7,8 +7,14 @@ from sigmaconv.api.reading import find, info, read, read_all, read_library
 from sigmaconv.api.verifying import verify
 from sigmaconv.api.writing import convert, dumps, write
 from sigmaconv.main_lines import MainLine
-from sigmaconv.migration.manifest import FileRecord, Manifest, OutputFile, Settings, SourceRecord
-from sigmaconv.migration.verification import Verification
+from sigmaconv.migration.manifest import (
+    FileRecord,
+    Manifest,
+    OutputFile,
+    Settings,
+    SourceRecord,
+    Verification,
+)
 from sigmaconv.model.errors import (
     FormatError,
     LossError,

@@ -2,7 +2,7 @@
 
 import os
 
-from sigmaconv.migration.verification import Verification
+from sigmaconv.migration.manifest import Verification
 from sigmaconv.model.problems import Progress
 from sigmaconv.pipeline.finding.inputs import as_path
 

@@ -29,6 +29,11 @@ _KINDS: dict[FileStatus, tuple[str, str]] = {
     "container": ("disk or archive", "disks or archives"),
     "other": ("not from Sigma Chess", "not from Sigma Chess"),
 }
+# A dry run reads no game, so it cannot tell what will be whole.
+_FORESEEN: dict[FileStatus, tuple[str, str]] = {
+    "converted": ("from Sigma Chess", "from Sigma Chess"),
+    "failed": ("that cannot be saved", "that cannot be saved"),
+}
 # The warnings on a file that are shown. Others are left to the manifest.
 _NOTES: tuple[Code, ...] = (
     "no_html",
@@ -117,14 +122,15 @@ def _summary(manifest: Manifest, folder: str, dry_run: bool) -> Iterator[str]:
     games, added = summary.total_games(files), sum(each.added or 0 for each in manifest.by_source)
     if not dry_run and added != games.saved:
         yield f"Added {counted(added, 'game')}. In all:" if added else "The archive as a whole:"
-    yield _totals(files)
+    yield _totals(files, _KINDS | _FORESEEN if dry_run else _KINDS)
     if not dry_run and (games.saved or games.lost):
         pages = sum(record.pages or 0 for record in files if summary.is_saved(record))
         text = f" Of those saved, {pages:,} {'is' if pages == 1 else 'are'} only text."
         yield outcome(games) + (text if pages else "")
     if libraries := summary.libraries(files):
         yield f"Also saved: {libraries}."
-    if deleted := sum(record.deleted or 0 for record in files if summary.is_saved(record)):
+    leaving_out = (r for r in files if summary.is_saved(r) and not r.settings.include_deleted)
+    if deleted := sum(record.deleted or 0 for record in leaving_out):
         yield f"Left out {counted(deleted, 'deleted game')}, which --include-deleted adds."
     yield from _on_other_files(manifest)
     if dry_run:
@@ -159,9 +165,9 @@ def _some(files: Sequence[FileRecord]) -> str:
     return f"{named} and {len(files) - _FILES_NAMED:,} more" if files[_FILES_NAMED:] else named
 
 
-def _totals(files: Sequence[FileRecord]) -> str:
+def _totals(files: Sequence[FileRecord], kinds: dict[FileStatus, tuple[str, str]]) -> str:
     counts = Counter(record.status for record in files)
     each = ", ".join(
-        counted(counts[status], *words) for status, words in _KINDS.items() if counts[status]
+        counted(counts[status], *words) for status, words in kinds.items() if counts[status]
     )
     return f"Saw {counted(len(files), 'file')}{': ' if each else ''}{each}."

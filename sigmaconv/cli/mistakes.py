@@ -1,19 +1,19 @@
 """A newcomer's likely mistakes, and the command that was meant."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 
-from sigmaconv.advice import command
+from sigmaconv.advice import COMMANDS, command
 
 _MOST_WORDS_IN_A_NAME = 12
 
 
-def correction(args: Sequence[str], commands: Collection[str]) -> str | None:
+def correction(args: Sequence[str]) -> str | None:
     """Return a line with the command that was meant, if `args` hold such a mistake."""
     first, *rest = args or [""]
     if first == "help" and not os.path.lexists(first):
-        meant = command(*(word for word in rest[:1] if word in commands), "--help")
+        meant = command(*(word for word in rest[:1] if word in COMMANDS), "--help")
         return f"there is no command 'help'; run: {meant}"
     if first == "convert" and not os.path.lexists(first):
         meant = command(*rest or ["FILE", "-o", "games.pgn"])

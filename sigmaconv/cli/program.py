@@ -15,7 +15,7 @@ from typing import Any, cast
 import click
 from click.exceptions import Exit
 
-from sigmaconv.advice import command
+from sigmaconv.advice import COMMANDS, command
 from sigmaconv.cli import mistakes, terminal
 from sigmaconv.cli.arguments import with_wildcards_expanded
 from sigmaconv.cli.options import write_in_groups
@@ -24,7 +24,6 @@ from sigmaconv.model.text import printable
 from sigmaconv.pipeline.processes import signals
 from sigmaconv.pipeline.processes.workers import relax_garbage_collector
 
-SUBCOMMANDS = ("explain", "info", "migrate", "verify")
 TYPED = "sigmaconv.typed"
 """The key, in a context's `meta`, of the arguments as they were typed."""
 WRONG_ARGUMENTS = 2
@@ -55,10 +54,10 @@ class Program(click.Command):
         extra["help_option_names"] = ["-h", "--help"]
         typed = args[:]  # click uses them up.
         with _failures_as_exits():  # `--help` is printed here.
-            if said := mistakes.correction(args, SUBCOMMANDS):
+            if said := mistakes.correction(args):
                 terminal.show(f"error: {said}", err=True)
                 raise Exit(WRONG_ARGUMENTS)
-            if args and args[0] in SUBCOMMANDS:
+            if args and args[0] in COMMANDS:
                 name, *rest = args
                 context = subcommand(name).make_context(
                     f"{info_name} {name}", rest, parent, **extra

@@ -5,15 +5,13 @@ from collections.abc import Sequence
 import click
 
 import sigmaconv
+from sigmaconv.advice import command
 from sigmaconv.cli import arguments, terminal
-from sigmaconv.migration.verification import Verification
+from sigmaconv.migration.manifest import Verification
 from sigmaconv.model.text import counted
 
 _FOREIGN_SHOWN = 20
-_WAY_BACK = (
-    "To get a file back, copy it from a backup. Or move any changed file away, and run "
-    "`sigmaconv migrate -o` on this folder: it remakes what it can, and names any source it needs."
-)
+_WAY_BACK = "To get a file back, copy it from a backup. Or move any changed file away, and run:"
 
 
 @click.command()
@@ -43,7 +41,7 @@ def _verify_one(folder: str, quiet: bool, verbose: bool) -> int:
     if not (quiet and found.ok):
         terminal.show(f"{folder}: {_summary(found, len(foreign))}", err=True)
     if not found.ok:
-        terminal.show(_WAY_BACK, err=True)
+        terminal.show(f"{_WAY_BACK} {command('migrate', '-o', folder)}", err=True)
     return terminal.OK if found.ok else terminal.LOSS
 
 

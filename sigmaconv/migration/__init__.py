@@ -1,9 +1,11 @@
 """An archive: a catalogue that only grows, and outputs that are made from its entries.
 
-    sources ─▶ survey ─▶ entering ─▶ catalogue ─▶ plan ─▶ making, work ─▶ outputs
-                                         └─▶ reports
+    sources ─▶ survey ─▶ entering ─▶ catalogue ─▶ plan ─▶ making ─▶ outputs, reports
 
-`run` strings these together, and is the place to start. `manifest` has the values. `folder` puts
-files in place, with a `journal` against crashes. `supply` fetches an entry's content, from its
-source or from the archive. Only `legacy` knows what releases before 2.0.0 wrote.
+A *source* is what a user names. An *entry* is one path and content in it, and its *stem* is the
+start of its outputs' paths. Its *supply* is where its content can be had now.
+
+Start at `run`. `manifest` has the values, and `choices` a run's options. `making` hands jobs to
+`work` in other processes, and `folder` puts their files in place, with a `journal` against
+crashes. `verify` checks them later. Only `legacy` knows what releases before 2.0.0 wrote.
 """

@@ -20,8 +20,8 @@ from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.problems import Problem, loss, losses, with_code, with_option, without_code
 from sigmaconv.version import VERSION
 
-_TROUBLES: tuple[Code, ...] = ("unfinished", "not_replaced", "changed", "worker_died")
-_TROUBLES += ("internal_error", "system_error", "path_too_long", "outputs_gone")
+_TRANSIENT_CODES: tuple[Code, ...] = ("unfinished", "not_replaced", "changed", "worker_died")
+_TRANSIENT_CODES += ("internal_error", "system_error", "path_too_long", "outputs_gone")
 """The problems that are not a file's own, and which the next run may not have."""
 _GONE = loss("outputs_gone", "what was made of it is no longer in the archive")
 
@@ -134,14 +134,14 @@ def as_duplicate(record: FileRecord, other: FileRecord, *remarks: Problem) -> Fi
     return replace(record, status="duplicate", duplicate_of=other.source)
 
 
-def settled(
+def with_status(
     record: FileRecord, troubles: Iterable[Problem] = (), made: set[str] | None = None
 ) -> FileRecord:
     """Return `record` with its status, and with these `troubles` in place of an earlier run's.
 
     In a dry run, `made` has the formats that it would have.
     """
-    problems = without_code(record.problems, "no_format", *_TROUBLES)
+    problems = without_code(record.problems, "no_format", *_TRANSIENT_CODES)
     if record.duplicate_of or not record.is_sigma:
         own = with_code(problems, "damaged_copy") if record.duplicate_of else problems
         return replace(record, problems=tuple(dict.fromkeys([*troubles, *own])))
@@ -161,8 +161,9 @@ def settled(
 
 def as_it_stands(record: FileRecord, folder: Folder) -> FileRecord:
     """Return `record` as failed if all that was made of it is gone, and as saved if it is back."""
-    made = [each.path for each in record.outputs if each.sha256 and each.format != ORIGINALS]
+    written = (each.path for each in record.outputs if each.sha256 and each.format != ORIGINALS)
+    made = [path for path in written if not path.endswith(".svg")]  # A diagram holds no game.
     is_gone = bool(made) and not any(os.path.lexists(folder.file(path)) for path in made)
     if record.duplicate_of or is_gone == (_GONE in record.problems):
         return record
-    return settled(record, [_GONE], {ORIGINALS}) if is_gone else settled(record)
+    return with_status(record, [_GONE], {ORIGINALS}) if is_gone else with_status(record)

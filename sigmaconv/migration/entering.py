@@ -43,7 +43,7 @@ class Entering:
         """The names of those that were entered."""
         self.supplies: dict[str, Supply | None] = {}
         """Where each entry was found, by its `source`."""
-        self.ways: dict[DiskEntry, list[object]] = defaultdict(list)
+        self.entries_by_file: dict[DiskEntry, list[object]] = defaultdict(list)
         """By file on disk, each entry's `source` and path in it; None where more may be found."""
         self.problems: list[Problem] = []
 
@@ -68,7 +68,7 @@ class Entering:
             if supply and supply.kind == "source":
                 is_settled = entry and (record.is_sigma or not _may_read_better(record))
                 way = [entry.source, list(supply.path)] if entry and is_settled else None
-                self.ways[supply.file].append(way)
+                self.entries_by_file[supply.file].append(way)
         paths = {each for record in records for each in accumulate(record.names, "{}/{}".format)}
         for old in gone.values():
             if not old.content and old.path in paths:  # Now it can be listed.
@@ -94,13 +94,15 @@ class Entering:
 
     def _source(self, name: str, is_file: bool, found: Sequence[FileRecord]) -> SourceRecord:
         """Return the source of that name which shares the most files, or else a new one."""
-        catalogue, proof, shared = self._catalogue, _proof(found), Counter[str]()
+        catalogue, files, shared = self._catalogue, _identifying_files(found), Counter[str]()
         for source in catalogue.sources_named(name):
             entries = catalogue.entries_of(source.name)
-            was_file, earlier = any(len(record.names) == 1 for record in entries), _proof(entries)
-            is_known_by_name = not earlier or (is_file == was_file and (is_file or not proof))
-            if is_known_by_name or proof & earlier:
-                shared[source.name] = len(proof & earlier)
+            earlier = _identifying_files(entries)
+            was_file = any(len(record.names) == 1 for record in entries)
+            is_known_by_name = not earlier or (is_file == was_file and (is_file or not files))
+            # Two inputs of one run are not each other's earlier version.
+            if (is_known_by_name and source.name not in self.sources) or files & earlier:
+                shared[source.name] = len(files & earlier)
         if shared:
             return catalogue.sources[shared.most_common(1)[0][0]]
         options = catalogue.folder_options()
@@ -171,7 +173,7 @@ def _may_read_better(record: FileRecord) -> bool:
     return record.status == "failed" or record.version != VERSION or bool(failures)
 
 
-def _proof(records: Iterable[FileRecord]) -> set[tuple[str, str]]:
+def _identifying_files(records: Iterable[FileRecord]) -> set[tuple[str, str]]:
     """Return the path and content of each file that tells one source from another."""
     return {
         ("/".join(record.names[1:]), record.content)

@@ -3,7 +3,8 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import accumulate
 from pathlib import Path
 
 from sigmaconv.migration import legacy
@@ -112,8 +113,11 @@ class Folder:
         return None
 
     def _leads_outside(self, path: str) -> bool:
-        if (parent := path.rpartition("/")[0]) not in self._safe_folders:
-            if not Path(os.path.realpath(self.file(parent))).is_relative_to(self.path.resolve()):
-                return True
+        """Return whether a folder on the way to `path` is a link that leaves the archive."""
+        for parent in set(accumulate(path.split("/")[:-1], "{}/{}".format)) - self._safe_folders:
+            with suppress(OSError, ValueError):
+                (link := self.file(parent)).readlink()  # Unlike `is_symlink`, it knows junctions.
+                if not Path(os.path.realpath(link)).is_relative_to(self.path.resolve()):
+                    return True
             self._safe_folders.add(parent)
         return False

@@ -66,21 +66,21 @@ def _attention(files: Sequence[FileRecord]) -> dict[str, tuple[FileRecord, Advic
     """By source: first the files that hold games, and last those that only might."""
     troubled = list(filter(summary.deserves_a_look, files))
     ways = (record.names[:-1] for record in files if troubled and record.outputs)
-    givers = {path for names in ways for path in accumulate(names, "{}/{}".format)}
+    fruitful = {path for names in ways for path in accumulate(names, "{}/{}".format)}
     order = ["partial", "failed", "container", "duplicate", "other"]
     troubled.sort(key=lambda record: order.index(record.status) if record.status in order else 0)
-    return {record.source: (record, _explanation(record, givers)) for record in troubled}
+    return {record.source: (record, _explanation(record, fruitful)) for record in troubled}
 
 
-def _explanation(record: FileRecord, givers: set[str]) -> Advice:
-    """Say what became of a file. `givers` are the paths from within which something was saved."""
+def _explanation(record: FileRecord, fruitful: set[str]) -> Advice:
+    """Say what became of a file. From within `fruitful` containers, something was saved."""
     if record.duplicate_of:
         outcome = f"It is a copy of {record.duplicate_of}, which was converted instead."
     elif record.games is not None:
         return advise(record.problems, summary.games_of(record))
     elif record.status == "partial":
         outcome = "This opening library was saved, but not whole."
-    elif record.path in givers:
+    elif record.path in fruitful:
         outcome = "What could be saved from it is listed separately."
     else:
         outcome = "Nothing was saved from it." if record.status == "failed" else ""

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 
 from sigmaconv.migration import copies
-from sigmaconv.migration.catalogue import Catalogue, settled
+from sigmaconv.migration.catalogue import Catalogue, with_status
 from sigmaconv.migration.manifest import ORIGINALS, FileRecord, OutputFile
-from sigmaconv.migration.plan import Job, Planner, paths_of
+from sigmaconv.migration.plan import Job, Planner, planned_paths
 from sigmaconv.migration.work import Made, WorkTask
 from sigmaconv.model.problems import Problem, Progress
 from sigmaconv.pipeline.processes.tasks import results_of
@@ -19,12 +19,12 @@ _MAX_TASKS_A_FILE = 16  # Each task lists its container anew.
 def predict(jobs: Iterable[Job], catalogue: Catalogue) -> None:
     """Enter the outputs that the jobs would make, without their hashes."""
     for record, formats, *_ in jobs:
-        planned = [OutputFile(path, None, f) for f in formats for path in paths_of(record, f)]
+        planned = [OutputFile(path, None, f) for f in formats for path in planned_paths(record, f)]
         refusals = _refusals(Made(record, planned), catalogue)
         outputs = [output for output in record.outputs if output.format not in formats]
         outputs += (output for output in planned if output.path not in refusals)
         record = replace(record, outputs=tuple(outputs))
-        catalogue.put(settled(record, refusals.values(), {each.format for each in outputs}))
+        catalogue.put(with_status(record, refusals.values(), {each.format for each in outputs}))
 
 
 def make(
@@ -83,7 +83,8 @@ def _install(made: Made, catalogue: Catalogue) -> None:
         taken = {o for o in failed if o.path in checksums and o.path not in own}
         outputs = (o for o in made.record.outputs if o not in taken)
         marked = tuple(replace(o, sha256=None) if o in failed else o for o in outputs)
-        return settled(replace(made.record, outputs=marked), [*failures.values(), *made.troubles])
+        troubles = [*failures.values(), *made.troubles]
+        return with_status(replace(made.record, outputs=marked), troubles)
 
     refusals = _refusals(made, catalogue)
     catalogue.put(without(refusals))

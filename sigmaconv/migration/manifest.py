@@ -1,4 +1,4 @@
-"""The catalogue's values. Fields are named as in `manifest.json`; docs/migration.md has each."""
+"""An archive's values. Fields are named as in `manifest.json`; docs/migration.md has each."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -54,6 +54,7 @@ class FileRecord:
     """An entry of the catalogue: one path and one content, and what was made of them."""
 
     source: str
+    """Its key in the catalogue: the name of its source, and its path in that."""
     sha256: str | None = None
     size: int | None = None
     rsrc_sha256: str | None = None
@@ -152,6 +153,31 @@ class Manifest:
 
     def __repr__(self) -> str:
         return f"<Manifest of {len(self.files):,} files>"
+
+
+@dataclass(frozen=True)
+class Verification:
+    """What `verify` found. Paths are relative to the folder, with `/` between their parts.
+
+    Attributes:
+        whole: How many files are as they were written.
+        changed: The files that were edited, are corrupt, or cannot be read.
+        missing: The files that are gone.
+        foreign: The files that no migration wrote. They are no fault.
+    """
+
+    whole: int
+    changed: tuple[str, ...]
+    missing: tuple[str, ...]
+    foreign: tuple[str, ...]
+
+    @property
+    def ok(self) -> bool:
+        """Whether nothing is changed or missing."""
+        return not (self.changed or self.missing)
+
+    def __bool__(self) -> bool:
+        return self.ok
 
 
 def plain(value: Any) -> Any:

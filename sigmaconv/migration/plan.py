@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from sigmaconv.exporters import FORMATS, exporter_for, extension_of
-from sigmaconv.migration.catalogue import Catalogue, possible_formats, settled
+from sigmaconv.migration.catalogue import Catalogue, possible_formats, with_status
 from sigmaconv.migration.choices import Choices
 from sigmaconv.migration.manifest import ORIGINALS, FileRecord, Settings
 from sigmaconv.migration.names import REPORTS, Tree
@@ -60,7 +60,8 @@ class Planner:
             if copy.source in self._found:
                 wanted[used.source] = options.with_outputs_of(wanted[copy.source])
             if not applied_to(options, codecs[copy.source]).writes_like(options):
-                reason = f"is a copy of {used.source}, which keeps its options; give them for that"
+                first = catalogue.source_of(used).name
+                reason = f"is a copy of {used.source}; to change its options, name {first} instead"
                 self.problems.append(in_file(copy.source, warning("options_kept", reason)))
         jobs = [self._job(catalogue.entries[source], each) for source, each in wanted.items()]
         for record in (each for each in jobs if isinstance(each, FileRecord)):
@@ -82,8 +83,10 @@ class Planner:
         places = {}
         for record in records:
             typed = "/".join([self.catalogue.source_of(record).path, *record.names[1:]])
-            places[record.source] = [(p, record.mac_name or "") for p in (record.source, typed)]
-        scripts.check_names([place for both in places.values() for place in both])
+            # Where two disks lay at one place, that path is the first one's.
+            paths = [record.source] if typed in entries else [record.source, typed]
+            places[record.source] = [(path, record.mac_name or "") for path in paths]
+        scripts.check_names([place for both in places.values() for place in both], entries)
         return {source: scripts.named_for(both, entries) for source, both in places.items()}
 
     def _job(self, record: FileRecord, options: Settings) -> Job | FileRecord | None:
@@ -98,7 +101,7 @@ class Planner:
         if formats and supply:
             return Job(replace(record, options=options), formats, supply, record.settings)
         is_stale = not formats and (options != record.settings or record.needs_attention)
-        return settled(replace(record, options=options)) if is_stale else None
+        return with_status(replace(record, options=options)) if is_stale else None
 
     def _lacking(self, record: FileRecord, options: Settings) -> tuple[str, ...]:
         """Return the formats in which `record` has no whole output with these `options`."""
@@ -124,13 +127,13 @@ class Planner:
             deleted = wanted.include_deleted if record.deleted == 0 else old.include_deleted
             possible = replace(wanted, source_encoding=old.source_encoding, originals=old.originals)
             possible = replace(possible, include_deleted=deleted)
-        source, what = self.catalogue.source_of(record), "an output is missing or changed"
+        source, what = self.catalogue.source_of(record), "a missing output cannot be remade"
         if possible != wanted:
             self._refused.add(source.name)
-            what = "the options were not applied"
+            what = "the options cannot be applied"
         if possible != wanted or not has_json or ORIGINALS in self._lacking(record, possible):
             place = f" (last at {source.path})" if source.path != source.name else ""
-            reason = f"{what}, for want of the file itself; bring the source {source.name}{place}"
+            reason = f"{what} from what is here; bring the source {source.name}{place}"
             self.problems.append(in_file(record.source, loss("needs_source", reason)))
         return possible
 
@@ -155,7 +158,7 @@ def target_of(record: FileRecord, format: str, stem: str | None = None) -> str:
     return f"{stem or record.stem}.{extension_of(format)}"
 
 
-def paths_of(record: FileRecord, format: str, stem: str | None = None) -> list[str]:
+def planned_paths(record: FileRecord, format: str, stem: str | None = None) -> list[str]:
     """Return the files that a format will fill, pictures aside."""
     folder, slash, name = target_of(record, format, stem).rpartition("/")
     names = [name, f"._{name}"] if format == ORIGINALS else [name]
@@ -169,7 +172,7 @@ def _reserved(record: FileRecord, formats: Iterable[str], stem: str) -> Iterator
     """Yield the paths that are an entry's alone, in whatever format it may get later."""
     yield target_of(record, ORIGINALS, stem)
     yield from (stem + ending for ending in _ENDINGS if record.is_sigma)
-    yield from (path for format in formats for path in paths_of(record, format, stem))
+    yield from (path for format in formats for path in planned_paths(record, format, stem))
 
 
 def _extension(record: FileRecord) -> str:

@@ -65,23 +65,24 @@ def _run(request: Request, folder: Folder) -> Manifest:
     else:
         reports.begin(folder, before)
         making.make(jobs, touched, planner, request.jobs, request.progress)
+        for record in list(catalogue.entries.values()):
+            catalogue.put(as_it_stands(record, folder))
         catalogue.close(entering.sources)
     problems = [*entering.problems, *planner.problems]
     if request.sources and not any(catalogue.entries[source].is_sigma for source in touched):
         reason = "no Sigma Chess file was found that could be converted"
         problems.append(warning("nothing_found", reason))
     manifest = summary.with_gains(before, catalogue.manifest(), entering.sources)
-    files = tuple(as_it_stands(record, folder) for record in manifest.files)
-    manifest = replace(manifest, files=files, problems=tuple(problems), touched=touched)
+    manifest = replace(manifest, problems=tuple(problems), touched=touched)
     if not request.dry_run:
-        seen = surveyor.seen(entering.ways)
+        seen = surveyor.seen(entering.entries_by_file)
         problems += reports.finish(folder, manifest, str(request.folder), seen)
     return replace(manifest, problems=tuple(problems))
 
 
 def _enter(request: Request, catalogue: Catalogue, surveyor: survey.Surveyor) -> Entering:
     names = {path: as_text(request.name or name_of(path)) for path in request.sources}
-    # Only its files tell which source one is, so any of its name may ask for the free space.
+    # Which source of its name it is shows only later, so scan free space if any of them wants it.
     alike = (source for name in names.values() for source in catalogue.sources_named(name))
     deleted = request.choices.include_deleted or any(s.options.include_deleted for s in alike)
     entering = Entering(catalogue, request.choices)

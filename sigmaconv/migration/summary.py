@@ -5,13 +5,11 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import PureWindowsPath
 
-from sigmaconv.advice import Tally, command, tally
+from sigmaconv.advice import COMMANDS, Tally, command, tally
 from sigmaconv.migration.manifest import ORIGINALS, FileRecord, Manifest, SourceRecord
 from sigmaconv.model.problems import with_code
 from sigmaconv.model.text import counted
 from sigmaconv.pipeline.finding.wording import UNIDENTIFIED_CODES
-
-_COMMANDS = ("info", "migrate", "verify", "explain")
 
 
 def is_saved(record: FileRecord) -> bool:
@@ -75,4 +73,4 @@ def codec_command(folder: str, record: FileRecord, source: SourceRecord) -> str:
 
 
 def _as_input(path: str) -> str:
-    return f"./{path}" if path.startswith("-") or path in _COMMANDS else path
+    return f"./{path}" if path.startswith("-") or path in COMMANDS else path

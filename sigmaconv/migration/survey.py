@@ -60,10 +60,10 @@ class Surveyor:
             of_files = (found or next(results) for _, found in known.get(source, ()))
             yield source, list(chain(*of_files) if source in listed else _in_archive(source))
 
-    def seen(self, ways: dict[DiskEntry, list[object]]) -> dict[str, Any]:
-        """Return what to remember of the files on disk, given the `ways` to their entries."""
-        settled = (file for file in ways if None not in ways[file])
-        return self._seen | {str(f.path.absolute()): [self._stamps[f], ways[f]] for f in settled}
+    def seen(self, entries: dict[DiskEntry, list[object]]) -> dict[str, Any]:
+        """Return what to remember of the files on disk, given their `entries`."""
+        settled = (file for file in entries if None not in entries[file])
+        return self._seen | {str(f.path.absolute()): [self._stamps[f], entries[f]] for f in settled}
 
     def _recall(self, file: DiskEntry, how: object) -> list[Found]:
         facts = [how, file.names]

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from sigmaconv.migration.disk import files_in, sha256_at
 from sigmaconv.migration.folder import Folder
+from sigmaconv.migration.manifest import Verification
 from sigmaconv.migration.names import HIDDEN, SUMS, folded
-from sigmaconv.migration.verification import Verification
 from sigmaconv.model.errors import SigmaError
 from sigmaconv.model.problems import Progress
 

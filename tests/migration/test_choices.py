@@ -132,9 +132,9 @@ def test_an_original_that_is_rotten_gives_way_to_the_json_and_a_rotten_json_to_n
 def test_games_whose_outputs_are_gone_are_not_called_saved(run):
     migrate([box("a", x=BOOK), box("b", y=record("Y"))], "out", formats="pgn")
     Path("out/a/x.pgn").unlink()
-    before = stamps(Path("out"))
+    before = stamps(Path("out/b"))
     assert "1 game was saved." in run("migrate", "-o", "out").stderr
-    assert stamps(Path("out")) == before
+    assert (stamps(Path("out/b")), list(Path("out/a").iterdir())) == (before, [])
     assert "2 games were saved." in run("migrate", box("c", z=record("Z")), "-o", "out").stderr
     assert "3 games were saved." in run("migrate", box("d", x=BOOK), "-o", "out").stderr
 

@@ -15,8 +15,18 @@ from sigmaconv.model.problems import loss
 from tests.corpus import program
 from tests.fixtures.containers import mac_file, stuffit, zip_of
 from tests.fixtures.openings import LIBRARY
-from tests.fixtures.v5 import collection, record
-from tests.migration.folders import BOOK, box, codes, stamps, statuses, text_of, verified, whites
+from tests.fixtures.v5 import collection, note, record
+from tests.migration.folders import (
+    BOOK,
+    box,
+    codes,
+    stamps,
+    statuses,
+    text_of,
+    tree,
+    verified,
+    whites,
+)
 
 
 def migrate(sources, **options):
@@ -239,7 +249,9 @@ def test_the_exit_code_covers_only_what_the_run_touched(run):
 def test_without_a_whole_catalogue_nothing_is_added(source):
     migrate(source)
     shutil.rmtree("out/.sigmaconv")
-    Path("out/manifest.json").write_text(text_of("out/manifest.json").replace("book", "bock"))
+    Path("out/manifest.json").write_bytes(
+        Path("out/manifest.json").read_bytes().replace(b"book", b"bock")
+    )
     with pytest.raises(sigmaconv.SigmaError, match="put it back from a backup"):
         migrate(box("new", x=record("New")))
     assert verify("out").changed == ("manifest.json",)
@@ -257,3 +269,42 @@ def test_a_placeholder_needs_attention_until_its_file_is_downloaded(others):
     assert [r.source for r in manifest.files if r.needs_attention] == ["box/.Blitz.icloud"]
     assert statuses(manifest)["box/.Masters.icloud"] == "other"
     assert whites("out/box/Masters.pgn") == ["Tal"]
+
+
+def test_two_files_of_one_name_in_one_run_are_two_sources(run):
+    for folder in "xy":
+        Path(folder).mkdir()
+        Path(folder, "Games").write_bytes(record(folder))
+    for inputs in ["x/Games", "y/Games"], ["y/Games", "x/Games"]:
+        manifest = sigmaconv.migrate(inputs, "out", formats="pgn")
+        assert [source.name for source in manifest.by_source] == ["Games", "Games (2)"]
+        assert (manifest.problems, len(manifest.files)) == ((), 2)
+
+
+def test_a_codec_for_one_disks_file_never_reaches_another_disk_at_its_place(run):
+    Path("floppy").mkdir()
+    for name in "Jørgen", "Søren":
+        Path("floppy/Games").write_bytes(record(name))
+        sigmaconv.migrate("floppy", "out", formats="pgn")
+    result = run("migrate", "floppy", "-o", "out", "--source-encoding", "floppy/Games=mac_cyrillic")
+    assert (result.exit_code, "a file of another source" in result.stderr) == (2, True)
+    assert "Søren" in text_of("out/floppy (2)/Games.pgn")
+
+
+@pytest.mark.parametrize("format", ["pgn", "md"])
+def test_the_reports_stop_counting_games_whose_outputs_are_gone_and_then_rest(run, format):
+    Path("Games").write_bytes(record("Tal", note(1, "[DIAGRAM]")))
+    sigmaconv.migrate("Games", "out", formats=format)
+    Path(f"out/Games.{format}").unlink()
+    assert "1 not saved" in run("migrate", "-o", "out").stderr
+    assert "<b>0</b> games saved" in text_of("out/index.html")
+    before = tree(Path("out"))
+    run("migrate", "-o", "out")
+    assert tree(Path("out")) == before
+    assert [file.status for file in sigmaconv.migrate("Games", "out").files] == ["converted"]
+
+
+def test_a_dry_run_does_not_call_a_file_whole(run):
+    Path("Games").write_bytes(record())
+    said = run("migrate", "Games", "-o", "out", "--dry-run").stderr
+    assert said.splitlines()[0] == "Saw 1 file: 1 from Sigma Chess."

@@ -56,9 +56,13 @@ class Scripts:
         """Return whether `file` is read in the usual script only because none was asked for."""
         return file.format in SIGMA_FORMATS and not (self.for_all or self.with_codec(file)._codec)
 
-    def check_names(self, places: Sequence[Place]) -> None:
+    def check_names(self, places: Sequence[Place], exact: Container[str] = ()) -> None:
         """Raise `OptionError` for a name that fits none of `places`, as it must be mistyped."""
         for name in self._named:
+            if name in exact and all(name != path for path, _ in places):
+                raise OptionError(
+                    f"{name!r} is a file of another source than the one that you gave"
+                )
             if not any(name == place[0] or _fit(name, *place) for place in places):
                 hint = did_you_mean(name, [own_name for _, own_name in places])
                 raise OptionError(
