@@ -4,11 +4,18 @@ Copies have the same header, the same map as far as it survives, and the same ga
 are whole. So they have one layout: a record lies at the same place in each.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from sigmaconv.formats.common import game_map
-from sigmaconv.formats.common.holes import FILL_BYTES, FILLER, LETTERS_IN_ANY_SCRIPT, SHORTEST_RUN
+from sigmaconv.formats.common.holes import (
+    FILL_BYTES,
+    FILLER,
+    LETTERS_IN_ANY_SCRIPT,
+    SHORTEST_RUN,
+    fill_runs,
+)
 from sigmaconv.formats.common.records import BATCH_GAMES, Extent, RawRecord, Records
 from sigmaconv.formats.v5 import schema as v5
 from sigmaconv.formats.v5.files import MAP_START, RECORD_FORMAT, parse_header, read_collection
@@ -17,6 +24,9 @@ from sigmaconv.model.macfile import Data, MacFile
 
 _ENTRY = v5.MAP_ENTRY.sizeof()
 _LAST_BYTE_OF_SIZE = 5  # In a map entry.
+_HOLE = re.compile(fill_runs(SHORTEST_RUN) + rb"|-=\[BAD")
+
+_Mapped = tuple[Data, dict[int, Extent]]
 
 
 class _Wholeness(dict[bytes, bool]):
@@ -126,16 +136,35 @@ class Copies:
         return self._is_whole[record], len(FILLER.sub(b"", record))
 
 
-def copies_among(files: Sequence[Data]) -> list[Copies]:
-    """Sort collections that share one header into sets of copies; a member's `number` is its index.
+def copies_among(sets_of_files: Sequence[Sequence[Data]]) -> list[list[Copies]]:
+    """Sort each set of collections that share a header into copies; `number` is the index in it.
 
-    Each whole file starts a set of its own.
+    All are decoded together, since a small batch is replayed far more slowly.
     """
-    count, longest = max(map(_game_count, files)), max(map(len, files))
-    maps = [dict(_plausible_entries(data, count, longest)) for data in files]
-    is_whole = _Wholeness()
-    pairs = list(zip(files, maps, strict=True))
+    mapped, is_whole = list(map(_with_maps, sets_of_files)), _Wholeness()
+    pairs = (pair for _, of_set in mapped for pair in of_set)
     is_whole.learn(_record(data, at) for data, entries in pairs for at in entries.values())
+    return [_sorted_into_copies(count, of_set, is_whole) for count, of_set in mapped]
+
+
+def seems_whole(data: Data) -> bool:
+    """Return whether a collection shows no sign of a cut or a hole, without replaying its moves."""
+    contents = read_collection(MacFile("", data))
+    listed = contents.source
+    assert isinstance(listed, Records)
+    records = (listed.raw(index).data for index in range(len(listed)))
+    is_sound = (sizes_add_up(record) and not _HOLE.search(record) for record in records)
+    return not contents.problems and all(is_sound)
+
+
+def _with_maps(files: Sequence[Data]) -> tuple[int, list[_Mapped]]:
+    """Return the number of games, and each file with its map."""
+    count, longest = max(map(_game_count, files)), max(map(len, files))
+    return count, [(data, dict(_plausible_entries(data, count, longest))) for data in files]
+
+
+def _sorted_into_copies(count: int, pairs: list[_Mapped], is_whole: _Wholeness) -> list[Copies]:
+    """Return the sets of copies. Each whole file starts one of its own."""
     copies = [_examine(number, *pair, is_whole) for number, pair in enumerate(pairs)]
     sets: list[Copies] = []
     for copy in sorted(copies, key=lambda each: (-each.whole_games, -len(each.data))):

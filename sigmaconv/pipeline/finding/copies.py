@@ -8,7 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from sigmaconv.formats import table
-from sigmaconv.formats.v5.copies import copies_among
+from sigmaconv.formats.v5.copies import Copies, copies_among, seems_whole
 from sigmaconv.formats.v5.files import MAP_START, offsets_rise, parse_header
 from sigmaconv.model.macfile import Data
 from sigmaconv.model.problems import Problem, in_file, warning, without_code
@@ -70,24 +70,33 @@ def copy_groups(files: Sequence[SigmaFile]) -> list[CopyGroup]:
         if file._match.reader is table.GC5 and not file._match.is_mangled:
             # A deleted file must not stand in for a live one: its games are marked as deleted.
             by_header[file.data[:MAP_START], file.deleted].append(file)
-    return [
-        group
+    sets = [
+        _by_content(alike)
         for (header, _), alike in by_header.items()
         if len(alike) > 1 and (parsed := parse_header(header)) and offsets_rise(parsed)
-        for group in _groups_among(alike)
     ]
+    # Identical files cannot mend each other, so sound ones are spared the replay.
+    sets = [each for each in sets if len(each) > 1 or not seems_whole(_own_data(each[0][0]))]
+    found = copies_among([[_own_data(first) for first, *_ in each] for each in sets])
+    order = {id(file): place for place, file in enumerate(files)}
+    return [group for pair in zip(sets, found, strict=True) for group in _groups(*pair, order)]
 
 
-def _groups_among(files: Sequence[SigmaFile]) -> Iterator[CopyGroup]:
-    """Yield the groups among files with one header. Of identical files, only one is examined."""
-    by_content: dict[bytes, list[int]] = defaultdict(list)
-    for index, file in enumerate(files):
-        by_content[sha256(_own_data(file)).digest()].append(index)
-    identical = list(by_content.values())
-    for copies in copies_among([_own_data(files[first]) for first, *_ in identical]):
-        indices = [identical[member.number] for member in copies.members]
-        whole = files[indices.pop(0)[0]] if copies.has_whole_file else None
-        damaged = tuple(files[index] for index in sorted(chain.from_iterable(indices)))
+def _by_content(files: Sequence[SigmaFile]) -> list[list[SigmaFile]]:
+    """Return the files with the identical ones together, of which only one is examined."""
+    identical = defaultdict(list)
+    for file in files:
+        identical[sha256(_own_data(file)).digest()].append(file)
+    return list(identical.values())
+
+
+def _groups(
+    identical: list[list[SigmaFile]], found: list[Copies], order: dict[int, int]
+) -> Iterator[CopyGroup]:
+    for copies in found:
+        members = [identical[member.number] for member in copies.members]
+        whole = members.pop(0)[0] if copies.has_whole_file else None
+        damaged = tuple(sorted(chain(*members), key=lambda file: order[id(file)]))
         if whole and damaged:
             yield CopyGroup(damaged, whole, None)
         elif len(damaged) > 1:

@@ -1,5 +1,6 @@
 """Joining collections, and exporting at any size."""
 
+import gc
 import io
 import json
 import re
@@ -58,7 +59,9 @@ def test_a_header_that_does_not_reach_the_output_gets_a_warning(games, format, l
 
 @pytest.mark.parametrize("format", ["pgn", "json", "jsonl", "md"])
 def test_memory_does_not_grow_with_the_number_of_games(format, tmp_path, monkeypatch):
+    gc.set_threshold(700)  # As in a user's program; a test of the command may have raised it.
     monkeypatch.setattr("sigmaconv.api.checking.BATCH_GAMES", 256)  # So that both runs fill one.
+    monkeypatch.setattr("sys.intern", str)  # pathlib would fill Python's table of names.
 
     def peak(count):
         tracemalloc.start()
@@ -71,9 +74,7 @@ def test_memory_does_not_grow_with_the_number_of_games(format, tmp_path, monkeyp
             tracemalloc.stop()
 
     peak(1)  # Imports and caches are not growth.
-    limit = peak(600) + 500_000
-    # Python now and then rebuilds its table of names, which takes megabytes; growth shows twice.
-    assert peak(2400) < limit or peak(2400) < limit
+    assert peak(600) + 500_000 > peak(2400)
 
 
 def test_workers_give_the_same_bytes_and_problems_in_the_same_order(monkeypatch):
