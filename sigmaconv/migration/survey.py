@@ -1,6 +1,5 @@
 """The first pass: what each file of a source is. No game is read, and nothing is written."""
 
-import gc
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -112,7 +111,6 @@ class SurveyTask(Task[DiskEntry, list[Found]]):
             for entry, match in identify_all(file, include_deleted=self.deleted, hasty=True):
                 supply = Supply("source", file, entry.path, entry.role == "free")
                 found.append(Found(_record(entry, match), supply))
-                gc.collect(0)  # `construct` leaves each header in a cycle, and we collect seldom.
         except Exception as error:  # Whatever one file does, the run goes on.
             found += self.failed(file, unexpected(error))
         return found

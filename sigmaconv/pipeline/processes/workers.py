@@ -54,4 +54,4 @@ def in_order(
 def relax_garbage_collector() -> None:
     """Collect seldom, in a process that is ours: games form no cycles, yet each pass visits all."""
     gc.freeze()  # Nor need it go through all the modules, now or on the way out.
-    gc.set_threshold(100_000)
+    gc.set_threshold(10_000)  # No higher: `construct` leaves 30 KB in cycles for each header.
