@@ -78,7 +78,9 @@ class Catalogue:
         return self.folder.commit(Step(changes, files or {}, waiting))
 
     def close(self, named: Iterable[str]) -> None:
-        """Date the run and the sources that it `named`, if it had anything to do."""
+        """Note which outputs are gone. If anything is new, date the run and what it `named`."""
+        for record in list(self.entries.values()):
+            self.put(_as_it_stands(record, self.folder))
         self.commit()
         if self.folder.journal.steps:
             self._time = now()
@@ -159,7 +161,7 @@ def with_status(
     return replace(record, status="partial" if losses(record.problems) else "converted")
 
 
-def as_it_stands(record: FileRecord, folder: Folder) -> FileRecord:
+def _as_it_stands(record: FileRecord, folder: Folder) -> FileRecord:
     """Return `record` as failed if all that was made of it is gone, and as saved if it is back."""
     written = (each.path for each in record.outputs if each.sha256 and each.format != ORIGINALS)
     made = [path for path in written if not path.endswith(".svg")]  # A diagram holds no game.

@@ -11,7 +11,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from sigmaconv.advice import Advice, advise, option_name
 from sigmaconv.migration import summary
 from sigmaconv.migration.manifest import ORIGINALS, FileRecord, Manifest
-from sigmaconv.model.problems import Problem, without_code
+from sigmaconv.model.problems import without_code
 from sigmaconv.model.telling import lines_on
 from sigmaconv.model.text import counted
 from sigmaconv.pipeline.finding.samples import most_foreign
@@ -29,8 +29,8 @@ def index_html(manifest: Manifest, folder: str) -> Iterable[str]:
     templates.filters["thousands"] = "{:,}".format
     files = manifest.files
     entries = {record.source: record for record in files}
-    templates.globals |= {"counted": counted, "details": _details, "summary": summary}
-    templates.globals["links"] = partial(_links, entries)
+    templates.globals |= {"counted": counted, "lines_on": lines_on, "summary": summary}
+    templates.globals |= {"links": partial(_links, entries), "option_name": option_name}
     templates.tests["saved"] = summary.is_saved
     sources = list(summary.files_by_source(manifest))
     saved = ((source, r) for source, own in sources for r in own if summary.is_saved(r))
@@ -45,7 +45,7 @@ def index_html(manifest: Manifest, folder: str) -> Iterable[str]:
         uncounted=sum(r.pages is None for r in files if summary.is_saved(r) and r.games),
         sources=sources,
         foreign=[(source, r, words) for source, r in saved if (words := most_foreign(r.samples))],
-        remarks=_details(without_code(manifest.problems, "source_changed")),
+        remarks=without_code(manifest.problems, "source_changed"),
         successors={record.predecessor: record for record in files if record.predecessor},
         attention=_attention(files),
         unidentified=list(filter(summary.is_unidentified, files)),
@@ -85,10 +85,6 @@ def _explanation(record: FileRecord, fruitful: set[str]) -> Advice:
     else:
         outcome = "Nothing was saved from it." if record.status == "failed" else ""
     return advise(record.problems)._replace(outcome=outcome)
-
-
-def _details(problems: Sequence[Problem]) -> list[str]:
-    return [line.text for line in lines_on(problems, option_name)]
 
 
 def _links(entries: dict[str, FileRecord], record: FileRecord) -> Iterator[tuple[str, str]]:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import count
+from itertools import chain, count
 
 from sigmaconv.migration.manifest import ORIGINALS
 from sigmaconv.model.text import encodable
@@ -52,9 +52,8 @@ def safe(name: str) -> str:
 
 
 def numbered(name: str) -> Iterator[str]:
-    """Yield `name`, then `name (2)`, `name (3)` and so on."""
-    yield name
-    yield from (f"{name} ({number})" for number in count(2))
+    """Return `name`, then `name (2)`, `name (3)` and so on."""
+    return chain([name], (f"{name} ({number})" for number in count(2)))
 
 
 def folded(name: str) -> str:

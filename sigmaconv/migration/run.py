@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sigmaconv.containers.folders import is_archive, name_of
 from sigmaconv.migration import making, reports, summary, survey
-from sigmaconv.migration.catalogue import Catalogue, as_it_stands
+from sigmaconv.migration.catalogue import Catalogue
 from sigmaconv.migration.choices import Choices
 from sigmaconv.migration.disk import locked
 from sigmaconv.migration.entering import Entering
@@ -65,8 +65,6 @@ def _run(request: Request, folder: Folder) -> Manifest:
     else:
         reports.begin(folder, before)
         making.make(jobs, touched, planner, request.jobs, request.progress)
-        for record in list(catalogue.entries.values()):
-            catalogue.put(as_it_stands(record, folder))
         catalogue.close(entering.sources)
     problems = [*entering.problems, *planner.problems]
     if request.sources and not any(catalogue.entries[source].is_sigma for source in touched):

@@ -162,9 +162,9 @@ def _causes(contents: Contents | None) -> list[Problem]:
 
 def _options(format: str, settings: Settings) -> Options:
     """Return only those that have an effect on `format`, since any other would draw a warning."""
-    letters = settings.comment_letters if settings.comment_letters_given else None
+    options = Options()
     if format == "pgn":
         options = Options(encoding=settings.encoding, variations=settings.variations)
-        return replace(options, comment_letters=letters) if settings.variations else options
-    uses_letters = "comment_letters" in exporter_for(format).understands
-    return Options(comment_letters=letters if uses_letters else None)
+    uses_letters = options.variations or "comment_letters" in exporter_for(format).understands
+    has_letters = uses_letters and settings.comment_letters_given
+    return replace(options, comment_letters=settings.comment_letters) if has_letters else options
