@@ -17,7 +17,6 @@ from sigmaconv.model.macfile import Data
 from sigmaconv.model.problems import Problem, loss, warning
 
 _COARSEST_CLOCK = 2  # In seconds, that of FAT.
-_CHUNK = 1 << 18
 _LONG = "\\\\?\\"
 
 
@@ -26,12 +25,8 @@ def sha256_of(data: Data) -> str:
 
 
 def file_sha256(file: Path | str) -> str:
-    # `hashlib.file_digest` clears a buffer for each file, which takes longer than a small one.
-    digest = hashlib.sha256()
     with open(file, "rb", buffering=0) as stream:  # noqa: PTH123
-        while chunk := stream.read(_CHUNK):
-            digest.update(chunk)
-    return digest.hexdigest()
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def sha256_at(file: Path | str) -> str | None:
