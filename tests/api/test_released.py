@@ -86,7 +86,10 @@ def objects(tmp_path_factory):
     book, library = sigmaconv.read(TUTORIAL), sigmaconv.read_library(LIBRARY)
     manifest = sigmaconv.migrate(TUTORIAL, folder / "migrated", formats=["pgn"])
     [info], [library_info] = sigmaconv.info(TUTORIAL), sigmaconv.info(LIBRARY)
+    explanation = sigmaconv.explain(TUTORIAL)
     return {
+        "Explanation": explanation,
+        "Row": explanation[0],
         "FileInfo": info,
         "GameInfo": info.contents[0],
         "MainLine": library_info.main_lines[0],

@@ -18,7 +18,7 @@ COMMANDS = {
     for line in path.read_text(encoding="utf-8").splitlines()
     if "..." not in line  # A synopsis.
 }
-NAMES = "Tal", "Spassky", "Jensen, Karl", "K Jensen"
+NAMES = "Tal, Mikhail", "Spassky", "Jensen, Karl", "K Jensen"
 GAMES = gc5([game_of("e4 e5", white=name, date="1959.01.01") for name in NAMES], title="Mine")
 
 
@@ -29,11 +29,12 @@ def files_of_the_examples(run):
     Path("Repertoire").write_bytes(openings.hashed("e4 e5", "d4"))
     for name in "Games.sit.hqx", "Openings.hqx":
         Path(name).write_bytes(containers.binhex(wrapped))
-    for name in "My Games", "Lektionen":
+    for name in "My Games", "Games", "Lektionen":
         Path(name).write_bytes(GAMES)
-    for name in "Old Mac", "disks", "floppies", "box1", "box2", "samples":
+    for name in "Old Mac", "disk A", "disk B", "disks", "floppies", "box1", "box2", "samples":
         Path(name).mkdir()
         Path(name, "From Boris").write_bytes(GAMES)
+    Path("box1/Club").write_bytes(gc5([game_of("d4 d5")], title="Club"))
     shutil.copy(TUTORIAL, "samples")
     sigmaconv.convert("My Games", "games.json")
 
@@ -43,8 +44,8 @@ def test_it_runs_without_a_loss(line, run, files_of_the_examples):
     _, *arguments = shlex.split(line)
     if "pdf" in line and not find_spec("typst"):
         absent("the package typst")
-    if "verify" in arguments:
-        sigmaconv.migrate("disks", "rescued")
+    if arguments[0] in ("verify", "rescued") or arguments[:2] == ["migrate", "-o"]:
+        sigmaconv.migrate("box1", "rescued", originals=True)
     if "--add" in arguments:
         assert "`migrate --add`" in (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
         arguments.remove("--add")
