@@ -12,7 +12,7 @@ from sigmaconv.migration.work import Made, WorkTask
 from sigmaconv.model.problems import Problem, Progress
 from sigmaconv.pipeline.processes.tasks import results_of
 
-_MAX_BYTES_A_TASK = 400_000
+_MAX_BYTES_A_TASK = 100_000  # Small, so that outputs are put in place while others are made.
 _MAX_TASKS_A_FILE = 16  # Each task lists its container anew.
 
 
